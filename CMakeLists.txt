@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.20)
+
+file(STRINGS include/sinew/base.h version_line REGEX "#define SINEW_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(sinew VERSION ${version} LANGUAGES C DESCRIPTION "Procedural character animation")
+
+set(top_level OFF)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+    set(top_level ON)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+    endif()
+endif()
+
+option(SINEW_IO "Build libsinew-io and the sinew command" ${top_level})
+option(SINEW_TESTS "Build the tests" OFF)
+option(SINEW_WERROR "Treat warnings as errors" OFF)
+option(SINEW_EMULATE_LANES "Build every lane width for any processor, to test those that it lacks" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Core.cmake)
+if(SINEW_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,152 @@
+/* Packing records into lanes and back. `records` has one pointer for each of the SN_WIDTH lanes; spare lanes
+ * repeat a real one, so that they compute the same bits and may store them to the same place. */
+#ifndef SN_MATH_TRANSPOSE_H
+#define SN_MATH_TRANSPOSE_H
+
+#include "math/lane.h"
+
+#include <stddef.h>
+
+/* The float `offset` bytes into each record. */
+SN_INLINE Wide wf_gather(void *const *records, size_t offset) {
+    Wide a = wf_splat(0);
+#if SN_WIDTH == 1
+    memcpy(&a, (const char *)records[0] + offset, sizeof a);
+#else
+#pragma GCC unroll 16
+    for (int lane = 0; lane < SN_WIDTH; lane++)
+        a[lane] = *(const float *)((const char *)records[lane] + offset);
+#endif
+    return a;
+}
+
+SN_INLINE void wf_scatter(void *const *records, size_t offset, Wide a) {
+    float values[SN_WIDTH];
+    wf_store(values, a);
+    for (int lane = 0; lane < SN_WIDTH; lane++)
+        memcpy((char *)records[lane] + offset, &values[lane], sizeof(float));
+}
+
+#if SN_WIDTH == 1
+
+SN_INLINE void wf_gather4(void *const *records, size_t offset, Wide out[4]) {
+    memcpy(out, (const char *)records[0] + offset, 4 * sizeof(float));
+}
+
+SN_INLINE void wf_scatter4(void *const *records, size_t offset, const Wide in[4]) {
+    memcpy((char *)records[0] + offset, in, 4 * sizeof(float));
+}
+
+#else
+
+typedef float Quad __attribute__((vector_size(16)));
+
+/* The same shuffle in every group of four lanes. Indices 0 to 3 are of `a`, and 4 to 7 of `b`. */
+#define SN_PICK(index, group) (((index)&3) + ((index) / 4) * SN_WIDTH + (group))
+#define SN_PICK4(i, j, k, l, group) SN_PICK(i, group), SN_PICK(j, group), SN_PICK(k, group), SN_PICK(l, group)
+#if SN_WIDTH == 4
+#define SN_PICKS(...) SN_PICK4(__VA_ARGS__, 0)
+#elif SN_WIDTH == 8
+#define SN_PICKS(...) SN_PICK4(__VA_ARGS__, 0), SN_PICK4(__VA_ARGS__, 4)
+#else
+#define SN_PICKS(...) \
+    SN_PICK4(__VA_ARGS__, 0), SN_PICK4(__VA_ARGS__, 4), SN_PICK4(__VA_ARGS__, 8), SN_PICK4(__VA_ARGS__, 12)
+#endif
+#ifdef __clang__
+#define SN_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, SN_PICKS(__VA_ARGS__))
+#else
+#define SN_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (WideMask){SN_PICKS(__VA_ARGS__)})
+#endif
+
+SN_INLINE void wf_transpose_quads(const Wide in[4], Wide out[4]) {
+    Wide low01 = SN_SHUFFLE(in[0], in[1], 0, 4, 1, 5), high01 = SN_SHUFFLE(in[0], in[1], 2, 6, 3, 7);
+    Wide low23 = SN_SHUFFLE(in[2], in[3], 0, 4, 1, 5), high23 = SN_SHUFFLE(in[2], in[3], 2, 6, 3, 7);
+    out[0] = SN_SHUFFLE(low01, low23, 0, 1, 4, 5);
+    out[1] = SN_SHUFFLE(low01, low23, 2, 3, 6, 7);
+    out[2] = SN_SHUFFLE(high01, high23, 0, 1, 4, 5);
+    out[3] = SN_SHUFFLE(high01, high23, 2, 3, 6, 7);
+}
+
+SN_INLINE Quad quad_load(const void *record, size_t offset) {
+    Quad quad;
+    memcpy(&quad, (const char *)record + offset, sizeof quad);
+    return quad;
+}
+
+SN_INLINE void quad_store(void *record, size_t offset, Quad quad) {
+    memcpy((char *)record + offset, &quad, sizeof quad);
+}
+
+/* Four floats from every fourth record, side by side. */
+SN_INLINE Wide wf_load_quads(void *const *records, size_t offset) {
+#if SN_WIDTH == 16 && defined(SN_X86)
+    Wide row = _mm512_castps128_ps512(quad_load(records[0], offset));
+    row = _mm512_insertf32x4(row, quad_load(records[4], offset), 1);
+    row = _mm512_insertf32x4(row, quad_load(records[8], offset), 2);
+    return _mm512_insertf32x4(row, quad_load(records[12], offset), 3);
+#elif SN_WIDTH == 8 && defined(SN_X86)
+    return _mm256_set_m128(quad_load(records[4], offset), quad_load(records[0], offset));
+#else
+    float row[SN_WIDTH];
+    for (int lane = 0; lane < SN_WIDTH; lane += 4)
+        quad_store(row + lane, 0, quad_load(records[lane], offset));
+    return wf_load(row);
+#endif
+}
+
+SN_INLINE void wf_store_quads(void *const *records, size_t offset, Wide row) {
+#pragma GCC unroll 4
+    for (int lane = 0; lane < SN_WIDTH; lane += 4)
+        quad_store(records[lane], offset, (Quad){row[lane], row[lane + 1], row[lane + 2], row[lane + 3]});
+}
+
+/* The four floats `offset` bytes into each record. */
+SN_INLINE void wf_gather4(void *const *records, size_t offset, Wide out[4]) {
+    Wide rows[4] = {wf_load_quads(records, offset), wf_load_quads(records + 1, offset),
+                    wf_load_quads(records + 2, offset), wf_load_quads(records + 3, offset)};
+    wf_transpose_quads(rows, out);
+}
+
+SN_INLINE void wf_scatter4(void *const *records, size_t offset, const Wide in[4]) {
+    Wide rows[4];
+    wf_transpose_quads(in, rows);
+    wf_store_quads(records, offset, rows[0]);
+    wf_store_quads(records + 1, offset, rows[1]);
+    wf_store_quads(records + 2, offset, rows[2]);
+    wf_store_quads(records + 3, offset, rows[3]);
+}
+
+#endif
+
+/* `count` floats in a row, into a struct of as many Wide members. Reads nothing beyond them. */
+SN_INLINE void wf_gather_all(void *const *records, size_t offset, int count, Wide *out) {
+    if (count < 4) {
+        for (int i = 0; i < count; i++)
+            out[i] = wf_gather(records, offset + sizeof(float) * (size_t)i);
+        return;
+    }
+    for (int i = 0; i < count; i += 4) {
+        int first = i_min(i, count - 4);
+        wf_gather4(records, offset + sizeof(float) * (size_t)first, out + first);
+    }
+}
+
+SN_INLINE void wf_scatter_all(void *const *records, size_t offset, int count, const Wide *in) {
+    if (count < 4) {
+        for (int i = 0; i < count; i++)
+            wf_scatter(records, offset + sizeof(float) * (size_t)i, in[i]);
+        return;
+    }
+    for (int i = 0; i < count; i += 4) {
+        int first = i_min(i, count - 4);
+        wf_scatter4(records, offset + sizeof(float) * (size_t)first, in + first);
+    }
+}
+
+/* Between records of floats and `*wide`, a struct with the same members as Wide. */
+#define WIDE_GATHER(records, offset, wide) \
+    wf_gather_all(records, offset, (int)(sizeof *(wide) / sizeof(Wide)), (Wide *)(wide))
+#define WIDE_SCATTER(records, offset, wide) \
+    wf_scatter_all(records, offset, (int)(sizeof *(wide) / sizeof(Wide)), (const Wide *)(wide))
+
+#endif

@@ -1,0 +1,65 @@
+#ifndef SN_POSE_SKELETON_H
+#define SN_POSE_SKELETON_H
+
+#include "base/memory.h"
+#include "math/geometry.h"
+
+#include <sinew/pose.h>
+
+/* Arrays are indexed by joint unless they say otherwise. */
+struct SinewSkeleton {
+    Arena arena;
+    int joint_count;
+    int *parents;
+    int *order;        /* joints depth first, so that every subtree is one run of this */
+    int *rank;         /* a joint's place in `order` */
+    int *subtree_size; /* itself included */
+    char **names;      /* never NULL */
+    bool *skinned;
+    Transform *rest;
+    Matrix *rest_model; /* the rest pose in model space */
+    int vertex_count;
+    SinewSkinVertex *vertices; /* weights sum to 1, heaviest first */
+    Vec3 up;                   /* unit */
+    Vec3 forward;              /* unit and level, or zero when the host gave none */
+    bool left_handed;
+};
+
+/* Whether `joint` is `ancestor` or below it. */
+static inline bool sn_in_subtree(const SinewSkeleton *skeleton, int ancestor, int joint) {
+    int steps = skeleton->rank[joint] - skeleton->rank[ancestor];
+    return steps >= 0 && steps < skeleton->subtree_size[ancestor];
+}
+
+/* Children in index order: for (c = sn_first_child(s, j); c >= 0; c = sn_next_sibling(s, c)). */
+static inline int sn_first_child(const SinewSkeleton *skeleton, int joint) {
+    return skeleton->subtree_size[joint] > 1 ? skeleton->order[skeleton->rank[joint] + 1] : -1;
+}
+
+static inline int sn_next_sibling(const SinewSkeleton *skeleton, int joint) {
+    int next = skeleton->rank[joint] + skeleton->subtree_size[joint];
+    if (next >= skeleton->joint_count || skeleton->parents[skeleton->order[next]] != skeleton->parents[joint])
+        return -1;
+    return skeleton->order[next];
+}
+
+static inline Vec3 sn_rest_position(const SinewSkeleton *skeleton, int joint) {
+    return skeleton->rest_model[joint].origin;
+}
+
+/* The rest matrix of a joint's parent: the identity for a root. */
+static inline Matrix sn_rest_parent(const SinewSkeleton *skeleton, int joint) {
+    int parent = skeleton->parents[joint];
+    return parent < 0 ? m_identity() : skeleton->rest_model[parent];
+}
+
+/* The lowest joint that has both in its subtree, or -1. */
+int sn_common_ancestor(const SinewSkeleton *skeleton, int a, int b);
+
+/* Text that sinew_skeleton_find resolves to this joint: its name, or else "#12" written into `spare`. */
+typedef struct JointLabel {
+    char text[16];
+} JointLabel;
+const char *sn_joint_label(const SinewSkeleton *skeleton, int joint, JointLabel *spare);
+
+#endif

@@ -1,0 +1,29 @@
+# Every tests/AREA/test_NAME.c is a cmocka program, and every test_NAME.py a unittest module. Each is the
+# test AREA.NAME. Exit status 77 means that it was skipped.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_program(SINEW_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+find_program(SINEW_PYTHON python3 REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+sinew_configure(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC PkgConfig::cmocka $<TARGET_NAME_IF_EXISTS:sinew-io> sinew)
+
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
+foreach(source IN LISTS test_sources)
+    string(REGEX REPLACE "^(.*)/test_(.*)\\.[a-z]+$" "\\1.\\2" name ${source})
+    if(source MATCHES "\\.c$")
+        add_executable(${name} ${source})
+        sinew_configure(${name})
+        target_link_libraries(${name} PRIVATE test_support)
+        add_test(NAME ${name} COMMAND ${name})
+    else()
+        add_test(NAME ${name} COMMAND ${SINEW_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+    endif()
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+        ENVIRONMENT "SINEW_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
+endforeach()
