@@ -1,0 +1,120 @@
+/* A character is the state of one user of a rig. sinew_update moves any number of them on by a frame.
+ *
+ * Threads may work on different characters at once. */
+#ifndef SINEW_CHARACTER_H
+#define SINEW_CHARACTER_H
+
+#include "ground.h"
+#include "rig.h"
+
+typedef struct SinewCharacter SinewCharacter;
+
+/* One allocation, the character's only one. The rig must outlive it. */
+SINEW_API SinewCharacter *sinew_character_create(const SinewRig *rig, SinewError *error);
+SINEW_API void sinew_character_destroy(SinewCharacter *character);
+
+/* Where model space is in the world. A walker that is steering moves it. */
+SINEW_API SinewPlacement sinew_character_root(const SinewCharacter *character);
+/* Moves the root as travel does: feet stay planted and springs swing. */
+SINEW_API bool sinew_character_set_root(SinewCharacter *character, const SinewPlacement *root,
+                                        SinewError *error);
+/* Moves the root and all state with it, so that nothing reacts. Targets stay where they are. */
+SINEW_API bool sinew_character_teleport(SinewCharacter *character, const SinewPlacement *root,
+                                        SinewError *error);
+/* For a host that moves its whole world by `shift`: a teleport that takes the targets too. */
+SINEW_API bool sinew_character_shift(SinewCharacter *character, SinewPoint shift, SinewError *error);
+/* Handed to the ground with each of this character's queries. 0 at first. */
+SINEW_API void sinew_character_set_filter(SinewCharacter *character, uint32_t filter);
+
+/* In world space. `rotation` may be NULL, and a NULL `position` clears the target. */
+SINEW_API bool sinew_character_set_target(SinewCharacter *character, int target, const SinewPoint *position,
+                                          const SinewQuat *rotation, SinewError *error);
+/* Parameters start at 0. */
+SINEW_API bool sinew_character_set_parameter(SinewCharacter *character, int parameter, float value,
+                                             SinewError *error);
+
+/* The value of a number setting that is given one of its words, such as "auto". The first word is 0. */
+#define SINEW_WORD(index) (1e30f * (float)((index) + 1))
+
+/* Changes a live setting: one value for a number, a switch (0 or 1) or a choice (its index), three for a
+ * vector and four for a rotation. Parts that do not override the setting follow their processor. */
+SINEW_API bool sinew_character_set(SinewCharacter *character, int setting, const float *values, int count,
+                                   SinewError *error);
+/* Returns how many values it stored: none for a text, a list or a curve. A joint gives its id. */
+SINEW_API int sinew_character_get(const SinewCharacter *character, int setting, float values[4]);
+
+/* What a processor did in the last update. */
+typedef struct SinewOutcome {
+    float weight; /* the weight that it ran with; 0 when it was skipped */
+    float miss;   /* the furthest that a solve ended from its goal, in model units */
+} SinewOutcome;
+SINEW_API SinewOutcome sinew_character_outcome(const SinewCharacter *character, int processor);
+
+typedef enum SinewEventType { SINEW_EVENT_FOOTFALL } SinewEventType;
+
+typedef struct SinewEvent {
+    SinewEventType type;
+    int source; /* the processor, or for an event of a set, the set */
+    int leg;
+    float weight;
+    SinewPoint point;
+    SinewVec3 normal;
+    uint32_t surface;
+} SinewEvent;
+
+/* Takes the oldest event; false when there is none. The queue holds at least a frame's events, and then
+ * drops its oldest. Later versions may add types. */
+SINEW_API bool sinew_character_poll(SinewCharacter *character, SinewEvent *event);
+
+/* The work for one character. */
+typedef struct SinewJob {
+    size_t size;
+    SinewCharacter *character;
+    float delta_time;
+    float clip_time;
+    const SinewClip *clip;       /* the incoming pose, unless `input` is given */
+    const SinewTransform *input; /* may be `pose` itself; with no clip either, the rest pose comes in */
+    SinewTransform *pose;        /* optional output */
+    SinewMatrix *matrices;       /* optional output, in model space */
+} SinewJob;
+
+typedef enum SinewStage { SINEW_STAGE_BODY = 1, SINEW_STAGE_IK = 2, SINEW_STAGE_SECONDARY = 4 } SinewStage;
+
+/* What the jobs of one call share. */
+typedef struct SinewFrame {
+    size_t size;
+    void *scratch; /* any alignment; one for each thread */
+    size_t scratch_size;
+    const SinewGround *ground; /* NULL is a floor through each root */
+    /* SinewStage bits; 0 means all. Run each stage once a frame, in order and with the same delta_time, and
+     * give each the pose that the last one wrote. */
+    unsigned stages;
+    int lane_width; /* the most lanes to use: 1, 4, 8 or 16, or 0 for all. It changes the speed alone. */
+} SinewFrame;
+
+/* The scratch that a call needs, however many jobs it has. For several rigs, take the largest. */
+SINEW_API size_t sinew_rig_scratch_size(const SinewRig *rig);
+
+/* Allocates nothing. Neighbouring jobs that share a rig run together, so sort a crowd by rig. A character
+ * may appear once. A bad job is left out and reported, and the others still run. */
+SINEW_API bool sinew_update(const SinewFrame *frame, const SinewJob *jobs, int count, SinewError *error);
+
+typedef enum SinewLineKind {
+    SINEW_LINE_BONE,
+    SINEW_LINE_GOAL,
+    SINEW_LINE_POLE,
+    SINEW_LINE_LIMIT,
+    SINEW_LINE_COLLIDER,
+    SINEW_LINE_FOOTHOLD,
+    SINEW_LINE_PROBE,
+    SINEW_LINE_GATE
+} SinewLineKind;
+
+typedef void SinewDrawLine(void *context, const SinewPoint *from, const SinewPoint *to, SinewLineKind kind);
+
+/* Draws one processor, or with -1 all that are running, as lines in world space. `matrices` are those that
+ * the last update wrote. */
+SINEW_API void sinew_character_draw(const SinewCharacter *character, const SinewMatrix *matrices,
+                                    int processor, SinewDrawLine *line, void *context);
+
+#endif

@@ -1,0 +1,12 @@
+/* All of the runtime, libsinew. Reading and writing files is in <sinew/io.h> and libsinew-io. */
+#ifndef SINEW_SINEW_H
+#define SINEW_SINEW_H
+
+#include "base.h"
+#include "character.h"
+#include "ground.h"
+#include "pose.h"
+#include "rig.h"
+#include "walker.h"
+
+#endif

@@ -1,0 +1,55 @@
+/* Steering a walker, and reading back what it did. `walker` is the id of a processor of that type.
+ *
+ * A walker follows the root that the host sets (direct control) until its target is set. It then heads for
+ * the target and moves the root itself (indirect control). */
+#ifndef SINEW_WALKER_H
+#define SINEW_WALKER_H
+
+#include "character.h"
+
+typedef struct SinewBody {
+    size_t size;
+    SinewPoint position; /* the middle of the hips */
+    SinewQuat rotation;  /* from the rest pose to the world */
+    SinewVec3 velocity;  /* world units a second */
+    SinewPoint ground;   /* the point of the surface under the hips */
+    float leg_length;    /* world units: the measure of the walker's settings */
+    int leg_count;
+    bool standing; /* at rest, with every foot down */
+    bool blocked;  /* it wants to go on, and finds no way */
+} SinewBody;
+
+SINEW_API bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *body,
+                                 SinewError *error);
+
+typedef struct SinewFoot {
+    size_t size;
+    const char *name; /* the leg's; it lasts as long as the rig */
+    int hip, joint;   /* the leg's first joint, and the foot's */
+    bool planted;
+    SinewPoint contact; /* the lowest point of the sole */
+    SinewVec3 normal;   /* of the surface that it stands on or heads for */
+    uint32_t surface;
+    SinewPoint position; /* the foot joint's goal, for a host that does its own IK */
+    SinewQuat rotation;  /* likewise, from the rest pose to the world */
+    float reach;         /* from hip to goal, as a share of the straight leg */
+} SinewFoot;
+
+SINEW_API bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, SinewFoot *foot,
+                                 SinewError *error);
+
+/* A path for a walker. The host owns it and its points. */
+typedef struct SinewRoute {
+    size_t size;
+    SinewPoint *points;
+    int count;
+    int next; /* the point that the walker heads for */
+} SinewRoute;
+
+/* Moves each point to the surface nearest to it, and stands the character on the first, facing the second. */
+SINEW_API bool sinew_walker_start(SinewCharacter *character, int walker, const SinewGround *ground,
+                                  SinewRoute *route, SinewError *error);
+/* Sets the walker's target; call it before each update. True once it stands at the last point. */
+SINEW_API bool sinew_walker_follow(SinewCharacter *character, int walker, SinewRoute *route);
+
+#endif
