@@ -12,7 +12,8 @@ enum {
     HEAD,
     TAIL,
     TAIL_JOINTS = 8,
-    JAWS = TAIL + TAIL_JOINTS,
+    LANTERN = TAIL + TAIL_JOINTS,
+    JAWS,
     ANTENNAE = JAWS + 2,
     ANTENNA_JOINTS = 4,
     LEGS = ANTENNAE + 2 * ANTENNA_JOINTS,
@@ -186,8 +187,9 @@ static void add_leg(DemoCreature *creature, int row, int side) {
 static void add_lights(DemoCreature *creature) {
     DemoMesh *mesh = &creature->mesh;
     creature->first_glowing = mesh->triangle_count;
-    int last = TAIL + TAIL_JOINTS - 1;
-    sn_demo_ball(mesh, v3_add(creature->positions[last], v3(0, -0.025f, 0.1f)), 0.115f, LIGHT, last);
+    Vec3 centre = v3_add(creature->positions[LANTERN - 1], v3(0, -0.025f, 0.1f));
+    add_joint(creature, LANTERN, LANTERN - 1, centre, "lantern");
+    sn_demo_ball(mesh, centre, 0.115f, LIGHT, LANTERN);
     for (int side = 0; side < 2; side++) {
         int tip = ANTENNAE + (side + 1) * ANTENNA_JOINTS - 1;
         sn_demo_ball(mesh, v3_add(creature->positions[tip], on_side(v3(0.012f, 0, 0.02f), side)), 0.032f,
