@@ -1,0 +1,69 @@
+# A thin layer over CMake. docs/building.md lists the targets and the variables.
+BUILD ?= build
+PREFIX ?= /usr/local
+CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+
+# What each target needs, as Debian packages. PACKAGE:PROGRAM and PACKAGE:HEADER.h are also met by that
+# program or header from any other source.
+needs_all     := gcc:cc g++:c++ libc6-dev:stdio.h cmake:cmake ninja-build:ninja pkg-config:pkg-config \
+                 libjansson-dev:jansson.h libmeshoptimizer-dev:meshoptimizer.h \
+                 libdraco-dev:draco/draco_features.h libassimp-dev:assimp/version.h
+needs_deb     := dpkg-dev file:file
+needs_test    := $(needs_all) libcmocka-dev:cmocka.h libembree-dev python3:python3 python3-numpy python3-pil \
+                 nodejs:node npm:npm git:git $(needs_deb)
+needs_bench   := $(needs_all) libembree-dev liborocos-kdl-dev
+needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy
+
+need = @scripts/need $(1)
+generator = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja)
+configure = @cmake -S . -B $(BUILD) $(generator) $(1) $(CMAKE_FLAGS) >/dev/null
+compile = @cmake --build $(BUILD) --target $(1)
+cores = $(shell getconf _NPROCESSORS_ONLN)
+
+.NOTPARALLEL:
+.PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb lint clean
+
+all:
+	$(call need,$(needs_all))
+	$(call configure)
+	$(call compile,products)
+
+demo: all
+	$(BUILD)/sinew walk --with-ground -o $(BUILD)/demo.glb
+	@echo
+	@echo "Wrote $(BUILD)/demo.glb: the built-in creature walking the built-in course."
+	@echo "Open it in any glTF viewer and play the animation \"sinew\". In Blender: File > Import > glTF 2.0."
+
+test: test-programs
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(cores) $(CTEST_FLAGS)
+
+test-programs:
+	$(call need,$(needs_test))
+	@scripts/need-npm tests
+	$(call configure,-DSINEW_TESTS=ON)
+	$(call compile,all)
+
+bench: $(BUILD)/sinew-bench
+	$(BUILD)/sinew-bench
+
+$(BUILD)/sinew-bench:
+	$(call need,$(needs_bench))
+	@scripts/need-npm bench
+	$(call configure)
+	$(call compile,sinew-bench)
+
+install: all
+	cmake --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
+
+deb: all
+	$(call need,$(needs_deb))
+	cd $(BUILD) && cpack -G DEB
+
+lint:
+	$(call need,$(needs_test) $(needs_bench) $(needs_lint))
+	$(call configure,-DSINEW_TESTS=ON)
+	scripts/lint $(BUILD)
+
+clean:
+	rm -rf build build-*/ tests/node_modules bench/node_modules

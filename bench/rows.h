@@ -1,0 +1,5 @@
+/* The rows, in the order that they run: ROW(name, what is timed). Each is a function bench_NAME. */
+ROW(ground_ray, "a 1.5 m probe of one of 200 walking feet, 500,000 triangles")
+ROW(ground_ray_crowd, "the same for 80,000 feet")
+ROW(ground_ray_long, "a 100 m ray, low across that ground")
+ROW(ground_build, "building that mesh")
