@@ -1,0 +1,2 @@
+/* Every type of processor. Whoever includes this defines PROCESSOR. */
+PROCESSOR(offset)

@@ -1,0 +1,12 @@
+/* The steps from a builder to a rig, after its sets and processors are read. */
+#ifndef SN_RIG_COMPILE_H
+#define SN_RIG_COMPILE_H
+
+#include "runtime/processor.h"
+
+/* Orders the processors: by stage, depth, dependency, then list order. */
+bool sn_schedule(SinewRig *rig, SinewError *error);
+/* Places everything in a character's block, makes the initial block, and gives each setting its id. */
+bool sn_lay_out(SinewRig *rig, SinewError *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* From a set's switches and weights to the weight that each processor runs with. */
+#ifndef SN_RIG_WEIGHTS_H
+#define SN_RIG_WEIGHTS_H
+
+#include "runtime/compiled.h"
+
+/* Once a frame, before any processor. */
+void sn_advance_sets(SinewCharacter *character, float delta_time);
+/* 0 when it is to be skipped. */
+float sn_processor_weight(const SinewCharacter *character, const Processor *processor);
+
+#endif
