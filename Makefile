@@ -13,7 +13,7 @@ needs_deb     := dpkg-dev file:file
 needs_test    := $(needs_all) libcmocka-dev:cmocka.h libembree-dev python3:python3 python3-numpy python3-pil \
                  nodejs:node npm:npm git:git $(needs_deb)
 needs_bench   := $(needs_all) libembree-dev liborocos-kdl-dev
-needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy
+needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy:mypy
 
 need = @scripts/need $(1)
 generator = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja)

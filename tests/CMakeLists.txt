@@ -27,3 +27,4 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
         ENVIRONMENT "SINEW_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
+target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)

@@ -1,0 +1,10 @@
+# Settings for `cmake -C`: clang with AddressSanitizer and UBSan, and every lane width on any processor.
+set(flags "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all")
+set(CMAKE_C_COMPILER clang CACHE STRING "")
+set(CMAKE_CXX_COMPILER clang++ CACHE STRING "")
+set(CMAKE_BUILD_TYPE Sanitize CACHE STRING "")
+set(CMAKE_C_FLAGS_SANITIZE ${flags} CACHE STRING "")
+set(CMAKE_CXX_FLAGS_SANITIZE ${flags} CACHE STRING "")
+set(SINEW_EMULATE_LANES ON CACHE BOOL "")
+set(SINEW_SHARED_LIBRARIES OFF CACHE BOOL "")
+set(SINEW_WERROR ON CACHE BOOL "")
