@@ -3,6 +3,8 @@
 #include "ground/traverse.h"
 #include "math/float_mode.h"
 
+#include <float.h>
+
 enum {
     GROUP = 32, /* rays in flight */
     /* With more visits waiting than this they are taken singly, which is depth first and so bounded. */
@@ -12,11 +14,13 @@ enum {
 
 /* Stands in for a direction's zeros, so that a box test never meets infinity times zero. */
 #define LEAST_SLOPE 1e-18f
+/* A triangle is edge on when the area that a ray sees is under this share of its span squared. */
+#define EDGE_ON 0x1p-30
 
 typedef struct Probe {
     /* For boxes. The origin is moved forward for the planes that it enters, and back for those it leaves. */
-    float entry_origin[3], exit_origin[3], inverse[3];
-    uint8_t entry_row[3], exit_row[3];
+    float entry_origin[3], exit_origin[3], entry_inverse[3], exit_inverse[3];
+    uint8_t entry_planes[3], exit_planes[3]; /* where they start in a node */
     /* For triangles: the axes, with the ray's main one last, and the shear that lays it along that one. */
     uint8_t axes[3];
     double origin[3], shear[3];
@@ -31,9 +35,10 @@ SN_INLINE void aim_at_boxes(Probe *probe, const double origin[3], const float di
         int backward = slope < 0;
         probe->entry_origin[axis] = rounded + slack;
         probe->exit_origin[axis] = rounded - slack;
-        probe->inverse[axis] = 1 / slope;
-        probe->entry_row[axis] = (uint8_t)(axis + 3 * backward);
-        probe->exit_row[axis] = (uint8_t)(axis + 3 - 3 * backward);
+        probe->exit_inverse[axis] = 1 / slope;
+        probe->entry_inverse[axis] = probe->exit_inverse[axis] * BOX_SLACK;
+        probe->entry_planes[axis] = (uint8_t)((axis + 3 * backward) * MESH_BRANCHES);
+        probe->exit_planes[axis] = (uint8_t)((axis + 3 - 3 * backward) * MESH_BRANCHES);
     }
 }
 
@@ -69,53 +74,66 @@ SN_INLINE bool aim(Probe *probe, const SinewMesh *mesh, const SinewRay *ray) {
     return true;
 }
 
-/* The slots whose boxes the ray passes through, and where it enters each: never before `entered`. */
-SN_INLINE unsigned boxes_met(const MeshNode *node, const Probe *probe, float entered,
-                             float entries[MESH_BRANCHES]) {
+/* The slots whose boxes the ray passes through, and where it enters each. */
+SN_INLINE unsigned boxes_met(const MeshNode *node, const Probe *probe, float entries[MESH_BRANCHES]) {
     unsigned met = 0;
     for (int slot = 0; slot < MESH_BRANCHES; slot += SN_WIDTH) {
         Wide entry[3], leave[3];
         for (int axis = 0; axis < 3; axis++) {
-            const uint8_t *near = &node->planes[probe->entry_row[axis]][slot];
-            const uint8_t *far = &node->planes[probe->exit_row[axis]][slot];
-            entry[axis] = planes_from(node, near, axis, probe->entry_origin[axis]) * probe->inverse[axis];
-            leave[axis] = planes_from(node, far, axis, probe->exit_origin[axis]) * probe->inverse[axis];
+            const uint8_t *planes = (const uint8_t *)node->planes + slot;
+            entry[axis] =
+                planes_from(node, planes + probe->entry_planes[axis], axis, probe->entry_origin[axis]) *
+                probe->entry_inverse[axis];
+            leave[axis] =
+                planes_from(node, planes + probe->exit_planes[axis], axis, probe->exit_origin[axis]) *
+                probe->exit_inverse[axis];
         }
-        Wide in = wf_max(wf_max(wf_max(entry[0], entry[1]), entry[2]) * BOX_SLACK, wf_splat(entered));
+        Wide in = wf_max(wf_max(entry[0], entry[1]), wf_max(entry[2], wf_splat(0)));
         Wide out = wf_min(wf_min(leave[0], leave[1]), wf_min(leave[2], wf_splat(probe->reach)));
         wf_store(&entries[slot], in);
-        met |= wf_bits(in <= out) << slot;
+        met |= bits_at_most(in, out) << slot;
     }
     return met & filled_slots(node);
 }
 
-SN_INLINE void prefetch(const SinewMesh *mesh, uint32_t target) {
+SN_INLINE void prefetch(const void *start, size_t size) {
 #ifdef __GNUC__
-    bool quad = target & VISIT_QUAD;
-    size_t size = quad ? sizeof(MeshQuad) : sizeof(MeshNode);
-    const char *start = (quad ? (const char *)mesh->quads : (const char *)mesh->nodes);
-    start += (target & ~VISIT_QUAD) * size;
     __builtin_prefetch(start);
-    __builtin_prefetch(start + size - 1);
+    __builtin_prefetch((const char *)start + size - 1);
 #else
-    (void)mesh, (void)target;
+    (void)start, (void)size;
 #endif
 }
 
-/* Returns how many visits it added. */
-SN_INLINE int open_node(const SinewMesh *mesh, const Probe *probe, Visit visit, Visit *added) {
+/* Lists the children in `met`, which lie in `array` from `first` on. The first is written whether it is there
+ * or not, since a branch on that would often be guessed wrong. Returns the list's new end. */
+SN_INLINE Visit *list_children(Visit *end, unsigned met, const float *entries, uint32_t query, uint32_t first,
+                               const void *array, size_t size) {
+    do {
+        unsigned slot = lowest_bit(met | (met == 0));
+        prefetch((const char *)array + (first + slot) * size, size);
+        *end = (Visit){first + slot, query, entries[slot]};
+        end += met != 0;
+        met &= met - 1;
+    } while (met);
+    return end;
+}
+
+SN_INLINE void open_node(const SinewMesh *mesh, const Probe *probe, Visit visit, Visit **nodes,
+                         Visit **quads) {
     const MeshNode *node = &mesh->nodes[visit.target];
     float entries[MESH_BRANCHES];
-    int count = 0;
-    for (unsigned met = boxes_met(node, probe, visit.distance, entries); met; met &= met - 1) {
-        unsigned slot = lowest_bit(met);
-        uint32_t target = child_target(node, slot);
-        prefetch(mesh, target);
-        added[count++] = (Visit){target, visit.query, entries[slot]};
+    unsigned met = boxes_met(node, probe, entries), node_count = count_in(node->nodes);
+    if (node_count > 0) {
+        Visit *added = *nodes;
+        *nodes = list_children(added, met & ((1u << node_count) - 1), entries, visit.query,
+                               node->nodes >> MESH_COUNT_BITS, mesh->nodes, sizeof(MeshNode));
+        if (*nodes - added > 2)
+            sort_farthest_first(added, (int)(*nodes - added));
     }
-    if (count > 2)
-        sort_farthest_first(added, count);
-    return count;
+    if (node_count < count_in(node->quads))
+        *quads = list_children(*quads, met >> node_count, entries + node_count, visit.query,
+                               node->quads >> MESH_COUNT_BITS, mesh->quads, sizeof(MeshQuad));
 }
 
 /* Of two triangles hit at one distance, as on the edge of a stair, the one that faces the ray more wins. */
@@ -127,10 +145,29 @@ static bool wins_tie(const SinewMesh *mesh, Vec3 direction, uint32_t triangle, u
     return own > other || (own == other && triangle < holder);
 }
 
+/* Where the ray enters a quad's own box, which is never before it enters any box of the tree around that. */
+static double entry_to_quad(const MeshQuad *quad, const Probe *probe) {
+    double entry = -HUGE_VAL;
+    for (int i = 0; i < 3; i++) {
+        const float *at = quad->at[probe->axes[i]];
+        double slope = (i < 2 ? probe->shear[i] : 1) / probe->shear[2];
+        float plane = slope > 0 ? f_min(f_min(at[0], at[1]), f_min(at[2], at[3]))
+                                : f_max(f_max(at[0], at[1]), f_max(at[2], at[3]));
+        if (slope != 0 && (plane - probe->origin[i]) / slope > entry)
+            entry = (plane - probe->origin[i]) / slope;
+    }
+    return entry;
+}
+
+SN_INLINE unsigned passes_inside(double u, double v, double w, bool two_sided) {
+    double least = u < v ? u : v, most = u > v ? u : v;
+    bool front = (least < w ? least : w) >= 0, back = (most > w ? most : w) <= 0;
+    return (front != back) & (front | two_sided);
+}
+
 /* The test of Woop, Benthin and Wald (2013). A vertex lands on the same point for every triangle that has it,
  * and an edge's value only changes sign with its direction, so no ray passes between two triangles. */
-SN_INLINE void test_quad(const SinewMesh *mesh, Probe *probe, const SinewRay *ray, Visit visit) {
-    uint32_t index = visit.target & ~VISIT_QUAD;
+SN_INLINE void test_quad(const SinewMesh *mesh, Probe *probe, const SinewRay *ray, uint32_t index) {
     const MeshQuad *quad = &mesh->quads[index];
     double x[4], y[4], z[4];
     for (int i = 0; i < 4; i++) {
@@ -138,15 +175,28 @@ SN_INLINE void test_quad(const SinewMesh *mesh, Probe *probe, const SinewRay *ra
         x[i] = quad->at[probe->axes[0]][i] - probe->origin[0] - probe->shear[0] * z[i];
         y[i] = quad->at[probe->axes[1]][i] - probe->origin[1] - probe->shear[1] * z[i];
     }
-    for (uint32_t b = 1, c = 2; b < 3; b++, c++) {
-        double u = x[b] * y[c] - y[b] * x[c], v = x[c] * y[0] - y[c] * x[0], w = x[0] * y[b] - y[0] * x[b];
-        bool front = (u >= 0) & (v >= 0) & (w >= 0), back = (u <= 0) & (v <= 0) & (w <= 0);
-        if (!((front != back) & (front | mesh->two_sided)))
-            continue;
-        double along = (u * z[0] + v * z[b] + w * z[c]) * probe->shear[2] / (u + v + w);
-        /* Never before its box, or the order of visits could decide what a ray in its plane hits. */
-        float distance = f_max((float)along, visit.distance);
-        uint32_t triangle = 2 * index + b - 1;
+    double diagonal = x[2] * y[0] - y[2] * x[0];
+    /* Of each triangle's three vertices. */
+    double weights[2][3] = {{x[1] * y[2] - y[1] * x[2], diagonal, x[0] * y[1] - y[0] * x[1]},
+                            {x[2] * y[3] - y[2] * x[3], x[3] * y[0] - y[3] * x[0], -diagonal}};
+    unsigned met = passes_inside(weights[0][0], weights[0][1], weights[0][2], mesh->two_sided) |
+                   passes_inside(weights[1][0], weights[1][1], weights[1][2], mesh->two_sided) << 1;
+    for (; met; met &= met - 1) {
+        unsigned second = lowest_bit(met);
+        const double *weight = weights[second];
+        double area = weight[0] + weight[1] + weight[2];
+        double along = (weight[0] * z[0] + weight[1] * z[1 + second] + weight[2] * z[2 + second]) *
+                       probe->shear[2] / area;
+        /* Seen edge on, the weights are mostly rounding. Left before its box, the hit would be found or not
+         * by the order of visits. */
+        double span = fabs(x[0]) + fabs(y[0]) + fabs(x[2]) + fabs(y[2]) + fabs(x[1 + 2 * second]) +
+                      fabs(y[1 + 2 * second]);
+        if (fabs(area) < EDGE_ON * span * span) {
+            double entry = entry_to_quad(quad, probe);
+            along = along > entry ? along : entry;
+        }
+        float distance = f_abs((float)along);
+        uint32_t triangle = 2 * index + second;
         if (along < 0 || distance > probe->reach ||
             (distance == probe->reach && !wins_tie(mesh, ray->direction, triangle, probe->triangle)))
             continue;
@@ -164,27 +214,75 @@ SN_INLINE SinewHit hit_of(const SinewMesh *mesh, const Probe *probe, const Sinew
     return (SinewHit){probe->reach, exact_rounded(normal), SINEW_STATIC_SURFACE};
 }
 
+/* A box around some rays. */
+typedef struct Span {
+    float low[3], high[3];
+} Span;
+
+SN_INLINE void span_add(Span *span, const Probe *probe, const SinewRay *ray) {
+    float direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    for (int axis = 0; axis < 3; axis++) {
+        float start = probe->exit_origin[axis];
+        float end = probe->entry_origin[axis] + direction[axis] * ray->length * (2 - BOX_SLACK);
+        span->low[axis] = f_min(span->low[axis], f_min(start, end));
+        span->high[axis] = f_max(span->high[axis], f_max(start, end));
+    }
+}
+
+/* The lowest node that holds all that the span touches. A walker's rays are close together, so this saves
+ * each of them the top of the tree. */
+SN_INLINE uint32_t common_node(const SinewMesh *mesh, const Span *span) {
+    for (uint32_t index = 0;;) {
+        const MeshNode *node = &mesh->nodes[index];
+        unsigned met = 0;
+        for (int slot = 0; slot < MESH_BRANCHES; slot += SN_WIDTH) {
+            Wide gap = wf_splat(0);
+            for (int axis = 0; axis < 3; axis++)
+                gap = wf_max(gap_to_boxes(node, slot, axis, span->low[axis], span->high[axis]), gap);
+            met |= bits_at_most(gap, wf_splat(0)) << slot;
+        }
+        met &= filled_slots(node);
+        if (met == 0 || (met & (met - 1)) || met >> count_in(node->nodes))
+            return index;
+        index = (node->nodes >> MESH_COUNT_BITS) + lowest_bit(met);
+    }
+}
+
+/* Returns how many of the rays can hit anything, and lists a first visit for each of those. */
+SN_INLINE int aim_group(const SinewMesh *mesh, const SinewRay *rays, int count, Probe *probes,
+                        Visit *visits) {
+    Span span = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+    int aimed = 0;
+    for (int i = 0; i < count; i++) {
+        if (aim(&probes[i], mesh, &rays[i])) {
+            span_add(&span, &probes[i], &rays[i]);
+            visits[aimed++] = (Visit){.query = (uint32_t)i};
+        }
+    }
+    uint32_t start = common_node(mesh, &span);
+    for (int i = 0; i < aimed; i++)
+        visits[i].target = start;
+    return aimed;
+}
+
 static void cast_group(const SinewMesh *mesh, const SinewRay *rays, SinewHit *hits, int count) {
     Probe probes[GROUP];
-    Visit waiting[MOST_VISITS], round[GROUP];
-    int top = 0;
-    for (int i = 0; i < count; i++) {
-        if (aim(&probes[i], mesh, &rays[i]))
-            waiting[top++] = (Visit){.query = (uint32_t)i};
-    }
-    while (top > 0) {
-        int taken = top > CROWDED ? 1 : i_min(top, count);
+    Visit waiting[MOST_VISITS], quads[GROUP * MESH_BRANCHES + 1];
+    Visit *top = waiting + aim_group(mesh, rays, count, probes, waiting);
+    while (top > waiting) {
+        int held = (int)(top - waiting), taken = held > CROWDED ? 1 : i_min(held, i_min(2 * count, GROUP));
+        Visit round[GROUP], *last_quad = quads;
         top -= taken;
-        memcpy(round, &waiting[top], (size_t)taken * sizeof *round);
+        /* A fixed size is copied without a call. */
+        for (int i = 0; i < taken; i += 8)
+            memcpy(&round[i], &top[i], 8 * sizeof *round);
         for (int i = 0; i < taken; i++) {
-            Probe *probe = &probes[round[i].query];
-            if (round[i].distance > probe->reach)
-                continue;
-            if (round[i].target & VISIT_QUAD)
-                test_quad(mesh, probe, &rays[round[i].query], round[i]);
-            else
-                top += open_node(mesh, probe, round[i], &waiting[top]);
+            const Probe *probe = &probes[round[i].query];
+            if (round[i].distance <= probe->reach)
+                open_node(mesh, probe, round[i], &top, &last_quad);
         }
+        for (const Visit *quad = quads; quad < last_quad; quad++)
+            test_quad(mesh, &probes[quad->query], &rays[quad->query], quad->target);
     }
     for (int i = 0; i < count; i++)
         hits[i] = hit_of(mesh, &probes[i], &rays[i]);

@@ -4,6 +4,8 @@
 
 /* Of two faces seen as squarely, as the sides of a thin sheet are, the one seen from its front wins. */
 #define BACK_FACE_HANDICAP 0.999
+/* Marks a Visit's target as a quad. */
+#define VISIT_QUAD 0x80000000u
 
 typedef struct Search {
     Exact centre;
@@ -71,6 +73,12 @@ static void test_triangle(const SinewMesh *mesh, Search *search, uint32_t triang
     search->normal = normal;
 }
 
+static uint32_t child_target(const MeshNode *node, unsigned slot) {
+    uint32_t as_node = (node->nodes >> MESH_COUNT_BITS) + slot;
+    uint32_t as_quad = VISIT_QUAD + (node->quads >> MESH_COUNT_BITS) + slot - count_in(node->nodes);
+    return slot < count_in(node->nodes) ? as_node : as_quad;
+}
+
 /* Returns how many visits it added. */
 static int open_node(const MeshNode *node, const Search *search, Visit *added) {
     float distances[MESH_BRANCHES];
@@ -78,14 +86,13 @@ static int open_node(const MeshNode *node, const Search *search, Visit *added) {
     for (int slot = 0; slot < MESH_BRANCHES; slot += SN_WIDTH) {
         Wide squared = wf_splat(0);
         for (int axis = 0; axis < 3; axis++) {
-            Wide ahead = planes_from(node, &node->planes[axis][slot], axis, search->high[axis]);
-            Wide behind = -planes_from(node, &node->planes[3 + axis][slot], axis, search->low[axis]);
-            Wide gap = wf_max(wf_max(ahead, behind), wf_splat(0));
+            Wide gap =
+                wf_max(gap_to_boxes(node, slot, axis, search->low[axis], search->high[axis]), wf_splat(0));
             squared += gap * gap;
         }
         Wide distance = wf_sqrt(squared) * BOX_SLACK;
         wf_store(&distances[slot], distance);
-        met |= wf_bits(distance <= search->reach) << slot;
+        met |= bits_at_most(distance, wf_splat(search->reach)) << slot;
     }
     int count = 0;
     for (met &= filled_slots(node); met; met &= met - 1) {

@@ -6,8 +6,6 @@
 #include "ground/mesh.h"
 #include "math/lane.h"
 
-/* Marks a Visit's target as a quad. */
-#define VISIT_QUAD 0x80000000u
 #define NO_TRIANGLE UINT32_MAX
 /* A box's distance is multiplied by this, so that rounding never puts it beyond what it holds. */
 #define BOX_SLACK (1 - 0x1p-20f)
@@ -44,6 +42,22 @@ SN_INLINE Wide planes_from(const MeshNode *node, const uint8_t *planes, int axis
     return load_planes(planes) * node->step[axis] + (wf_splat(node->corner[axis]) - position);
 }
 
+/* How far a lane of children is along an axis from the range `low` to `high`; not above zero where they meet.
+ */
+SN_INLINE Wide gap_to_boxes(const MeshNode *node, int slot, int axis, float low, float high) {
+    return wf_max(planes_from(node, &node->planes[axis][slot], axis, high),
+                  -planes_from(node, &node->planes[3 + axis][slot], axis, low));
+}
+
+/* wf_bits(a <= b), without AVX-512's round trip from a mask to a vector and back. */
+SN_INLINE unsigned bits_at_most(Wide a, Wide b) {
+#if SN_WIDTH == 16 && defined(SN_X86)
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#else
+    return wf_bits(a <= b);
+#endif
+}
+
 SN_INLINE unsigned count_in(uint32_t packed) {
     return packed & ((1u << MESH_COUNT_BITS) - 1);
 }
@@ -51,12 +65,6 @@ SN_INLINE unsigned count_in(uint32_t packed) {
 /* Bit i is set when slot i holds a child. */
 SN_INLINE unsigned filled_slots(const MeshNode *node) {
     return (1u << count_in(node->quads)) - 1;
-}
-
-SN_INLINE uint32_t child_target(const MeshNode *node, unsigned slot) {
-    uint32_t as_node = (node->nodes >> MESH_COUNT_BITS) + slot;
-    uint32_t as_quad = VISIT_QUAD + (node->quads >> MESH_COUNT_BITS) + slot - count_in(node->nodes);
-    return slot < count_in(node->nodes) ? as_node : as_quad;
 }
 
 /* Some bit must be set. */
