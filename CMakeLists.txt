@@ -13,7 +13,13 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     endif()
 endif()
 
+set(shared_by_default OFF)
+if(top_level AND UNIX AND NOT EMSCRIPTEN)
+    set(shared_by_default ON)
+endif()
+
 option(SINEW_IO "Build libsinew-io and the sinew command" ${top_level})
+option(SINEW_SHARED_LIBRARIES "Build shared libraries beside the static ones" ${shared_by_default})
 option(SINEW_TESTS "Build the tests" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 option(SINEW_EMULATE_LANES "Build every lane width for any processor, to test those that it lacks" OFF)

@@ -5,7 +5,7 @@ function(sinew_configure target)
         C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
     target_compile_definitions(${target} PRIVATE SN_WIDEST=${sinew_widest}
-        $<$<BOOL:${SINEW_EMULATE_LANES}>:SN_EMULATE_LANES>)
+        $<$<BOOL:${SINEW_EMULATE_LANES}>:SN_EMULATE_LANES> $<$<BOOL:${SINEW_SHARED_LIBRARIES}>:SINEW_BUILD_SHARED>)
     if(MSVC)
         target_compile_options(${target} PRIVATE /fp:precise)
         return()

@@ -1,0 +1,37 @@
+"""Using Sinew from a folder outside the checkout."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["SINEW_BUILD"])
+CONSUMER = SOURCE / "tests/packaging/consumer"
+PROBE = CONSUMER / "probe.c"
+PROGRAM = PROBE
+
+
+def run(*words, **options):
+    result = subprocess.run([str(word) for word in words], capture_output=True, text=True, check=False, **options)
+    if result.returncode != 0:
+        raise AssertionError(f"{result.args} ended with {result.returncode}:\n{result.stdout}{result.stderr}")
+    return result.stdout
+
+
+def build_consumer(folder, *flags):
+    run("cmake", "-S", CONSUMER, "-B", folder, f"-DPROGRAM={PROGRAM}", *flags)
+    run("cmake", "--build", folder, "--parallel", os.cpu_count())
+
+
+def files_in(folder):
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
+
+
+class Outside(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        temporary = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(temporary.cleanup)
+        cls.folder = Path(temporary.name)
