@@ -26,6 +26,9 @@ option(SINEW_EMULATE_LANES "Build every lane width for any processor, to test th
 
 include(cmake/Compiler.cmake)
 include(cmake/Core.cmake)
+if(SINEW_IO)
+    include(cmake/Io.cmake)
+endif()
 if(NOT top_level)
     return()
 endif()

@@ -1,0 +1,53 @@
+/* Files, in libsinew-io: glTF (.glb, .gltf, .vrm, .vrma), BVH, FBX, COLLADA, OBJ, STL and PLY.
+ *
+ * What is created from a model belongs to the caller and does not need the model afterwards. Threads may
+ * share a model. Error messages start with its name. */
+#ifndef SINEW_IO_H
+#define SINEW_IO_H
+
+#include "ground.h"
+#include "pose.h"
+
+#define SINEW_MAX_FILE_BYTES 2000000000 /* a model with all of its buffers */
+#define SINEW_MAX_NODES 1000000         /* a skeleton has at most SINEW_MAX_JOINTS */
+#define SINEW_MAX_SKIN_VERTICES 20000000
+#define SINEW_MAX_FRAMES 10000000
+
+typedef struct SinewModel SinewModel;
+
+typedef struct SinewModelOptions {
+    size_t size;
+    SinewVec3 up;      /* in the file's axes; zero means +Y */
+    SinewVec3 forward; /* zero means what the format lays down (VRM), or else that Sinew works it out */
+    bool allow_outside_files; /* lets it use buffers and textures outside its own folder */
+    /* Optional: hears of what was repaired or left out, for as long as the model is used. */
+    void (*warn)(void *context, const char *message);
+    void *context;
+    const SinewAllocator *allocator; /* Jansson, Draco and Assimp use their own */
+} SinewModelOptions;
+
+/* `options` may be NULL. */
+SINEW_API SinewModel *sinew_model_load(const char *path, const SinewModelOptions *options, SinewError *error);
+/* Copies the bytes and opens no file, so they must be self-contained. The ending of `name` tells the format
+ * where the bytes do not. */
+SINEW_API SinewModel *sinew_model_load_memory(const void *bytes, size_t size, const char *name,
+                                              const SinewModelOptions *options, SinewError *error);
+SINEW_API void sinew_model_destroy(SinewModel *model);
+
+/* Joint i is node i, for every node. The rest pose is the nodes' own, and the skin is every mesh in it. */
+SINEW_API SinewSkeleton *sinew_model_create_skeleton(const SinewModel *model, SinewError *error);
+
+SINEW_API int sinew_model_clip_count(const SinewModel *model);
+/* "" for a clip without a name; NULL for one that does not exist. */
+SINEW_API const char *sinew_model_clip_name(const SinewModel *model, int clip);
+/* The clip called `name`, or clip 2 for "#2", for a skeleton created from this model. */
+SINEW_API SinewClip *sinew_model_create_clip(const SinewModel *model, const SinewSkeleton *skeleton,
+                                             const char *name, SinewError *error);
+
+/* The model's triangles as a ground, turned so that its up is +Y.
+ *
+ * `nodes` is NULL for all, or a list such as "Terrain,Road*,#12,!*Tree*". Each entry chooses the nodes of
+ * that name or number and all below them; `*` stands for any text, and `!` leaves out. */
+SINEW_API SinewMesh *sinew_model_create_mesh(const SinewModel *model, const char *nodes, SinewError *error);
+
+#endif

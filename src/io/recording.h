@@ -1,0 +1,39 @@
+/* An animation, taken down one pose at a time, and saving a model with it. */
+#ifndef SN_IO_RECORDING_H
+#define SN_IO_RECORDING_H
+
+#include "io/model.h"
+#include "pose/skeleton.h"
+
+/* One path of one joint. It takes memory only from the frame in which it first changes. */
+typedef struct RecordedChannel {
+    float first[4];
+    float *values; /* NULL while it is constant, else a value for every frame */
+} RecordedChannel;
+
+typedef struct Recording {
+    SinewAllocator allocator;
+    const SinewSkeleton *skeleton;
+    int frame_count, capacity;
+    float *times;
+    RecordedChannel *channels; /* at 3 * joint + SinewChannelPath */
+} Recording;
+
+/* The skeleton is that of the model that will be saved, and must outlive the recording. `expected_frames` may
+ * be 0; the right number saves copying. */
+Recording *sn_recording_create(const SinewSkeleton *skeleton, int expected_frames,
+                               const SinewAllocator *allocator, SinewError *error);
+void sn_recording_destroy(Recording *recording);
+/* Times rise from 0. The pose is local, with the character's travel in the joints that have no parent. */
+bool sn_recording_add(Recording *recording, double time, const Transform *pose, SinewError *error);
+void sn_recording_pose(const Recording *recording, int frame, Transform *pose);
+
+/* Writes the model with the recording as its last animation, "sinew", in place of an earlier one; or as it
+ * is, for NULL. The ending of the path picks the format: .gltf, .bvh, and otherwise binary glTF. The file
+ * appears whole or not at all, and the model is unchanged. */
+bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error);
+/* The bytes of such a .glb, in the arena. */
+bool sn_model_to_glb(const SinewModel *model, const Recording *recording, Arena *arena, Bytes *glb,
+                     SinewError *error);
+
+#endif

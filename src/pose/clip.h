@@ -1,0 +1,46 @@
+#ifndef SN_POSE_CLIP_H
+#define SN_POSE_CLIP_H
+
+#include "pose/skeleton.h"
+
+/* Channels that share their key times, their interpolation and their kind of value, so that one search serves
+ * them all. */
+typedef struct ClipTrack {
+    SinewInterpolation interpolation;
+    bool rotations; /* else translations and scales */
+    int key_count;
+    float *times;
+    float key_rate; /* keys a second, were they evenly spaced */
+    int count;
+    /* Linear rotations fill lanes: `padded` is a multiple of `width`, and spare lanes repeat the last
+     * channel. */
+    int width, padded;
+    uint32_t *offsets; /* of each channel in a pose, in bytes */
+    /* A row for each key. Linear rotations: every x, every y, every z, every w, with signs chosen so that the
+     * next row is near. Others: one channel after another. */
+    float *rows;
+    size_t row_size;
+    uint8_t *terms; /* linear rotations: how much of the slerp series each key needs */
+} ClipTrack;
+
+enum { SN_MAX_SLERP_TERMS = 22 };
+
+struct SinewClip {
+    Arena arena;
+    const SinewSkeleton *skeleton;
+    float duration;
+    Transform *base; /* the rest pose with the channels that never change */
+    int track_count;
+    ClipTrack *tracks;
+    int widest;
+};
+
+/* sinew_clip_sample for a caller that has entered the float mode. Every width gives the same bits. */
+void sn_clip_sample(const SinewClip *clip, float time, Transform *pose, int widest);
+/* The same without the copy of `base`, into a pose that holds it wherever the clip has no track. */
+void sn_clip_sample_tracks(const SinewClip *clip, float time, Transform *pose, int widest);
+
+/* Writes a track's linear rotations at `t`, from 0 to 1, past a key. */
+typedef void ClipSlerp(const ClipTrack *track, int key, float t, char *pose);
+
+#endif

@@ -1,0 +1,54 @@
+/* Slerp as a series in cos(angle) - 1, which needs no root, division or trigonometry (Eberly, "A Fast and
+ * Accurate Algorithm for Computing SLERP"). Keys are usually close, so two or three terms do. */
+#include "math/wide.h"
+#include "pose/clip.h"
+
+ClipSlerp WIDE(sn_clip_slerp);
+
+SN_INLINE WQuat load_rotations(const float *row, size_t padded) {
+    return (WQuat){wf_load(row), wf_load(row + padded), wf_load(row + 2 * padded), wf_load(row + 3 * padded)};
+}
+
+/* The coefficients of sin(t * angle) / sin(angle). */
+SN_INLINE void fill_series(float *series, int terms, float t) {
+#define TERM(i) \
+    { 1.0f / ((i) * (2 * (i) + 1)), (float)((i) * (i)) }
+#define TERMS(i) TERM(i), TERM((i) + 1), TERM((i) + 2), TERM((i) + 3), TERM((i) + 4), TERM((i) + 5)
+    static const float factors[][2] = {TERMS(1), TERMS(7), TERMS(13), TERMS(19)};
+    series[0] = t;
+    for (int i = 0; i < terms; i++)
+        series[i + 1] = series[i] * ((t * t - factors[i][1]) * factors[i][0]);
+}
+
+SN_INLINE void slerp(const ClipTrack *track, int key, float t, char *pose, int terms) {
+    float from_series[SN_MAX_SLERP_TERMS + 1], to_series[SN_MAX_SLERP_TERMS + 1];
+    fill_series(from_series, terms, 1 - t);
+    fill_series(to_series, terms, t);
+    const float *from_row = track->rows + (size_t)key * track->row_size;
+    const float *to_row = key + 1 < track->key_count ? from_row + track->row_size : from_row;
+    const uint32_t *offsets = track->offsets;
+    size_t padded = (size_t)track->padded, count = (size_t)track->count;
+    for (size_t first = 0; first < count; first += SN_WIDTH) {
+        WQuat from = load_rotations(from_row + first, padded), to = load_rotations(to_row + first, padded);
+        Wide gap = wq_dot(from, to) - 1.0f;
+        Wide from_weight = wf_splat(from_series[terms]), to_weight = wf_splat(to_series[terms]);
+        for (int i = terms - 1; i >= 0; i--) {
+            from_weight = from_weight * gap + from_series[i];
+            to_weight = to_weight * gap + to_series[i];
+        }
+        WQuat q = wq_add(wq_scale(from, from_weight), wq_scale(to, to_weight));
+        void *records[SN_WIDTH];
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < SN_WIDTH; lane++)
+            records[lane] = pose + offsets[first + lane];
+        wf_scatter4(records, 0, (Wide[]){q.x, q.y, q.z, q.w});
+    }
+}
+
+void WIDE(sn_clip_slerp)(const ClipTrack *track, int key, float t, char *pose) {
+    /* The usual count is a constant here, so that its coefficients stay in registers. */
+    if (track->terms[key] == 2)
+        slerp(track, key, t, pose, 2);
+    else
+        slerp(track, key, t, pose, track->terms[key]);
+}
