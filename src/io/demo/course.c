@@ -8,25 +8,26 @@
 #define FIRST_Z (-4.0f)
 #define CELL 0.25f
 #define COLUMNS 64
-#define ROWS 140
-#define ROUTE_LENGTH 27.0f
-#define TERRACE_Z 14.0f
-#define STEPS 4
+#define ROWS 108
+#define ROUTE_LENGTH 18.0f
+#define TERRACE_Z 11.0f
+#define STEPS 3
 #define STEP_RISE 0.17f
 #define STEP_RUN 0.62f
-#define TERRACE_HALF_LENGTH (1.1f + (STEPS - 1) * STEP_RUN)
+#define LANDING_ROWS 2 /* of paving stones, each side of the middle */
+#define TERRACE_HALF_LENGTH ((LANDING_ROWS + STEPS - 1) * STEP_RUN)
 
 /* 0 on the level ground round the terrace, rising to 1 away from it. */
 static float wildness(float z) {
-    return f_smoothstep(f_saturate((f_abs(z - TERRACE_Z) - TERRACE_HALF_LENGTH) / 3.5f));
+    return f_smoothstep(f_saturate((f_abs(z - TERRACE_Z) - TERRACE_HALF_LENGTH) / 2.8f));
 }
 
 static float trail_x(float z) {
-    return 1.5f * wildness(z) * f_sin(0.36f * (z - TERRACE_Z));
+    return 1.1f * wildness(z) * f_sin(0.4f * (z - TERRACE_Z));
 }
 
 static float height_at(float x, float z) {
-    float hills = 0.42f * f_sin(0.72f * z - 1.6f + 0.25f * x) + 0.2f * f_sin(0.8f * x + 0.31f * z + 1) +
+    float hills = 0.36f * f_sin(0.8f * z - 1.6f + 0.25f * x) + 0.2f * f_sin(0.8f * x + 0.31f * z + 1) +
                   0.06f * f_sin(1.9f * x - 1.4f * z);
     float bank = f_smoothstep(f_saturate((f_abs(x - trail_x(z)) - 3) / 4.5f));
     return hills * f_max(wildness(z), bank) + bank * (0.75f + 0.45f * f_sin(0.45f * z + 0.3f * x));
@@ -75,32 +76,48 @@ static void add_meadow(DemoMesh *mesh) {
     }
 }
 
-static void add_block(DemoMesh *mesh, Vec3 low, Vec3 high, Vec3 colour) {
-    Vec3 top[4] = {{low.x, high.y, low.z}, {low.x, high.y, high.z}, high, {high.x, high.y, low.z}};
-    add_quad(mesh, top[0], top[1], top[2], top[3], colour);
-    for (int i = 0; i < 4; i++) {
-        Vec3 a = top[(i + 1) % 4], b = top[i];
-        add_quad(mesh, a, b, v3(b.x, low.y, b.z), v3(a.x, low.y, a.z), v3_scale(colour, 0.75f));
+static Vec3 stone_colour(Random *random) {
+    return v3_lerp(sn_demo_colour(0xa39f9c), sn_demo_colour(0xcbc1b0), random_between(random, 0, 1));
+}
+
+/* A riser of one course of stones, from `a` to `b` along its top. */
+static void add_riser(DemoMesh *mesh, Random *random, Vec3 a, Vec3 b, float depth) {
+    int stones = (int)(v3_distance(a, b) / STEP_RUN + 0.5f);
+    for (int i = 0; i < stones; i++) {
+        Vec3 from = v3_lerp(a, b, (float)i / (float)stones),
+             to = v3_lerp(a, b, (float)(i + 1) / (float)stones);
+        add_quad(mesh, from, to, v3(to.x, to.y - depth, to.z), v3(from.x, from.y - depth, from.z),
+                 v3_scale(stone_colour(random), 0.85f));
     }
 }
 
-static Vec3 stone_colour(Random *random) {
-    return v3_lerp(sn_demo_colour(0x8f939c), sn_demo_colour(0xc4bdb2), random_between(random, 0, 1));
+/* A corner of the paving stones, counted from the terrace's middle. */
+static Vec3 paving_point(int column, int row, int step) {
+    return v3(STEP_RUN * (float)column, STEP_RISE * (float)(step + 1), TERRACE_Z + STEP_RUN * (float)row);
 }
 
 static void add_terrace(DemoMesh *mesh, Random *random) {
     for (int step = 0; step < STEPS; step++) {
-        float length = TERRACE_HALF_LENGTH - STEP_RUN * (float)step, width = 3.1f - 0.22f * (float)step;
-        float top = STEP_RISE * (float)(step + 1);
-        add_block(mesh, v3(-width, step ? top - STEP_RISE : -0.3f, TERRACE_Z - length),
-                  v3(width, top, TERRACE_Z + length), stone_colour(random));
+        int rows = LANDING_ROWS + STEPS - 1 - step, columns = rows + 1;
+        for (int row = -rows; row < rows; row++)
+            for (int column = -columns; column < columns; column++) {
+                bool rim = row == -rows || row == rows - 1 || column == -columns || column == columns - 1;
+                if (rim || step == STEPS - 1)
+                    add_quad(mesh, paving_point(column, row, step), paving_point(column, row + 1, step),
+                             paving_point(column + 1, row + 1, step), paving_point(column + 1, row, step),
+                             stone_colour(random));
+            }
+        Vec3 corners[4] = {paving_point(-columns, -rows, step), paving_point(columns, -rows, step),
+                           paving_point(columns, rows, step), paving_point(-columns, rows, step)};
+        for (int i = 0; i < 4; i++)
+            add_riser(mesh, random, corners[i], corners[(i + 1) % 4], step ? STEP_RISE : 3 * STEP_RISE);
     }
 }
 
 /* A faceted dome, half buried. */
 static void add_rock(DemoMesh *mesh, Random *random, float x, float z, float radius, float height) {
     enum { SIDES = 7, RINGS = 3 };
-    static const float spreads[RINGS] = {1, 0.92f, 0.52f}, rises[RINGS] = {-0.9f, 0.35f, 0.9f};
+    static const float spreads[RINGS] = {1.15f, 0.92f, 0.52f}, rises[RINGS] = {-1.3f, 0.3f, 0.9f};
     Vec3 base = v3(x, height_at(x, z), z), colour = stone_colour(random), rings[RINGS][SIDES];
     float turn = random_between(random, 0, SN_PI);
     for (int ring = 0; ring < RINGS; ring++)
@@ -123,9 +140,9 @@ static void add_rock(DemoMesh *mesh, Random *random, float x, float z, float rad
 
 /* Low ones lie on the trail, to be stepped on, and boulders stand clear of it. */
 static void add_rocks(DemoMesh *mesh, Random *random) {
-    for (int i = 0; i < 90; i++) {
+    for (int i = 0; i < 72; i++) {
         bool boulder = i % 3 != 0;
-        float z = boulder ? random_between(random, -2.5f, 29.5f)
+        float z = boulder ? random_between(random, -2.5f, ROUTE_LENGTH + 3.5f)
                           : random_between(random, 2.5f, ROUTE_LENGTH - 2.5f);
         float aside = boulder ? random_between(random, 3.1f, 5.5f) : random_between(random, 0.5f, 2.2f);
         float size = random_between(random, 0.3f, 1);

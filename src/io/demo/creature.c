@@ -122,7 +122,13 @@ static void add_face(DemoCreature *creature, int side) {
     DemoMesh *mesh = &creature->mesh;
     Vec3 eye = on_side(v3(0.125f, 0.84f, 0.93f), side), gaze = v3_unit(on_side(v3(0.45f, 0.1f, 1), side));
     sn_demo_ball(mesh, eye, 0.088f, CREAM, HEAD);
-    sn_demo_ball(mesh, v3_add_scaled(eye, gaze, 0.034f), 0.064f, INK, HEAD);
+    DemoSection pupil[] = {{v3_add_scaled(eye, gaze, 0.050f), 0, INK, HEAD},
+                           {v3_add_scaled(eye, gaze, 0.068f), 0.058f, INK, HEAD},
+                           {v3_add_scaled(eye, gaze, 0.087f), 0.036f, INK, HEAD},
+                           {v3_add_scaled(eye, gaze, 0.096f), 0, INK, HEAD}};
+    sn_demo_loft(mesh, &(DemoLoft){{0, 1, 0}, 1, 18, 2}, pupil, SN_COUNT(pupil));
+    sn_demo_ball(mesh, v3_add(v3_add_scaled(eye, gaze, 0.082f), v3(0.012f, 0.026f, 0)), 0.014f, v3(1, 1, 1),
+                 HEAD);
 
     int jaw = JAWS + side;
     add_joint(creature, jaw, HEAD, on_side(v3(0.09f, 0.70f, 0.95f), side), "jaw_%s", side_names[side]);

@@ -9,7 +9,7 @@
 #include <sinew/pose.h>
 
 #define SN_DEMO_JOINTS 56
-#define SN_DEMO_ROUTE_POINTS 29
+#define SN_DEMO_ROUTE_POINTS 19
 
 typedef struct DemoVertex {
     Vec3 position, normal;

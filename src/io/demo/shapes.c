@@ -122,7 +122,7 @@ void sn_demo_loft(DemoMesh *mesh, const DemoLoft *loft, const DemoSection *secti
 }
 
 void sn_demo_ball(DemoMesh *mesh, Vec3 centre, float radius, Vec3 colour, int joint) {
-    DemoLoft loft = {.side = {1, 0, 0}, .width = 1, .sides = radius > 0.06f ? 14 : 10};
+    DemoLoft loft = {.side = {1, 0, 0}, .width = 1, .sides = radius > 0.06f ? 18 : 10};
     int pole = mesh->vertex_count, steps = loft.sides / 2 + 1;
     for (int step = 0; step <= steps; step++) {
         float sine, cosine;
