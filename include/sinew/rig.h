@@ -20,6 +20,9 @@ SINEW_API void sinew_builder_destroy(SinewBuilder *builder);
  * are there, and tags and limits replace those of the same name. `source` names the text in errors. */
 SINEW_API bool sinew_builder_read(SinewBuilder *builder, const void *text, size_t size, const char *source,
                                   SinewError *error);
+/* Adds what suits a skeleton, written out so that it can be edited: its tags, and if it has legs, a set
+ * "Walk" with a walker that lists them. */
+SINEW_API bool sinew_builder_propose(SinewBuilder *builder, const SinewSkeleton *skeleton, SinewError *error);
 /* Adds a processor to a set, making the set if it is new. A NULL `name` stands for the type. */
 SINEW_API bool sinew_builder_add(SinewBuilder *builder, const char *set, const char *type, const char *name,
                                  SinewError *error);

@@ -1,0 +1,99 @@
+#include "cli/baking.h"
+
+#include "cli/terminal.h"
+#include "io/atomic.h"
+#include "io/bake/bake.h"
+#include "io/report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_overrides(const Arguments *arguments, Override *overrides, int *count, SinewError *error) {
+    for (const GivenOption *given = arguments->given; given < arguments->given + arguments->count; given++) {
+        if (strcmp(given->option->name, "set") != 0)
+            continue;
+        const char *equals = strchr(given->value, '=');
+        if (!equals || equals == given->value)
+            return sn_fail(error, SINEW_ERROR_INPUT, "--set %s: write it as KEY=VALUE, such as weight=0.5",
+                           given->value);
+        const char *key = sn_arena_text(arguments->arena, given->value, (size_t)(equals - given->value));
+        if (!key)
+            return sn_fail_memory(error);
+        overrides[(*count)++] = (Override){key, equals + 1};
+    }
+    return true;
+}
+
+/* Finding out before the work spares the wait, and spares a model written without its report. */
+static bool check_outputs(const Shot *shot, const Arguments *arguments, SinewError *error) {
+    const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
+    const char *others[] = {output, shot->model, shot->ground, shot->rig_path, arguments->operand};
+    for (int i = 0; report && i < SN_COUNT(others); i++) {
+        if (others[i] && sn_same_file(report, others[i]))
+            return sn_fail(error, SINEW_ERROR_INPUT,
+                           "the report would overwrite %s; give it a name of its own, such as report.html",
+                           others[i]);
+    }
+    return sn_check_writable(output, error) && (!report || sn_check_writable(report, error));
+}
+
+static bool write_report(const Bake *bake, const char *path, SinewError *error) {
+    Page page = {0};
+    const Shot *shot = bake->scene->shot;
+    bool written = sn_report_write(&page, &bake->record, shot->model, shot->ground, error) &&
+                   sn_write_file(path, page.text, page.length, error);
+    free(page.text);
+    return written;
+}
+
+static void print_summary(const Record *record, const char *output, const char *report) {
+    fputs("Wrote ", stdout);
+    sn_print_text(stdout, output);
+    if (report) {
+        fputs(" and ", stdout);
+        sn_print_text(stdout, report);
+    }
+    printf(": %d frame%s, %.2f s\n", record->frame_count, record->frame_count == 1 ? "" : "s",
+           record->frames[record->frame_count - 1].time);
+    if (record->leg_count == 0)
+        return;
+    WalkSummary walk = sn_record_summary(record);
+    printf("%d legs, %d steps over %.1f leg lengths, slide %.4f, sink %.4f (worst %.4f)\n", record->leg_count,
+           walk.steps, walk.travel, walk.slide, walk.sink, walk.worst_sink);
+}
+
+static bool bake_scene(Scene *scene, const Arguments *arguments, SinewError *error) {
+    const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
+    Progress progress = sn_progress_begin();
+    Bake bake = {
+        .scene = scene, .keep_outcomes = report != NULL, .progress = sn_progress_show, .context = &progress};
+    bool baked = sn_bake_run(&bake, error);
+    sn_progress_end(&progress);
+    sn_hold_interrupts(true);
+    baked = baked && sn_bake_save(&bake, output, error) && (!report || write_report(&bake, report, error));
+    sn_hold_interrupts(false);
+    if (baked)
+        print_summary(&bake.record, output, report);
+    sn_bake_end(&bake);
+    return baked;
+}
+
+bool sn_run_shot(const Shot *shot, const Arguments *arguments, SinewError *error) {
+    Override *overrides = SN_NEW(arguments->arena, Override, arguments->count);
+    int count = 0;
+    if (!overrides)
+        return sn_fail_memory(error);
+    if (!read_overrides(arguments, overrides, &count, error) || !check_outputs(shot, arguments, error))
+        return false;
+    Scene scene = {.shot = shot,
+                   .arena = arguments->arena,
+                   .options = sn_model_options(arguments),
+                   .override_count = count,
+                   .overrides = overrides};
+    bool opened = sn_scene_open(&scene, error);
+    for (int i = 0; scene.rig && sinew_rig_warning(scene.rig, i); i++)
+        sn_warn(sinew_rig_warning(scene.rig, i));
+    bool baked = opened && bake_scene(&scene, arguments, error);
+    sn_scene_close(&scene);
+    return baked;
+}

@@ -1,0 +1,224 @@
+#include "cli/schema.h"
+
+#include "io/shot/shot.h"
+#include "rig/tables.h"
+#include "settings/curve.h"
+
+#include <string.h>
+
+#define DRAFT "http://json-schema.org/draft-07/schema#"
+
+static json_t *typed(const char *type) {
+    return json_pack("{ss}", "type", type);
+}
+
+static json_t *list_of(json_t *items) {
+    return json_pack("{ssso}", "type", "array", "items", items);
+}
+
+static json_t *map_of(json_t *members) {
+    return json_pack("{ssso}", "type", "object", "additionalProperties", members);
+}
+
+static json_t *either(json_t *a, json_t *b) {
+    return json_pack("{s[oo]}", "anyOf", a, b);
+}
+
+static json_t *numbers(int count) {
+    return json_pack("{sssosisi}", "type", "array", "items", typed("number"), "minItems", count, "maxItems",
+                     count);
+}
+
+static json_t *with(json_t *schema, const char *key, json_t *value) {
+    if (json_object_set_new(schema, key, value) == 0)
+        return schema;
+    json_decref(schema);
+    return NULL;
+}
+
+static json_t *described(const char *description, json_t *schema) {
+    return with(schema, "description", json_string(description ? description : ""));
+}
+
+/* An object that has no other keys, but for the "$schema" that any may have. */
+static json_t *closed(json_t *properties, json_t *required) {
+    return json_pack("{sssososb}", "type", "object", "properties",
+                     with(properties, "$schema", typed("string")), "required", required,
+                     "additionalProperties", 0);
+}
+
+static json_t *words_schema(const char *words) {
+    Setting worded = {.words = words};
+    json_t *list = json_array();
+    int length;
+    const char *word;
+    for (int index = 0; (word = sn_setting_word(&worded, index, &length)); index++)
+        json_array_append_new(list, json_stringn(word, (size_t)length));
+    return json_pack("{so}", "enum", list);
+}
+
+static json_t *table_schema(const SettingTable *table, const SettingTable *owner);
+
+static json_t *item_schema(const Setting *setting, const SettingTable *owner) {
+    switch (setting->type) {
+    case SETTING_NUMBER:
+    case SETTING_INTEGER: {
+        json_t *range = json_pack("{sssfsf}", "type", setting->type == SETTING_NUMBER ? "number" : "integer",
+                                  "minimum", (double)setting->min, "maximum", (double)setting->max);
+        return setting->words ? either(range, words_schema(setting->words)) : range;
+    }
+    case SETTING_SWITCH:
+        return json_pack("{s[bbii]}", "enum", 1, 0, 0, 1);
+    case SETTING_CHOICE:
+        return words_schema(setting->words);
+    case SETTING_VECTOR:
+        return numbers(3);
+    case SETTING_ROTATION:
+        return numbers(4);
+    case SETTING_TARGET:
+        return either(typed("string"),
+                      closed(json_pack("{so}", "joint", typed("string")), json_pack("[s]", "joint")));
+    case SETTING_CURVE:
+        return either(words_schema(SN_CURVE_WORDS), typed("array"));
+    case SETTING_OBJECT:
+        return table_schema(setting->table, setting->has_parts ? owner : NULL);
+    case SETTING_RAW:
+        return json_object();
+    default:
+        return typed("string");
+    }
+}
+
+static void add_rows(json_t *properties, json_t *required, const SettingTable *table, bool of_part) {
+    for (const Setting *setting = table->rows; setting < table->rows + table->count; setting++) {
+        if (of_part ? setting->home < HOME_PART : setting->home == HOME_PART_ONLY)
+            continue;
+        json_t *item = item_schema(setting, table);
+        json_object_set_new(properties, setting->name,
+                            described(setting->meaning, setting->list ? list_of(item) : item));
+        if (!of_part && setting->required && !setting->initial_name)
+            json_array_append_new(required, json_string(setting->name));
+    }
+}
+
+/* The objects of a list with parts may also hold the part settings of the list's `owner`. */
+static json_t *table_schema(const SettingTable *table, const SettingTable *owner) {
+    json_t *properties = json_object(), *required = json_array();
+    if (table)
+        add_rows(properties, required, table, false);
+    if (owner)
+        add_rows(properties, required, owner, true);
+    return closed(properties, required);
+}
+
+/* Choosing by "if" lets an editor report the one wrong key, rather than that no type fits. */
+static json_t *type_case(const SettingTable *table) {
+    json_t *properties = json_object(), *required = json_array();
+    add_rows(properties, required, &sn_processor_table, false);
+    add_rows(properties, required, table, false);
+    json_object_update_new(json_object_get(properties, "overrides"), map_of(table_schema(NULL, table)));
+    return json_pack("{s{s{s{ss}}s[s]}so}", "if", "properties", "type", "const", table->name, "required",
+                     "type", "then", described(table->summary, closed(properties, required)));
+}
+
+static json_t *processor_schema(void) {
+    json_t *names = json_array(), *cases = json_array();
+    for (int index = 0; sn_processor_type(index); index++) {
+        json_array_append_new(names, json_string(sn_processor_type(index)->settings->name));
+        json_array_append_new(cases, type_case(sn_processor_type(index)->settings));
+    }
+    return json_pack("{sss{s{so}}s[s]so}", "type", "object", "properties", "type", "enum", names, "required",
+                     "type", "allOf", cases);
+}
+
+static json_t *named_table_schema(const char *name) {
+    for (int index = 0; sn_setting_table(index); index++) {
+        if (strcmp(sn_setting_table(index)->name, name) == 0)
+            return table_schema(sn_setting_table(index), NULL);
+    }
+    return typed("object");
+}
+
+static json_t *version_schema(void) {
+    return described("The version of the file format.", json_pack("{si}", "const", 1));
+}
+
+static json_t *rig_body(void) {
+    json_t *set = table_schema(&sn_set_table, NULL);
+    json_object_update_new(json_object_get(json_object_get(set, "properties"), "processors"),
+                           list_of(processor_schema()));
+    return closed(
+        json_pack("{sososososo}", "version", version_schema(), "tags",
+                  described("Portable names, and the joints that they stand for.", map_of(typed("string"))),
+                  "limits",
+                  described("How far joints may turn, by joint.", map_of(named_table_schema("limit"))),
+                  "colliders",
+                  described("Shapes that springs keep out of.", list_of(named_table_schema("collider"))),
+                  "sets", described("What the character can do.", list_of(set))),
+        json_pack("[s]", "version"));
+}
+
+static json_t *titled(const char *title, json_t *body) {
+    json_t *schema = json_pack("{ssss}", "$schema", DRAFT, "title", title);
+    if (json_object_update_new(schema, body) == 0)
+        return schema;
+    json_decref(schema);
+    return NULL;
+}
+
+json_t *sn_rig_schema(void) {
+    return titled("Sinew rig", rig_body());
+}
+
+static json_t *keys_of(json_t *fields) {
+    return list_of(
+        closed(with(fields, "time", described("Seconds.", typed("number"))), json_pack("[s]", "time")));
+}
+
+static json_t *place_fields(void) {
+    return json_pack("{soso}", "position", numbers(3), "rotation",
+                     described("A quaternion [x, y, z, w].", numbers(4)));
+}
+
+static json_t *positive(void) {
+    return json_pack("{sssi}", "type", "number", "exclusiveMinimum", 0);
+}
+
+static json_t *axis_schema(void) {
+    return json_pack("{ssss}", "type", "string", "pattern", "^[+-]?[XYZxyz]$");
+}
+
+json_t *sn_shot_schema(void) {
+    const struct {
+        const char *key, *meaning;
+        json_t *schema;
+    } members[] = {
+        {"model", "The character's file, relative to the shot.", typed("string")},
+        {"rig", "A rig file, or the rig itself.", either(typed("string"), rig_body())},
+        {"clip", "The clip to play in a loop: its name, or #0.", typed("string")},
+        {"ground", "The ground's file.", typed("string")},
+        {"duration", "Seconds.", json_pack("{sssi}", "type", "number", "minimum", 0)},
+        {"fps", "Frames a second.",
+         json_pack("{sssisi}", "type", "number", "minimum", 1, "maximum", SN_MAX_FPS)},
+        {"root", "Keys that place the whole model.", keys_of(with(place_fields(), "scale", positive()))},
+        {"targets", "Keys in world space, by target.", map_of(keys_of(place_fields()))},
+        {"parameters", "Keys, by parameter.",
+         map_of(keys_of(json_pack("{s{s[ss]}}", "value", "type", "number", "boolean")))},
+        {"settings", "Keys, by live setting.", map_of(keys_of(json_pack("{s{}}", "value")))},
+        {"path", "Points for a walker to follow, or \"auto\".", either(list_of(numbers(3)), typed("string"))},
+        {"speed", "Along the path, in units a second.", either(positive(), words_schema("auto"))},
+        {"walker", "Which walker follows the path, when the rig has several.", typed("string")},
+        {"forward", "The way that the model faces.", axis_schema()},
+        {"up", "Which way is up in the ground's file.", axis_schema()},
+        {"ground_nodes", "The nodes of that file that count, such as Terrain,Road*,!*Tree*.",
+         typed("string")},
+        {"with_ground", "Whether the output gets the ground too.", typed("boolean")}};
+    json_t *properties = json_pack("{so}", "version", version_schema());
+    for (int i = 0; i < SN_COUNT(members); i++)
+        properties = with(properties, members[i].key, described(members[i].meaning, members[i].schema));
+    for (const char *const *key = sn_shot_keys; *key; key++) {
+        if (!json_object_get(properties, *key))
+            properties = with(properties, *key, json_object());
+    }
+    return titled("Sinew shot", closed(properties, json_pack("[s]", "model")));
+}

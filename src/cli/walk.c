@@ -1,0 +1,79 @@
+/* A walk is a shot, made from the command line. */
+#include "cli/baking.h"
+#include "io/shot/open.h"
+#include "text/number.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool put_text(Value *shot, const char *key, const char *text, Arena *arena, SinewError *error) {
+    return !text || sn_value_put(shot, key, sn_value_text(arena, text)) || sn_fail_memory(error);
+}
+
+static bool put_number(Value *shot, const char *key, const Arguments *arguments, SinewError *error) {
+    const char *text = sn_option(arguments, key);
+    if (!put_text(shot, key, text, arguments->arena, error))
+        return false;
+    if (!text || strcmp(text, "auto") == 0)
+        return true;
+    Value *value = sn_value_get(shot, key);
+    value->kind = VALUE_NUMBER;
+    return (sn_read_number(text, &value->number) == strlen(text) && isfinite(value->number)) ||
+           sn_fail(error, SINEW_ERROR_INPUT,
+                   "--%s %s: this is not a finite number; give one above 0, such as 1.5 or 30", key, text);
+}
+
+static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *error) {
+    static const char *const same_names[] = {"ground", "path", "forward", "up", "rig", "clip"};
+    Arena *arena = arguments->arena;
+    const char *model = arguments->operand;
+    if (!put_text(shot, "model", model ? model : SN_DEMO_CREATURE, arena, error) ||
+        !put_text(shot, "ground", model ? NULL : SN_DEMO_COURSE, arena, error) ||
+        !put_text(shot, "path", "auto", arena, error))
+        return false;
+    for (int i = 0; i < SN_COUNT(same_names); i++) {
+        if (!put_text(shot, same_names[i], sn_option(arguments, same_names[i]), arena, error))
+            return false;
+    }
+    if (!sn_value_put(shot, "with_ground", sn_value_bool(arena, sn_option(arguments, "with-ground") != NULL)))
+        return sn_fail_memory(error);
+    return put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
+           put_number(shot, "speed", arguments, error) && put_number(shot, "fps", arguments, error);
+}
+
+static bool run(const Arguments *arguments, SinewError *error) {
+    Value *tree = sn_value_new(arguments->arena, VALUE_OBJECT);
+    Shot shot;
+    return describe_shot(tree, arguments, error) &&
+           sn_shot_read(&shot, tree, NULL, arguments->arena, error) && sn_run_shot(&shot, arguments, error);
+}
+
+const Command sn_walk_command = {
+    .name = "walk",
+    .operand = "[MODEL]",
+    .summary = "find a model's legs and walk it over a ground",
+    .details = "With no MODEL, the built-in creature walks the built-in course. The last line of output sums "
+               "up the\n"
+               "walk, with slide and sink in leg lengths.",
+    .options =
+        (const Option[]){
+            {"ground", "FILE", "what to walk on (default: a flat floor)"},
+            {"ground-nodes", "LIST", "the nodes of it that count, such as \"Terrain,Road*,!*Tree*\""},
+            {"up", "AXIS", "which way is up in the ground's file (default: +Y)"},
+            {"path", "\"x,y,z x,y,z ...\"", "points to pass (default: across the largest walkable area)"},
+            {"speed", "UNITS_PER_S", "how fast (default: what suits the legs)"},
+            FORWARD_OPTION,
+            {"rig", "FILE", "a rig with a walker (default: what `sinew rig` writes)"},
+            {"clip", "NAME", "a clip to loop under the walk, or #0"},
+            {"fps", "N", "frames a second (default: 60)"},
+            SET_OPTION,
+            {"with-ground", NULL, "put the ground in the output too"},
+            OUTSIDE_OPTION,
+            REPORT_OPTION,
+            OUTPUT_OPTION,
+            {0}},
+    .examples =
+        "sinew walk --with-ground -o demo.glb\n"
+        "sinew walk horse.glb --ground hills.glb --report walk.html -o walk.glb\n"
+        "sinew walk spider.glb --ground cave.glb --path \"0,0,0 0,0,8 4,1,12\" --speed 1.5 -o walk.glb",
+    .run = run};
