@@ -50,7 +50,12 @@ typedef struct SinewOutcome {
 } SinewOutcome;
 SINEW_API SinewOutcome sinew_character_outcome(const SinewCharacter *character, int processor);
 
-typedef enum SinewEventType { SINEW_EVENT_FOOTFALL } SinewEventType;
+typedef enum SinewEventType {
+    SINEW_EVENT_FOOTFALL,
+    SINEW_EVENT_ENABLED,       /* a set starts to fade in */
+    SINEW_EVENT_DISABLED,      /* a set has finished fading out */
+    SINEW_EVENT_WEIGHT_CHANGED /* a set's final weight is now `weight`; it replaces one that is unread */
+} SinewEventType;
 
 typedef struct SinewEvent {
     SinewEventType type;
@@ -65,6 +70,15 @@ typedef struct SinewEvent {
 /* Takes the oldest event; false when there is none. The queue holds at least a frame's events, and then
  * drops its oldest. Later versions may add types. */
 SINEW_API bool sinew_character_poll(SinewCharacter *character, SinewEvent *event);
+
+/* A snapshot is all of a character's state, as bytes. It fits any character of the same rig, or of one made
+ * from the same text and skeleton by the same build. Neither call allocates. */
+SINEW_API size_t sinew_rig_snapshot_size(const SinewRig *rig);
+SINEW_API bool sinew_character_save(const SinewCharacter *character, void *snapshot, size_t capacity,
+                                    SinewError *error);
+/* Refuses a snapshot that is damaged or of another rig. */
+SINEW_API bool sinew_character_restore(SinewCharacter *character, const void *snapshot, size_t size,
+                                       SinewError *error);
 
 /* The work for one character. */
 typedef struct SinewJob {

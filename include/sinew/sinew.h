@@ -7,6 +7,7 @@
 #include "ground.h"
 #include "pose.h"
 #include "rig.h"
+#include "sets.h"
 #include "walker.h"
 
 #endif

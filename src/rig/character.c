@@ -1,4 +1,6 @@
 /* Making a character, and what the host tells it and asks of it between updates. */
+#include "rig/character.h"
+
 #include "math/float_mode.h"
 #include "math/placement.h"
 #include "runtime/processor.h"
@@ -81,7 +83,7 @@ bool sinew_character_shift(SinewCharacter *character, SinewPoint shift, SinewErr
     shift_point(&root.position, shift);
     if (!sinew_character_teleport(character, &root, error))
         return false;
-    for (int id = 0; id < rig->targets.count; id++)
+    for (int id = 0; id < rig->target_count; id++)
         shift_point(&sn_targets(character)[id].position, shift);
     SinewEvent *events = sn_character_at(character, rig->events_at);
     for (int i = 0; i < rig->event_capacity; i++)
@@ -93,29 +95,49 @@ void sinew_character_set_filter(SinewCharacter *character, uint32_t filter) {
     character->filter = filter;
 }
 
-static bool check_id(int id, int count, const char *what, SinewError *error) {
+bool sn_check_id(int id, int count, const char *what, SinewError *error) {
     return (id >= 0 && id < count) ||
            sn_fail(error, SINEW_ERROR_INPUT, "the rig has no %s %d; take ids from sinew_rig_find", what, id);
+}
+
+bool sn_make_target(Target *target, const char *name, const SinewPoint *position, const SinewQuat *rotation,
+                    SinewError *error) {
+    if (position && (!within_world(*position) || (rotation && !q_finite(*rotation))))
+        return sn_fail(error, SINEW_ERROR_INPUT, "the position or rotation of target \"%s\" is not finite",
+                       name);
+    *target = !position ? (Target){0}
+                        : (Target){*position, rotation ? tidy_rotation(*rotation) : q_identity(), true,
+                                   rotation != NULL};
+    return true;
 }
 
 bool sinew_character_set_target(SinewCharacter *character, int target, const SinewPoint *position,
                                 const SinewQuat *rotation, SinewError *error) {
     const NameList *targets = &character->rig->targets;
-    if (!check_id(target, targets->count, "target", error))
+    return sn_check_id(target, targets->count, "target", error) &&
+           sn_make_target(&sn_targets(character)[target], targets->names[target], position, rotation, error);
+}
+
+bool sinew_character_set_aim(SinewCharacter *character, int target, SinewVec3 direction, SinewError *error) {
+    const NameList *targets = &character->rig->targets;
+    if (!sn_check_id(target, targets->count, "target", error))
         return false;
-    if (position && (!within_world(*position) || (rotation && !q_finite(*rotation))))
-        return sn_fail(error, SINEW_ERROR_INPUT, "the position or rotation of target \"%s\" is not finite",
+    FloatMode host = sn_float_mode_enter();
+    Vec3 aim = v3_unit(direction);
+    bool valid = v3_dot(aim, aim) > 0.5f;
+    sn_float_mode_leave(host);
+    if (!valid)
+        return sn_fail(error, SINEW_ERROR_INPUT, "the direction of target \"%s\" must be finite and not zero",
                        targets->names[target]);
     sn_targets(character)[target] =
-        !position
-            ? (Target){0}
-            : (Target){*position, rotation ? tidy_rotation(*rotation) : q_identity(), true, rotation != NULL};
+        (Target){character->root.position, q_identity(), true, .is_aim = true, .aim = aim};
+    character->has_aims = true;
     return true;
 }
 
 bool sinew_character_set_parameter(SinewCharacter *character, int parameter, float value, SinewError *error) {
     const NameList *parameters = &character->rig->parameters;
-    if (!check_id(parameter, parameters->count, "parameter", error))
+    if (!sn_check_id(parameter, parameters->count, "parameter", error))
         return false;
     if (!isfinite(value))
         return sn_fail(error, SINEW_ERROR_INPUT, "parameter \"%s\" is not finite",
@@ -142,7 +164,7 @@ static void share_with_parts(SinewCharacter *character, const SettingSlot *slot,
 
 bool sinew_character_set(SinewCharacter *character, int setting, const float *values, int count,
                          SinewError *error) {
-    if (!check_id(setting, character->rig->slot_count, "setting", error))
+    if (!sn_check_id(setting, character->rig->slot_count, "setting", error))
         return false;
     const SettingSlot *slot = &character->rig->slots[setting];
     if (slot->fixed)
@@ -158,6 +180,11 @@ bool sinew_character_set(SinewCharacter *character, int setting, const float *va
     sn_float_mode_leave(host);
     if (!valid)
         return sn_error_prefix(error, "%s", slot->key);
+    if (!slot->processor && slot->setting->offset == offsetof(SetState, active)) {
+        int set = (int)((slot->at - character->rig->sets_at) / sizeof(SetState));
+        return sinew_set_switch(character, set, checked[0] != 0 ? SINEW_ENABLE_NOW : SINEW_DISABLE_NOW,
+                                error);
+    }
     memcpy(sn_character_at(character, slot->at), checked, size);
     if (slot->setting->home >= HOME_PART)
         share_with_parts(character, slot, checked, size);
@@ -165,7 +192,7 @@ bool sinew_character_set(SinewCharacter *character, int setting, const float *va
 }
 
 int sinew_character_get(const SinewCharacter *character, int setting, float values[4]) {
-    if (!check_id(setting, character->rig->slot_count, "setting", NULL))
+    if (!sn_check_id(setting, character->rig->slot_count, "setting", NULL))
         return 0;
     const SettingSlot *slot = &character->rig->slots[setting];
     const void *member = slot->fixed ? slot->fixed : sn_character_at(character, slot->at);
@@ -181,7 +208,7 @@ int sinew_character_get(const SinewCharacter *character, int setting, float valu
 
 SinewOutcome sinew_character_outcome(const SinewCharacter *character, int processor) {
     const SinewRig *rig = character->rig;
-    if (!check_id(processor, rig->processor_count, "processor", NULL))
+    if (!sn_check_id(processor, rig->processor_count, "processor", NULL))
         return (SinewOutcome){0};
     return sn_processor_state(character, &rig->processors[processor])->outcome;
 }

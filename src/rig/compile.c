@@ -96,7 +96,7 @@ static bool add_processor(SinewRig *rig, int set, const Value *source, SinewErro
 }
 
 static bool add_set(SinewRig *rig, const Value *source, SinewError *error) {
-    int id = rig->set_count++;
+    int id = rig->set_count++, first_processor = rig->processor_count;
     Set *set = &rig->sets[id];
     if (!sn_check_keys(source, &sn_set_table, NULL, error) ||
         !sn_read_settings(&(Reader){rig, NULL, error}, &sn_set_table, source, &set->setup, &set->initial))
@@ -109,7 +109,7 @@ static bool add_set(SinewRig *rig, const Value *source, SinewError *error) {
         if (!add_processor(rig, id, processor, error))
             return false;
     }
-    return true;
+    return sn_finish_set(rig, set, first_processor, error);
 }
 
 static bool read_sets(SinewRig *rig, const Value *sets, SinewError *error) {
@@ -132,7 +132,21 @@ static bool read_sets(SinewRig *rig, const Value *sets, SinewError *error) {
     return true;
 }
 
+/* The longest side of the box around the joints. */
+static float skeleton_size(const SinewSkeleton *skeleton) {
+    Vec3 low = sn_rest_position(skeleton, 0), high = low;
+    for (int joint = 1; joint < skeleton->joint_count; joint++) {
+        Vec3 at = sn_rest_position(skeleton, joint);
+        low = v3(f_min(low.x, at.x), f_min(low.y, at.y), f_min(low.z, at.z));
+        high = v3(f_max(high.x, at.x), f_max(high.y, at.y), f_max(high.z, at.z));
+    }
+    float size = f_max(high.x - low.x, f_max(high.y - low.y, high.z - low.z));
+    return size > 0 ? size : 1;
+}
+
 static bool compile(SinewRig *rig, const Value *document, SinewError *error) {
+    rig->size = skeleton_size(rig->skeleton);
+    rig->fingerprint = sn_fingerprint(document, rig->skeleton);
     return sn_anatomy_find(&rig->anatomy, rig->skeleton, NULL, 0, &rig->arena, error) &&
            sn_anatomy_tags(&rig->guessed_tags, rig->skeleton, &rig->anatomy, &rig->arena, error) &&
            read_tags(rig, sn_value_get(document, "tags"), error) &&

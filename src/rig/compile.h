@@ -4,6 +4,10 @@
 
 #include "runtime/processor.h"
 
+/* Reads the gates of the last set, whose processors start at `first_processor`, and lists its targets. */
+bool sn_finish_set(SinewRig *rig, Set *set, int first_processor, SinewError *error);
+/* Differs between rigs whose snapshots do not fit each other. `document` may be NULL. */
+uint64_t sn_fingerprint(const Value *document, const SinewSkeleton *skeleton);
 /* Orders the processors: by stage, depth, dependency, then list order. */
 bool sn_schedule(SinewRig *rig, SinewError *error);
 /* Places everything in a character's block, makes the initial block, and gives each setting its id. */

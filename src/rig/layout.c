@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define LEAST_EVENTS 4
+#define EVENTS_OF_A_SET 3 /* enabled, disabled and weight changed */
 
 static size_t reserve(SinewRig *rig, size_t count, size_t size) {
     size_t at = rig->character_size;
@@ -17,7 +18,12 @@ static void place_members(SinewRig *rig) {
     reserve(rig, 1, sizeof(SinewCharacter));
     rig->sets_at = reserve(rig, (size_t)rig->set_count, sizeof(SetState));
     rig->parameters_at = reserve(rig, (size_t)rig->parameters.count, sizeof(float));
-    rig->targets_at = reserve(rig, (size_t)rig->targets.count, sizeof(Target));
+    rig->target_count = rig->targets.count;
+    for (int id = 0; id < rig->set_count; id++) {
+        rig->sets[id].first_target = rig->target_count;
+        rig->target_count += rig->sets[id].targets.count;
+    }
+    rig->targets_at = reserve(rig, (size_t)rig->target_count, sizeof(Target));
     for (int id = 0; id < rig->processor_count; id++)
         rig->processors[id].common_at = reserve(rig, 1, sizeof(ProcessorState));
     for (int id = 0; id < rig->processor_count; id++) {
@@ -26,7 +32,8 @@ static void place_members(SinewRig *rig) {
         processor->settings_at = reserve(rig, 1, sn_part_offset(processor, processor->part_count));
         processor->overridden_at = reserve(rig, (size_t)processor->part_count, sizeof(uint64_t));
     }
-    rig->event_capacity += LEAST_EVENTS;
+    rig->playheads_at = reserve(rig, SINEW_MAX_LAYERS, sizeof(Playhead));
+    rig->event_capacity += LEAST_EVENTS + EVENTS_OF_A_SET * rig->set_count;
     rig->events_at = reserve(rig, (size_t)rig->event_capacity, sizeof(SinewEvent));
 }
 
@@ -34,6 +41,7 @@ static void fill_initial(const SinewRig *rig, SinewCharacter *character) {
     character->rig = rig;
     character->root.rotation = q_identity();
     character->root.scale = 1;
+    character->weight = 1;
     for (int id = 0; id < rig->set_count; id++)
         sn_set_states(character)[id] = rig->sets[id].initial;
     for (int id = 0; id < rig->processor_count; id++) {

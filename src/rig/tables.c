@@ -1,6 +1,7 @@
 #include "rig/tables.h"
 
 #include "base/suggest.h"
+#include "rig/gates.h"
 
 #include <string.h>
 
@@ -17,8 +18,23 @@ static const ProcessorType *const types[] = {
 static const Setting set_rows[] = {
     {SETUP(SetSetup, name), .type = SETTING_TEXT, .required = true,
      .meaning = "What the set is switched by."},
-    {LIVE(SetState, active), SWITCH(true), .main = true, .meaning = "Whether the set works at all."},
+    {LIVE(SetState, active), SWITCH(true), .main = true,
+     .meaning = "Switches the set at once, with no fade."},
     {LIVE(SetState, weight), SHARE(1), .main = true, .meaning = "How much of the set's result is used."},
+    {LIVE(SetState, enable_time), NUMBER(0, 0, 3600, "s"), .meaning = "How long a whole fade in takes."},
+    {LIVE(SetState, disable_time), NUMBER(0, 0, 3600, "s"), .meaning = "How long a whole fade out takes."},
+    {SETUP(SetSetup, enter_curve), .type = SETTING_CURVE,
+     .meaning = "The shape of a fade in; linear when absent."},
+    {SETUP(SetSetup, exit_curve), .type = SETTING_CURVE,
+     .meaning = "The shape of a fade out; linear when absent."},
+    {LIVE(SetState, lerp_weight), NUMBER(0, 0, 10000, "1/s"),
+     .meaning = "How fast the final weight chases its goal; 0 is at once."},
+    {SETUP(SetSetup, targets), .type = SETTING_TARGET, .list = true,
+     .meaning = "The order of its targets, for handing them over by index."},
+    {SETUP(SetSetup, clear_targets), SWITCH(false),
+     .meaning = "Whether it drops the targets handed to it once it has faded out."},
+    {SETUP(SetSetup, gates), .type = SETTING_RAW,
+     .meaning = "The list of gates, each of which multiplies its weight."},
     {SETUP(SetSetup, processors), .type = SETTING_RAW, .meaning = "The list of the set's processors."},
 };
 
@@ -71,6 +87,7 @@ const ProcessorType *sn_processor_type_of(const Value *processor, SinewError *er
 const SettingTable *sn_setting_table(int index) {
     if (index >= 0 && index < SN_COUNT(own_tables))
         return own_tables[index];
-    const ProcessorType *type = sn_processor_type(index - SN_COUNT(own_tables));
-    return type ? type->settings : NULL;
+    index -= SN_COUNT(own_tables);
+    const ProcessorType *type = sn_processor_type(index);
+    return type ? type->settings : sn_gate_table(index - SN_COUNT(types));
 }

@@ -3,7 +3,10 @@
 #define SN_RUNTIME_COMPILED_H
 
 #include "anatomy/anatomy.h"
+#include "settings/curve.h"
 #include "settings/setting.h"
+
+#include <sinew/sets.h>
 
 typedef struct IntList {
     int count;
@@ -18,17 +21,31 @@ typedef struct NameList {
 /* The settings that every set has, and its state. */
 typedef struct SetSetup {
     const char *name;
-    const Value *processors;
+    const Value *processors, *gates;
+    Curve enter_curve, exit_curve;
+    SettingList targets; /* TargetRef */
+    float clear_targets;
 } SetSetup;
 
 typedef struct SetState {
-    float active, weight;
+    float active, weight, enable_time, disable_time, lerp_weight;
     float final_weight;
+    float level;            /* of the fade, 0 to 1 */
+    float enabled;          /* the level that it heads for */
+    float from, elapsed;    /* the level at which this fade began, and the seconds since */
+    float spent;            /* seconds of the coming update that the fade has had already */
+    float unsmoothed;       /* the next final weight is taken at once */
+    float gate;             /* the index of the gate that gave the least, or -1 */
+    float before_behaviour; /* `enabled`, for a timed behaviour to go back to */
 } SetState;
 
 typedef struct Set {
     SetSetup setup;
     SetState initial;
+    int gate_count;
+    struct Gate *gates;
+    IntList targets;  /* the ids of those that it uses */
+    int first_target; /* where its own copies of them start, among a character's targets */
 } Set;
 
 /* The settings that every processor has, and its state. */
@@ -91,8 +108,11 @@ struct SinewRig {
     int *schedule;
     SettingSlot *slots;
     int event_capacity;
+    int target_count;     /* the global ones, then each set's own */
+    uint64_t fingerprint; /* of all that it was made from */
+    float size;           /* of the skeleton at rest, in model units; above zero */
     size_t processor_scratch;
-    size_t targets_at, parameters_at, sets_at, events_at, character_size;
+    size_t targets_at, parameters_at, sets_at, playheads_at, events_at, character_size;
     SinewCharacter *initial;
 };
 
@@ -100,7 +120,15 @@ typedef struct Target {
     SinewPoint position;
     Quat rotation;
     int present, has_rotation;
+    int is_aim; /* `position` is kept far off along `aim` */
+    Vec3 aim;
 } Target;
+
+/* Where a layer of the host's animation graph was last seen. */
+typedef struct Playhead {
+    double time;
+    uint64_t state; /* the hash of its name, or 0 for none */
+} Playhead;
 
 /* The head of a block of `character_size` bytes, in which nothing after `rig` is a pointer. */
 struct SinewCharacter {
@@ -108,6 +136,8 @@ struct SinewCharacter {
     SinewPlacement root;
     uint32_t filter;
     int first_event, event_count;
+    float weight;
+    int has_aims;
 };
 
 static inline void *sn_character_at(const SinewCharacter *character, size_t offset) {
@@ -116,6 +146,22 @@ static inline void *sn_character_at(const SinewCharacter *character, size_t offs
 
 static inline Target *sn_targets(const SinewCharacter *character) {
     return sn_character_at(character, character->rig->targets_at);
+}
+
+/* The place among sn_targets of a set's own copy of a target, or -1 when the set does not use it. */
+static inline int sn_own_target(const Set *set, int target) {
+    for (int i = 0; i < set->targets.count; i++) {
+        if (set->targets.items[i] == target)
+            return set->first_target + i;
+    }
+    return -1;
+}
+
+/* A target as a set sees it: its own if it was handed one, else the global one. */
+static inline const Target *sn_set_target(const SinewCharacter *character, int set, int target) {
+    const Target *targets = sn_targets(character);
+    int own = sn_own_target(&character->rig->sets[set], target);
+    return &targets[own >= 0 && targets[own].present ? own : target];
 }
 
 static inline float *sn_parameters(const SinewCharacter *character) {
@@ -133,5 +179,7 @@ static inline ProcessorState *sn_processor_state(const SinewCharacter *character
 
 /* Queues an event and returns it, zeroed but for its type and source, to be filled in. */
 SinewEvent *sn_post_event(SinewCharacter *character, SinewEventType type, int source);
+/* Replaces an unread one of that set, so that a long fade does not push rarer events out of the queue. */
+void sn_post_weight_change(SinewCharacter *character, int set, float weight);
 
 #endif

@@ -43,10 +43,14 @@ bool sn_drawing_target(const Drawing *drawing, TargetRef target, Vec3 *position)
         *position = drawing->model[target.joint].origin;
         return true;
     }
-    const Target *targets = sn_targets(drawing->character);
-    if (target.target < 0 || !targets[target.target].present)
+    const SinewCharacter *character = drawing->character;
+    const Target *found =
+        target.target < 0 ? NULL : sn_set_target(character, drawing->processor->set, target.target);
+    if (!found || !found->present)
         return false;
-    *position = placement_to_local(&drawing->character->root, targets[target.target].position);
+    *position = placement_to_local(&character->root, found->position);
+    if (found->is_aim)
+        *position = v3_limit(*position, 4 * character->rig->size);
     return true;
 }
 

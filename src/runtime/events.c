@@ -23,6 +23,19 @@ SinewEvent *sn_post_event(SinewCharacter *character, SinewEventType type, int so
     return event;
 }
 
+void sn_post_weight_change(SinewCharacter *character, int set, float weight) {
+    int kept = 0;
+    for (int i = 0; i < character->event_count; i++) {
+        const SinewEvent *event = queued(character, i);
+        if (event->type == SINEW_EVENT_WEIGHT_CHANGED && event->source == set)
+            continue;
+        if (kept++ != i)
+            memcpy(queued(character, kept - 1), event, sizeof *event);
+    }
+    character->event_count = kept;
+    sn_post_event(character, SINEW_EVENT_WEIGHT_CHANGED, set)->weight = weight;
+}
+
 bool sinew_character_poll(SinewCharacter *character, SinewEvent *event) {
     if (character->event_count == 0)
         return false;

@@ -53,7 +53,7 @@ static WTarget named_target(const Step *step, int id) {
     void *records[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++) {
         const SinewPlacement *root = &step->characters[lane]->root;
-        const Target *target = &sn_targets(step->characters[lane])[id];
+        const Target *target = sn_set_target(step->characters[lane], step->processor->set, id);
         lanes[lane].offset = target->present ? point_sub(target->position, root->position) : v3_zero();
         lanes[lane].rotation = target->rotation;
         lanes[lane].root_rotation = root->rotation;
