@@ -145,18 +145,21 @@ static bool wins_tie(const SinewMesh *mesh, Vec3 direction, uint32_t triangle, u
     return own > other || (own == other && triangle < holder);
 }
 
-/* Where the ray enters a quad's own box, which is never before it enters any box of the tree around that. */
-static double entry_to_quad(const MeshQuad *quad, const Probe *probe) {
+/* Moves a distance along the ray into the quad's own box, and so into every box of the tree around that. */
+static double within_box(const MeshQuad *quad, const Probe *probe, double along) {
     double entry = -HUGE_VAL;
     for (int i = 0; i < 3; i++) {
         const float *at = quad->at[probe->axes[i]];
         double slope = (i < 2 ? probe->shear[i] : 1) / probe->shear[2];
-        float plane = slope > 0 ? f_min(f_min(at[0], at[1]), f_min(at[2], at[3]))
-                                : f_max(f_max(at[0], at[1]), f_max(at[2], at[3]));
-        if (slope != 0 && (plane - probe->origin[i]) / slope > entry)
-            entry = (plane - probe->origin[i]) / slope;
+        if (slope == 0)
+            continue;
+        double low = (f_min(f_min(at[0], at[1]), f_min(at[2], at[3])) - probe->origin[i]) / slope;
+        double high = (f_max(f_max(at[0], at[1]), f_max(at[2], at[3])) - probe->origin[i]) / slope;
+        double in = slope > 0 ? low : high, out = slope > 0 ? high : low;
+        entry = in > entry ? in : entry;
+        along = out < along ? out : along;
     }
-    return entry;
+    return along > entry ? along : entry;
 }
 
 /* A quad as a ray sees it: the ray is at x = y = 0. Edge i runs from vertex i to the next. */
@@ -226,10 +229,8 @@ SN_INLINE void test_quad(const SinewMesh *mesh, Probe *probe, const SinewRay *ra
          * by the order of visits. */
         double span = fabs(x[0]) + fabs(y[0]) + fabs(x[2]) + fabs(y[2]) + fabs(x[1 + 2 * second]) +
                       fabs(y[1 + 2 * second]);
-        if (fabs(area) < EDGE_ON * span * span) {
-            double entry = entry_to_quad(quad, probe);
-            along = along > entry ? along : entry;
-        }
+        if (fabs(area) < EDGE_ON * span * span)
+            along = within_box(quad, probe, along);
         float distance = f_abs((float)along);
         uint32_t triangle = 2 * index + second;
         if (along < 0 || distance > probe->reach ||

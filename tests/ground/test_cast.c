@@ -140,6 +140,37 @@ TEST(on_a_shared_edge_the_face_that_meets_the_ray_squarely_wins) {
     }
 }
 
+TEST(a_ray_in_a_triangles_plane_hits_nothing_outside_its_box) {
+    Random random = {4};
+    int met = 0;
+    for (int i = 0; i < 20000; i++) {
+        /* Whole numbers, so that the ray is exactly in the plane and only the test's own rounding is seen. */
+        Vec3 steps[2];
+        for (int j = 0; j < 2; j++) {
+            Vec3 step = random_vector(&random, 30);
+            steps[j] = v3(floorf(step.x), floorf(step.y), floorf(step.z));
+        }
+        Vec3 direction = v3_scale(v3_add(steps[0], steps[1]), 1.0f / 32), start = v3_scale(direction, 64);
+        soup.triangles = 0;
+        add_triangle(&soup, v3_sub(start, steps[0]), v3_add_scaled(start, steps[0], 3),
+                     v3_add(start, steps[1]));
+        SinewMeshDef def = soup_def(&soup);
+        def.two_sided = true;
+        SinewMesh *mesh = mesh_of(def);
+        SinewHit hit = cast_one(mesh, exact_from(v3_sub(steps[0], steps[1])), direction, 1000);
+        sinew_mesh_destroy(mesh);
+        if (hit.distance < 0)
+            continue;
+        met++;
+        Vec3 at = v3_add_scaled(v3_sub(steps[0], steps[1]), direction, hit.distance);
+        const Vec3 *corners = soup.vertices;
+        assert_between(at.x, f_min(corners[0].x, f_min(corners[1].x, corners[2].x)) - 1e-3,
+                       f_max(corners[0].x, f_max(corners[1].x, corners[2].x)) + 1e-3);
+        assert_near(v3_length(hit.normal), 1, 1e-6);
+    }
+    assert_above(met, 100);
+}
+
 TEST(rays_that_are_not_finite_miss) {
     soup.triangles = 0;
     add_floor(&soup, 1, 0);
@@ -162,4 +193,5 @@ TEST_MAIN(cmocka_unit_test(rays_agree_with_brute_force), cmocka_unit_test(only_t
           cmocka_unit_test(no_ray_slips_through_an_edge_or_a_vertex),
           cmocka_unit_test(a_huge_floor_far_away_is_hit_exactly),
           cmocka_unit_test(on_a_shared_edge_the_face_that_meets_the_ray_squarely_wins),
+          cmocka_unit_test(a_ray_in_a_triangles_plane_hits_nothing_outside_its_box),
           cmocka_unit_test(rays_that_are_not_finite_miss))
