@@ -1,0 +1,169 @@
+/* Measures each joint and its skin, and links those that matter into a tree. */
+#include "anatomy/study.h"
+
+/* Less of a vertex than this is a stray weight. */
+#define LEAST_WEIGHT 0.05f
+
+/* Whether the skeleton's `skinned` flags mark the creature's joints, and not a small part of a rigid one. */
+static bool flags_mark_joints(const Study *study) {
+    int skinned = 0, rigid = 0;
+    for (int joint = 0; joint < study->top; joint++) {
+        skinned += study->skeleton->skinned[joint];
+        rigid += !study->skeleton->skinned[joint] && study->parts[joint].holds;
+    }
+    return skinned > 0 && 3 * skinned >= rigid;
+}
+
+/* A rigid mesh is a node of its own, but counts as the skin of the joint that it hangs from, if any. */
+static void find_owners(const Study *study, bool flagged, int *owners) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    for (int i = 0; i < study->top; i++) {
+        int joint = skeleton->order[i], parent = skeleton->parents[joint];
+        owners[joint] = joint;
+        if (flagged && !skeleton->skinned[joint]) {
+            owners[joint] = parent < 0 ? -1 : owners[parent];
+        } else if (!flagged && parent >= 0 && skeleton->subtree_size[joint] == 1) {
+            Vec3 offset = skeleton->rest[joint].translation;
+            owners[joint] = v3_dot(offset, offset) == 0 ? parent : joint;
+        }
+    }
+}
+
+static void measure_skin(Study *study, const int *owners, bool flagged) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    for (int v = 0; v < skeleton->vertex_count; v++) {
+        const SinewSkinVertex *vertex = &skeleton->vertices[v];
+        for (int i = 0; i < 4 && vertex->weights[i] >= LEAST_WEIGHT; i++)
+            if (owners[vertex->joints[i]] >= 0)
+                study->parts[owners[vertex->joints[i]]].weighted = true;
+        int owner = owners[vertex->joints[0]];
+        if (owner < 0 || vertex->weights[0] < LEAST_WEIGHT)
+            continue;
+        Part *part = &study->parts[owner];
+        Vec3 offset = v3_sub(vertex->position, part->at);
+        /* A sword must not make an arm longer than its twin. */
+        bool gear = flagged && owner != vertex->joints[0] && (part->words & (WORD_RIGID | WORD_HAND));
+        if (gear)
+            continue;
+        part->vertices++;
+        part->skin = v3_add(part->skin, offset);
+        part->extent = f_max(part->extent, v3_length(offset));
+        part->own_low = f_min(part->own_low, sn_height(study, vertex->position));
+    }
+}
+
+static void measure_size(Study *study) {
+    Vec3 sum = v3_zero();
+    int count = 0;
+    for (int joint = 0; joint < study->top; joint++)
+        if (study->parts[joint].weighted)
+            sum = v3_add(sum, study->parts[joint].at), count++;
+    study->centre = v3_scale(sum, 1 / (float)i_max(count, 1));
+    study->size = 0;
+    for (int joint = 0; joint < study->top; joint++) {
+        const Part *part = &study->parts[joint];
+        if (part->weighted)
+            study->size = f_max(study->size, 2 * v3_distance(part->at, study->centre) + part->extent);
+    }
+}
+
+/* An exporter's end marker tells where a leaf bone ends; failing that, its skin does. */
+static Vec3 leaf_end(const Study *study, int joint) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    const Part *part = &study->parts[joint];
+    Vec3 end = v3_add_scaled(part->at, v3_unit(part->skin), part->extent);
+    float furthest = f_max(0.4f * part->extent, 1e-4f * study->size);
+    for (int c = sn_first_child(skeleton, joint); c >= 0; c = sn_next_sibling(skeleton, c)) {
+        float distance = v3_distance(study->parts[c].at, part->at);
+        if (!study->parts[c].holds && distance > furthest && distance < study->size / 2)
+            furthest = distance, end = study->parts[c].at;
+    }
+    return end;
+}
+
+static void sum_subtree(Study *study, int joint) {
+    Part *part = &study->parts[joint];
+    part->end = part->child < 0 ? leaf_end(study, joint) : part->at;
+    part->reach = v3_distance(part->at, part->end);
+    part->low = f_min(part->own_low, sn_height(study, part->at));
+    if (part->vertices == 0)
+        part->low = f_min(part->low, sn_height(study, part->end));
+    part->members = 1;
+    Vec3 sum = v3_lerp(part->at, part->end, 0.5f);
+    FOR_CHILDREN(study, joint, c) {
+        const Part *child = &study->parts[c];
+        float reach = child->reach + v3_distance(child->at, part->at);
+        if (part->longest < 0 || reach > part->reach)
+            part->reach = reach, part->longest = c;
+        part->low = f_min(part->low, child->low);
+        part->members += child->members;
+        sum = v3_add_scaled(sum, child->middle, (float)child->members);
+    }
+    part->middle = v3_scale(sum, 1 / (float)part->members);
+}
+
+void sn_survey_link(Study *study) {
+    Part *parts = study->parts;
+    for (int joint = 0; joint <= study->top; joint++) {
+        parts[joint].child = parts[joint].sibling = parts[joint].longest = parts[joint].twin = -1;
+        parts[joint].live = false;
+    }
+    for (int first = study->top - 1; first >= 0; first--) {
+        for (int joint = first; parts[first].weighted && joint != study->top && !parts[joint].live;) {
+            Part *parent = &parts[parts[joint].parent];
+            parts[joint].live = true;
+            parts[joint].sibling = parent->child;
+            parent->child = joint;
+            joint = parts[joint].parent;
+        }
+    }
+    int count = 0;
+    for (int i = -1; i < count; i++)
+        FOR_CHILDREN(study, i < 0 ? study->top : study->order[i], c) {
+            study->order[count++] = c;
+        }
+    study->live_count = parts[study->top].members = count;
+    for (int i = count - 1; i >= 0; i--)
+        sum_subtree(study, study->order[i]);
+}
+
+static void start_parts(Study *study) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    for (int joint = 0; joint < study->top; joint++)
+        study->parts[joint] = (Part){
+            .parent = skeleton->parents[joint] < 0 ? study->top : skeleton->parents[joint],
+            .words = sn_name_words(skeleton->names[joint]),
+            .at = sn_rest_position(skeleton, joint),
+            .end = sn_rest_position(skeleton, joint),
+            .own_low = INFINITY,
+        };
+    for (int v = 0; v < skeleton->vertex_count; v++)
+        study->parts[skeleton->vertices[v].joints[0]].holds = true;
+}
+
+bool sn_survey(Study *study, bool use_skin) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    study->top = skeleton->joint_count;
+    study->parts = SN_NEW(study->scratch, Part, study->top + 1);
+    study->order = SN_NEW(study->scratch, int, study->top);
+    int *owners = SN_NEW(study->scratch, int, study->top);
+    if (!study->parts || !study->order || !owners)
+        return false;
+    start_parts(study);
+    bool flagged = flags_mark_joints(study);
+    study->has_skin = use_skin && skeleton->vertex_count > 0;
+    if (study->has_skin) {
+        find_owners(study, flagged, owners);
+        measure_skin(study, owners, flagged);
+    }
+    for (int i = study->top - 1; i >= 0; i--) {
+        int joint = skeleton->order[i];
+        Part *part = &study->parts[joint];
+        study->parts[part->parent].holds |= part->holds;
+        part->weighted |= !study->has_skin && (!flagged || skeleton->skinned[joint]);
+    }
+    measure_size(study);
+    study->parts[study->top].at = study->centre;
+    sn_survey_link(study);
+    return true;
+}
