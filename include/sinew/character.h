@@ -29,6 +29,10 @@ SINEW_API void sinew_character_set_filter(SinewCharacter *character, uint32_t fi
 /* In world space. `rotation` may be NULL, and a NULL `position` clears the target. */
 SINEW_API bool sinew_character_set_target(SinewCharacter *character, int target, const SinewPoint *position,
                                           const SinewQuat *rotation, SinewError *error);
+/* Puts the target and the pole of a two_bone processor where they reproduce `pose`, a local transform for
+ * each joint, so that turning the processor on does not pop. */
+SINEW_API bool sinew_character_match(SinewCharacter *character, int processor, const SinewTransform *pose,
+                                     SinewError *error);
 /* Parameters start at 0. */
 SINEW_API bool sinew_character_set_parameter(SinewCharacter *character, int parameter, float value,
                                              SinewError *error);
@@ -45,8 +49,9 @@ SINEW_API int sinew_character_get(const SinewCharacter *character, int setting, 
 
 /* What a processor did in the last update. */
 typedef struct SinewOutcome {
-    float weight; /* the weight that it ran with; 0 when it was skipped */
-    float miss;   /* the furthest that a solve ended from its goal, in model units */
+    float weight;    /* the weight that it ran with; 0 when it was skipped */
+    float miss;      /* the furthest that a solve ended from its goal, in model units */
+    float turn_miss; /* likewise for goals of rotation or direction, in degrees */
 } SinewOutcome;
 SINEW_API SinewOutcome sinew_character_outcome(const SinewCharacter *character, int processor);
 

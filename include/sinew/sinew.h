@@ -8,6 +8,7 @@
 #include "pose.h"
 #include "rig.h"
 #include "sets.h"
+#include "solve.h"
 #include "walker.h"
 
 #endif

@@ -4,6 +4,7 @@
 #include "math/float_mode.h"
 #include "rig/builder.h"
 #include "rig/tables.h"
+#include "runtime/joint_limits.h"
 #include "runtime/names.h"
 #include "runtime/read.h"
 #include "settings/key.h"
@@ -150,6 +151,7 @@ static bool compile(SinewRig *rig, const Value *document, SinewError *error) {
     return sn_anatomy_find(&rig->anatomy, rig->skeleton, NULL, 0, &rig->arena, error) &&
            sn_anatomy_tags(&rig->guessed_tags, rig->skeleton, &rig->anatomy, &rig->arena, error) &&
            read_tags(rig, sn_value_get(document, "tags"), error) &&
+           sn_read_limits(rig, sn_value_get(document, "limits"), error) &&
            read_sets(rig, sn_value_get(document, "sets"), error) && sn_schedule(rig, error) &&
            sn_lay_out(rig, error);
 }

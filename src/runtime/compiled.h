@@ -101,6 +101,7 @@ struct SinewRig {
     TagList tags;         /* the rig's own */
     TagList guessed_tags; /* used where neither a tag nor a name matches */
     Anatomy anatomy;
+    const struct JointLimit **limits; /* by joint; each may be NULL, and so may the array */
     NameList targets, parameters, warnings;
     int set_count, processor_count, slot_count;
     Set *sets;

@@ -114,6 +114,13 @@ SN_INLINE void step_report_miss(const Step *step, Wide miss) {
         sn_processor_state(step->characters[lane], step->processor)->outcome.miss = wf_lane(miss, lane);
 }
 
+/* The same for goals of rotation or direction, from radians. */
+SN_INLINE void step_report_turn_miss(const Step *step, Wide miss) {
+    for (int lane = 0; lane < step->count; lane++)
+        sn_processor_state(step->characters[lane], step->processor)->outcome.turn_miss =
+            wf_lane(miss, lane) * SN_DEGREES;
+}
+
 /* Writes every joint's model matrix to each lane's array. */
 typedef void MatrixWriter(Step *step, void *const *matrices);
 MatrixWriter SN_EACH_WIDTH(sn_step_write_matrices);

@@ -47,6 +47,14 @@ bool sn_chain_takes_pole(const Chain *chain, SinewError *error);
 /* Bytes of work memory for one lane. */
 size_t sn_chain_work_size(int joint_count, int goal_count);
 
+/* Whether a solve may change a joint's rotation. */
+static inline bool chain_turns(const Chain *chain, int joint) {
+    bool turns = chain->serves[joint] && chain->limits[joint].mobility > 0;
+    for (int g = 0; g < chain->goal_count; g++)
+        turns |= chain->goals[g].direct && chain->goals[g].joint == joint;
+    return turns;
+}
+
 typedef struct WChainGoal {
     WVec3 position;
     WQuat rotation;
@@ -57,8 +65,8 @@ typedef struct WChainOptions {
     WPole pole;
     Wide tolerance, root_mobility;
     Wide max_turn; /* radians from `previous`; negative for any */
-    WideMask has_previous;
-    const WTransform *previous; /* may be NULL when no lane has one */
+
+    const WTransform *previous; /* may be NULL */
     SinewStart start;
     int iterations, restarts;
 } WChainOptions;
@@ -68,8 +76,8 @@ typedef struct WChainMiss {
     WideMask reached;
 } WChainMiss;
 
-/* `memory` is aligned for lanes and has sn_chain_work_size bytes for each. Fills in a miss for each goal, and
- * returns the iterations that each lane took. */
+/* `memory` is aligned for lanes and has sn_chain_work_size bytes for each. Fills in `misses`, unless NULL,
+ * and returns the iterations that each lane took. */
 Wide WIDE(sn_chain_solve)(const Chain *chain, WTransform *joints, const WChainGoal *goals,
                           const WChainOptions *options, WChainMiss *misses, void *memory);
 

@@ -114,14 +114,11 @@ static void meet_direct_goals(ChainWork *work, WTransform *joints, const WChainG
 }
 
 static void cap_turns(const Chain *chain, WTransform *joints, const WChainOptions *options) {
-    WideMask capped = options->has_previous & (options->max_turn >= 0.0f);
+    WideMask capped = options->max_turn >= 0.0f;
     if (!options->previous || !wf_any(capped))
         return;
     for (int j = 0; j < chain->joint_count; j++) {
-        bool turns = joint_turns(chain, j);
-        for (int g = 0; g < chain->goal_count; g++)
-            turns |= chain->goals[g].direct && chain->goals[g].joint == j;
-        if (!turns)
+        if (!chain_turns(chain, j))
             continue;
         const JointLimit *limit = &chain->limits[j];
         WQuat before = options->previous[j].rotation;
@@ -163,6 +160,7 @@ Wide WIDE(sn_chain_solve)(const Chain *chain, WTransform *joints, const WChainGo
     solve_weighted(&work, joints, goals);
     meet_direct_goals(&work, joints, goals);
     cap_turns(chain, joints, options);
-    measure_misses(&work, joints, goals, misses);
+    if (misses)
+        measure_misses(&work, joints, goals, misses);
     return work.iterations;
 }

@@ -132,7 +132,7 @@ static int solve(Request *request, SinewMiss *misses, SinewError *error) {
                              .tolerance = given->tolerance > 0 ? given->tolerance : SN_CHAIN_TOLERANCE,
                              .root_mobility = given->root_mobility,
                              .max_turn = given->max_turn > 0 ? given->max_turn * SN_RADIANS : -1,
-                             .has_previous = given->previous != NULL,
+
                              .previous = given->previous ? request->previous : NULL,
                              .start = given->start,
                              .iterations = given->iterations ? given->iterations : SN_CHAIN_ITERATIONS,

@@ -4,15 +4,16 @@
 
 #include "math/random.h"
 
-#define FULL_CURL 1.2f /* radians over a whole run: far enough from straight for the solver to go on alone \
-                        */
-#define PACE 0.35f     /* radians, or chain lengths, that a waypoint goes in an iteration */
+#define FULL_CURL                                                                                      \
+    1.2f           /* radians over a whole run: far enough from straight for the solver to go on alone \
+                    */
+#define PACE 0.35f /* radians, or chain lengths, that a waypoint goes in an iteration */
 
 static WQuat start_rotation(const ChainWork *work, int j, WQuat given) {
     const WChainOptions *options = work->options;
     const JointLimit *limit = &work->chain->limits[j];
     if (options->start == SINEW_START_PREVIOUS && options->previous)
-        return wq_select(options->has_previous, options->previous[j].rotation, given);
+        return options->previous[j].rotation;
     if (options->start == SINEW_START_MEAN)
         return wlimit_blend(limit, given, wq_splat(limit->preferred), wf_splat(0.5f));
     return options->start == SINEW_START_PREFERRED ? wq_splat(limit->preferred) : given;
@@ -147,8 +148,8 @@ static void load_start(ChainWork *work, const WTransform *given, WideMask lanes)
                               lanes & work->joints[j].used);
     }
     if (options->start == SINEW_START_PREVIOUS && options->previous)
-        work->pose[0].translation = wv3_select(options->has_previous & (options->root_mobility > 0.0f),
-                                               options->previous[0].translation, given[0].translation);
+        work->pose[0].translation =
+            wv3_select(options->root_mobility > 0.0f, options->previous[0].translation, given[0].translation);
     WIDE(sn_chain_place)(work, work->pose);
 }
 

@@ -52,10 +52,15 @@ SN_INLINE WMatrix wrun_matrix(const WTransform *joints, int count) {
 int sn_limb_find_middle(const Transform *joints, int count);
 /* The length of the run, bone by bone. */
 float sn_run_length(const Transform *joints, int count);
-/* Sets the hinge from the middle's limit or else the pose's bend. A straight limb with neither puts its elbow
- * towards `side`, in the space of the root's parent. */
-void sn_limb_find_hinge(Limb *limb, const Transform *joints, Vec3 side);
-/* The pole position that leaves the limb as it is, with a facing as in WPole. */
-Vec3 sn_limb_matching_pole(const Limb *limb, const Transform *joints, Vec3 facing);
+/* Sets the hinge from the middle's limit or else the pose's bend. A limb with neither, or any that is `told`,
+ * puts its elbow towards `side`, in the space of the root's parent. */
+void sn_limb_find_hinge(Limb *limb, const Transform *joints, Vec3 side, bool told);
+
+typedef struct LimbMatch {
+    Vec3 target, pole;
+} LimbMatch;
+
+/* What leaves the limb as it is, under this softening and with a facing as in WPole. */
+LimbMatch sn_limb_match(const Limb *limb, const Transform *joints, Vec3 facing, float soften);
 
 #endif

@@ -25,7 +25,7 @@ static bool read_limits(Request *request, SinewError *error) {
     limb->middle_limit = &request->limits[1];
     limb->tip_limit = &request->limits[2];
     if (limb->middle_limit->kind == JOINT_HINGE)
-        sn_limb_find_hinge(limb, request->given.joints, v3_zero());
+        sn_limb_find_hinge(limb, request->given.joints, v3_zero(), false);
     return true;
 }
 
@@ -125,12 +125,14 @@ static Matrix run_matrix(const Transform *joints, int count) {
 
 static bool match(const Request *request, SinewLimbGoal *goal, SinewError *error) {
     SinewPole pole = {goal->pole.mode ? goal->pole.mode : SINEW_POLE_POINT, v3_zero(), goal->pole.angle};
-    if (!sn_check_pole(&pole, error))
+    if (!sn_check_pole(&pole, error) || !sn_check_share(goal->soften, "soften", error))
         return false;
     const Transform *joints = request->given.joints;
     Matrix tip = run_matrix(joints, request->limb.count);
-    pole.position = sn_limb_matching_pole(&request->limb, joints, wv3_lane(widen_pole(&pole).facing, 0));
-    goal->target = tip.origin;
+    LimbMatch found = sn_limb_match(&request->limb, joints, wv3_lane(widen_pole(&pole).facing, 0),
+                                    goal->stretch > 0 ? 0 : goal->soften);
+    pole.position = found.pole;
+    goal->target = found.target;
     goal->rotation = m_rotation(&tip);
     goal->pole = pole;
     return true;

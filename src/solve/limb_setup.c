@@ -63,19 +63,31 @@ static void hinge_from_limit(Limb *limb, Vec3 upper, Vec3 forearm) {
     limb->hinge_trusted = true;
 }
 
-void sn_limb_find_hinge(Limb *limb, const Transform *joints, Vec3 side) {
+void sn_limb_find_hinge(Limb *limb, const Transform *joints, Vec3 side, bool told) {
     WLimbBones parts = bones_of(limb, joints);
     Vec3 upper = wv3_lane(parts.upper, 0), forearm = wv3_lane(parts.forearm, 0), along = v3_unit(upper);
     Vec3 own = v3_cross(along, v3_unit(q_rotate(joints[limb->middle].rotation, forearm)));
     Matrix outward = wm_lane(&parts.outward, 0), inward = m_inverse(&outward);
     Vec3 guess = v3_cross(v3_unit(m_vector(&inward, side)), along);
-    limb->hinge_trusted = v3_length(own) > TRUSTED_SINE;
-    limb->hinge = v3_unit_or(v3_length(own) > SN_STRAIGHT_SINE / 10 ? own : guess, v3(1, 0, 0));
+    limb->hinge_trusted = told || v3_length(own) > TRUSTED_SINE;
+    limb->hinge = v3_unit_or(!told && v3_length(own) > SN_STRAIGHT_SINE / 10 ? own : guess, v3(1, 0, 0));
     if (limb_is_hinged(limb))
         hinge_from_limit(limb, upper, forearm);
 }
 
-Vec3 sn_limb_matching_pole(const Limb *limb, const Transform *joints, Vec3 facing) {
+/* The distance that softening shortens to `span`. */
+static float unsoften(float span, float reach, float share) {
+    float near = span, far = reach * (1 + 16 * share);
+    if (span <= reach * (1 - share) || share == 0)
+        return span;
+    for (int halving = 0; halving < 28; halving++) {
+        float middle = (near + far) / 2;
+        *(wbones_soften(middle, reach, share) < span ? &near : &far) = middle;
+    }
+    return far;
+}
+
+LimbMatch sn_limb_match(const Limb *limb, const Transform *joints, Vec3 facing, float soften) {
     WLimbBones parts = bones_of(limb, joints);
     WTransform root = widen(&joints[0]);
     WVec3 lower = wq_rotate(wq_splat(joints[limb->middle].rotation), parts.forearm);
@@ -86,5 +98,9 @@ Vec3 sn_limb_matching_pole(const Limb *limb, const Transform *joints, Vec3 facin
     WVec3 side = waim_across(wpole_from_root_axes(&root, wv3_splat(facing)), chord.along, chord.side);
     Wide level = wv3_dot(wm_vector(&parts.outward, parts.upper), chord.along);
     WVec3 foot = wv3_add_scaled(root.translation, chord.along, level);
-    return wv3_lane(wv3_add_scaled(foot, side, sn_run_length(joints, limb->count)), 0);
+    float distance = wv3_length(wv3_add(parts.upper, lower));
+    distance = unsoften(distance, bones.upper_length + bones.lower_length, soften);
+    WVec3 target = wv3_add_scaled(root.translation, wm_vector(&parts.outward, span), distance);
+    return (LimbMatch){wv3_lane(target, 0),
+                       wv3_lane(wv3_add_scaled(foot, side, sn_run_length(joints, limb->count)), 0)};
 }

@@ -1,0 +1,228 @@
+/* Iterative IK for a chain or a tree of joints, with limits and several goals. */
+#include "solve/chain.h"
+#include "processors/pole.h"
+#include "runtime/chain_setup.h"
+#include "runtime/joint_limits.h"
+
+typedef ChainSetup Setup;
+
+typedef struct GoalSettings {
+    float weight, rotation_weight;
+} GoalSettings;
+
+typedef struct Settings {
+    GoalSettings goal;
+    float pole_angle, tolerance, root_mobility, max_speed;
+} Settings;
+
+/* What follows the chain's set-up in the processor's. */
+typedef struct FullSetup {
+    Setup chain;
+    PoleRest rest;
+} FullSetup;
+
+static const Setting goal_rows[] = {
+    {SETUP(GoalSetup, joint), .type = SETTING_JOINT, .required = true,
+     .meaning = "The joint that has the goal."},
+    {SETUP(GoalSetup, target), .type = SETTING_TARGET, .required = true,
+     .meaning = "What it goes to, turns like or looks at."},
+    {SETUP(GoalSetup, type), CHOICE(GOAL_POSITION, "position|rotation|look_at|pose"),
+     .meaning = "What the joint takes from the target; a pose is position and rotation."},
+    {SETUP(GoalSetup, name), .type = SETTING_TEXT, .meaning = "Its name in keys; the joint's when absent."},
+    {SETUP(GoalSetup, axis), VECTOR(0, 0, 0, NULL),
+     .meaning = "The joint's own axis that looks; its bone when absent."},
+    {SETUP(GoalSetup, pull), NUMBER(1, 0.001f, 1000000, NULL),
+     .meaning = "Its strength against goals on other branches."},
+};
+
+static const SettingTable goal_table = {"goal", "One goal of a chain.", TABLE_ROWS(goal_rows),
+                                        .setup_size = sizeof(GoalSetup)};
+
+static const Setting rows[] = {
+    {SETUP(Setup, root), .type = SETTING_JOINT, .required = true, .meaning = "The topmost joint that turns."},
+    {SETUP(Setup, goals), .type = SETTING_OBJECT, .table = &goal_table, .list = true, .has_parts = true,
+     .main = true,
+     .meaning = "The goals. One further from the root outranks one above it; those on different branches "
+                "share joints."},
+    {SETUP(Setup, tip), .type = SETTING_JOINT,
+     .meaning = "With \"target\", short for a list of one position goal."},
+    {SETUP(Setup, target), .type = SETTING_TARGET, .meaning = "Where \"tip\" goes."},
+    {PART_ONLY(GoalSettings, weight), SHARE(1),
+     .meaning = "Blends between the solves without and with this goal."},
+    {PART(GoalSettings, rotation_weight), SHARE(1), .meaning = "Multiplies the weight of a goal's rotation."},
+    POLE_ROWS(Setup, Settings),
+    {SETUP(Setup, start), CHOICE(SINEW_START_POSE, "pose|preferred|mean|previous"), .main = true,
+     .meaning =
+         "Starts from the animated pose, the preferred angles, half way between those, or the last frame."},
+    {SETUP(Setup, iterations), INTEGER(SN_CHAIN_ITERATIONS, 1, SN_CHAIN_MOST_TRIES),
+     .meaning = "The most steps of one attempt."},
+    {SETUP(Setup, restarts), INTEGER(0, 0, SN_CHAIN_MOST_TRIES),
+     .meaning = "Further attempts from fixed poses. They reach more goals within limits, but can jump "
+                "between frames."},
+    {LIVE(Settings, tolerance), SHARE(SN_CHAIN_TOLERANCE),
+     .meaning = "The miss that ends a solve: a share of the chain's length, and radians."},
+    {LIVE(Settings, root_mobility), SHARE(0),
+     .meaning = "How readily the root leaves its place; 0 holds it."},
+    {LIVE(Settings, max_speed), NUMBER(0, 0, SN_HUGE, "degrees/s"),
+     .meaning = "The fastest that a joint may turn; 0 is no cap."},
+};
+
+static const SettingTable table = {"chain",
+                                   "Bends a chain or a tree of joints, within their limits, to meet goals.",
+                                   TABLE_ROWS(rows),
+                                   .setup_size = sizeof(FullSetup),
+                                   .live_size = sizeof(Settings),
+                                   .part_size = sizeof(GoalSettings)};
+
+static bool prepare_pole(const Preparation *preparation, FullSetup *full) {
+    const Setup *setup = &full->chain;
+    const Settings *settings = preparation->settings;
+    SinewError why;
+    if (pole_is_given(setup->pole) && !sn_chain_takes_pole(&setup->plan, &why))
+        return sn_prepare_fail(preparation, "pole", "%s", why.message);
+    int tip = setup->joints[setup->plan.goals[i_max(setup->plan.lead, 0)].joint];
+    return pole_prepare(preparation, &full->rest, setup->root, tip, setup->pole, setup->pole_rest,
+                        settings->pole_angle);
+}
+
+static bool prepare(Preparation *preparation) {
+    Setup *setup = preparation->setup;
+    const Settings *settings = preparation->settings;
+    if (!sn_chain_prepare(preparation, setup, settings->root_mobility > 0) ||
+        !prepare_pole(preparation, preparation->setup))
+        return false;
+    const GoalSetup *goals = setup->goals.items;
+    for (int i = 0; i < setup->goals.count; i++)
+        if (!warn_of_chasing(preparation, setup->root, goals[i].target))
+            return false;
+    size_t pose = (size_t)setup->plan.joint_count * sizeof(Transform);
+    /* The state is the pole's, and then the last solve. */
+    preparation->state_size = sizeof(PoleState) + pose;
+    preparation->scratch_size =
+        SN_WIDEST * (2 * pose + sn_chain_work_size(setup->plan.joint_count, setup->plan.goal_count));
+    return true;
+}
+
+static WChainGoal read_goal(const Step *step, int g, const WTarget *target, const WMatrix *inward) {
+    const Setup *setup = step->setup;
+    size_t settings = sn_part_offset(step->processor, setup->parts[g]);
+    WChainGoal goal = {wm_point(inward, target->position), wq_identity(),
+                       wf_gather(step->settings, settings + offsetof(GoalSettings, weight))};
+    WideMask present = target->present & target_is_usable(inward, &goal.position);
+    if (setup->plan.goals[g].type == SINEW_GOAL_ROTATION) {
+        goal.rotation = waim_rotation_within(inward, target->rotation);
+        goal.weight *= wf_gather(step->settings, settings + offsetof(GoalSettings, rotation_weight));
+        present &= target->has_rotation;
+    }
+    goal.weight = wf_select(present, goal.weight, wf_splat(0));
+    return goal;
+}
+
+static WChainOptions read_options(Step *step, const WMatrix *inward, const WTransform *previous) {
+    const FullSetup *full = step->setup;
+    const Setup *setup = &full->chain;
+    Wide speed = STEP_SETTING(step, Settings, max_speed);
+    return (WChainOptions){
+        .pole = step_pole(step, setup->pole, &full->rest, STEP_SETTING(step, Settings, pole_angle), inward),
+        .tolerance = STEP_SETTING(step, Settings, tolerance),
+        .root_mobility = STEP_SETTING(step, Settings, root_mobility),
+        .max_turn = wf_select(speed > 0.0f, speed * SN_RADIANS * step_delta_time(step), wf_splat(-1)),
+        .previous = previous,
+        .start = (SinewStart)setup->start,
+        .iterations = (int)setup->iterations,
+        .restarts = (int)setup->restarts};
+}
+
+SN_INLINE size_t remembered(int j) {
+    return sizeof(PoleState) + (size_t)j * sizeof(Transform);
+}
+
+static void load_joints(Step *step, WTransform *joints, WTransform *previous) {
+    const Setup *setup = step->setup;
+    WideMask fresh = step_fresh(step);
+    for (int j = 0; j < setup->plan.joint_count; j++) {
+        joints[j] = step_local(step, setup->joints[j]);
+        WIDE_GATHER(step->states, remembered(j), &previous[j]);
+        previous[j].translation = wv3_select(fresh, joints[j].translation, previous[j].translation);
+        previous[j].rotation = wq_select(fresh, joints[j].rotation, previous[j].rotation);
+    }
+}
+
+/* The solve is remembered before the processor's weight, so that a fade does not feed back into it. */
+static void store_joints(Step *step, const WTransform *joints, WTransform *previous) {
+    const Setup *setup = step->setup;
+    WideMask passed = step_delta_time(step) > 0.0f;
+    Wide weight = step_weight(step);
+    for (int j = 0; j < setup->plan.joint_count; j++) {
+        previous[j].translation = wv3_select(passed, joints[j].translation, previous[j].translation);
+        previous[j].rotation = wq_select(passed, joints[j].rotation, previous[j].rotation);
+        WIDE_SCATTER(step->states, remembered(j), &previous[j]);
+        int joint = setup->joints[j];
+        if (chain_turns(&setup->plan, j))
+            step_write_rotation(
+                step, joint,
+                wlimit_blend(&setup->plan.limits[j], step_rotation(step, joint), joints[j].rotation, weight));
+    }
+    WVec3 place = step_translation(step, setup->root);
+    Wide travel = wf_select(STEP_SETTING(step, Settings, root_mobility) > 0.0f, weight, wf_splat(0));
+    step_write_translation(step, setup->root, wv3_blend(place, joints[0].translation, travel));
+}
+
+static void report_misses(Step *step, const WChainGoal *goals, const WTarget *targets) {
+    const Setup *setup = step->setup;
+    Wide distance = wf_splat(0), angle = wf_splat(0);
+    for (int g = 0; g < setup->plan.goal_count; g++) {
+        const ChainGoal *plan = &setup->plan.goals[g];
+        const WMatrix *model = step_model(step, setup->joints[plan->joint]);
+        WVec3 toward = wv3_sub(targets[g].position, model->origin);
+        Wide miss = plan->type == SINEW_GOAL_POSITION ? wv3_length(toward)
+                    : plan->type == SINEW_GOAL_ROTATION
+                        ? wq_angle_between(wm_rotation(model), targets[g].rotation)
+                        : wv3_angle(wm_vector(model, wv3_splat(plan->axis)), toward);
+        Wide *worst = plan->type == SINEW_GOAL_POSITION ? &distance : &angle;
+        *worst = wf_select(goals[g].weight > 0.0f, wf_max(*worst, miss), *worst);
+    }
+    step_report_miss(step, distance);
+    step_report_turn_miss(step, angle);
+}
+
+static void step_chain(Step *step) {
+    const Setup *setup = step->setup;
+    const Chain *plan = &setup->plan;
+    WTransform *joints = step->scratch, *previous = joints + plan->joint_count;
+    WMatrix inward = wm_inverse(step_parent_model(step, setup->root));
+    WTarget targets[SINEW_MAX_GOALS];
+    WChainGoal goals[SINEW_MAX_GOALS];
+    for (int g = 0; g < plan->goal_count; g++) {
+        targets[g] = step_target(step, ((const GoalSetup *)setup->goals.items)[setup->parts[g]].target);
+        goals[g] = read_goal(step, g, &targets[g], &inward);
+    }
+    load_joints(step, joints, previous);
+    WChainOptions options = read_options(step, &inward, previous);
+    WIDE(sn_chain_solve)(plan, joints, goals, &options, NULL, previous + plan->joint_count);
+    store_joints(step, joints, previous);
+    report_misses(step, goals, targets);
+}
+
+static void draw(const Drawing *drawing) {
+    const Setup *setup = drawing->setup;
+    const Chain *plan = &setup->plan;
+    float size = 0;
+    for (int j = 0; j < plan->joint_count; j++) {
+        Vec3 place = drawing->model[setup->joints[j]].origin;
+        bool leads_on = j + 1 < plan->joint_count && plan->parents[j + 1] == j;
+        if (j > 0)
+            sn_draw_line(drawing, drawing->model[setup->joints[plan->parents[j]]].origin, place,
+                         SINEW_LINE_BONE);
+        if (chain_turns(plan, j))
+            sn_draw_limit(drawing, setup->joints[j], leads_on ? setup->joints[j + 1] : -1);
+        size = f_max(size, 0.04f * v3_distance(place, drawing->model[setup->root].origin));
+    }
+    const GoalSetup *goals = setup->goals.items;
+    for (int i = 0; i < setup->goals.count; i++)
+        draw_pull(drawing, goals[i].joint, goals[i].target, size, SINEW_LINE_GOAL);
+    draw_pull(drawing, setup->joints[plan->joint_count / 2], setup->pole, size, SINEW_LINE_POLE);
+}
+
+DEFINE_PROCESSOR(chain, step_chain, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
+                 .draw = draw);
