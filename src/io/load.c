@@ -1,14 +1,29 @@
 /* Tells a file's format and hands it to its reader. */
+#include "io/bvh/bvh.h"
 #include "io/files.h"
 #include "io/gltf/parse.h"
 #include "math/float_mode.h"
 
 #include <string.h>
 
+/* After any byte-order mark and spaces. Files end with a zero byte. */
+static bool starts_with(Bytes file, const char *start) {
+    const char *text = (const char *)file.data;
+    return strncmp(text + strspn(text, "\xef\xbb\xbf \t\r\n"), start, strlen(start)) == 0;
+}
+
 static bool parse(SinewModel *model, Bytes file, SinewError *error) {
     if (file.size == 0)
         return sn_fail(error, SINEW_ERROR_INPUT, "the file is empty; copy or export it again");
-    return sn_gltf_parse(model, file, error);
+    if (starts_with(file, "version https://git-lfs"))
+        return sn_fail(error, SINEW_ERROR_INPUT, "this is only a Git LFS pointer; run `git lfs pull`");
+    if (starts_with(file, "glTF") || starts_with(file, "{"))
+        return sn_gltf_parse(model, file, error);
+    if (starts_with(file, "HIERARCHY") || sn_has_ending(model->name, ".bvh"))
+        return sn_bvh_parse(model, file, error);
+    return sn_fail(
+        error, SINEW_ERROR_INPUT,
+        "this is not a model that Sinew reads; export it as glTF, FBX, COLLADA, BVH, OBJ, STL or PLY");
 }
 
 /* Reads bytes that live in the model's arena. NULL bytes mean that there is already an error. */

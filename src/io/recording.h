@@ -15,6 +15,7 @@ typedef struct Recording {
     SinewAllocator allocator;
     const SinewSkeleton *skeleton;
     int frame_count, capacity;
+    size_t frame_bytes;
     float *times;
     RecordedChannel *channels; /* at 3 * joint + SinewChannelPath */
 } Recording;
@@ -27,11 +28,15 @@ void sn_recording_destroy(Recording *recording);
 /* Times rise from 0. The pose is local, with the character's travel in the joints that have no parent. */
 bool sn_recording_add(Recording *recording, double time, const Transform *pose, SinewError *error);
 void sn_recording_pose(const Recording *recording, int frame, Transform *pose);
+const float *sn_recorded_value(const Recording *recording, int channel, int frame);
+bool sn_recorded_at_rest(const Recording *recording, int channel);
 
 /* Writes the model with the recording as its last animation, "sinew", in place of an earlier one; or as it
  * is, for NULL. The ending of the path picks the format: .gltf, .bvh, and otherwise binary glTF. The file
  * appears whole or not at all, and the model is unchanged. */
 bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error);
+/* Refuses a name that promises a format which is not written, so that a caller can do so before its work. */
+bool sn_check_output_name(const char *path, SinewError *error);
 /* The bytes of such a .glb, in the arena. */
 bool sn_model_to_glb(const SinewModel *model, const Recording *recording, Arena *arena, Bytes *glb,
                      SinewError *error);

@@ -39,7 +39,7 @@ int sn_add_skin(SinewModel *model, const int *joints, const Matrix *inverse_bind
                 SinewError *error);
 /* Gives a node a mesh, and a skin unless that is -1. */
 bool sn_attach_mesh(SinewModel *model, int node, int mesh, int skin, SinewError *error);
-/* The channels' joints are nodes. */
+/* The channels' joints are nodes. Their values are borrowed, not copied. */
 int sn_add_animation(SinewModel *model, const char *name, const SinewChannel *channels, int count,
                      SinewError *error);
 
@@ -51,15 +51,20 @@ typedef struct AccessorDef {
     int width;          /* 1 to 4, or 16 */
     int component_type; /* GLTF_FLOAT, GLTF_UNSIGNED_SHORT or GLTF_UNSIGNED_INT */
     AccessorUse use;
-    bool bounded; /* floats whose least and greatest are written down, as positions and times need */
+    bool bounded;  /* floats whose least and greatest are written down, as positions and times need */
+    bool borrowed; /* the values outlive the model, so they are not copied */
 } AccessorDef;
 
 int sn_add_accessor(SinewModel *model, const AccessorDef *def, SinewError *error);
-/* A buffer view of its own for these bytes. */
-int sn_add_view(SinewModel *model, const void *data, size_t size, SinewError *error);
+/* These two borrow the bytes, which must last as long as the model. A view gets a buffer of its own. */
+int sn_add_buffer(SinewModel *model, Bytes bytes, SinewError *error);
+int sn_add_view(SinewModel *model, Bytes bytes, SinewError *error);
+/* Adds an item, which it takes over, to one of the document's lists. */
+int sn_add_item(SinewModel *model, const char *list, const char *name, json_t *item, SinewError *error);
 
 /* Copies another model's scene, with its materials and textures, under a new node that stands it upright, and
- * returns that node. Create the character's skeleton first, or the ground becomes part of it. */
+ * returns that node. An earlier one leaves the scene. Create the character's skeleton first, or the ground's
+ * nodes become joints. */
 int sn_add_ground(SinewModel *model, const SinewModel *ground, SinewError *error);
 
 #endif

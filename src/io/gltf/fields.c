@@ -103,3 +103,20 @@ bool sn_json_append(json_t *object, const char *list, json_t *value) {
     }
     return json_array_append_new(json_object_get(object, list), value) == 0;
 }
+
+/* Jansson's own deep copy leaves out what it cannot allocate, and does not say so. */
+json_t *sn_json_copy(const json_t *value) {
+    if (!json_is_object(value) && !json_is_array(value))
+        return json_incref((json_t *)value);
+    json_t *copy = json_is_object(value) ? json_object() : json_array(), *member;
+    bool done = copy != NULL;
+    const char *key;
+    json_object_foreach((json_t *)value, key, member) done =
+        done && sn_json_set(copy, key, sn_json_copy(member));
+    for (size_t i = 0; done && i < json_array_size(value); i++)
+        done = json_array_append_new(copy, sn_json_copy(json_array_get(value, i))) == 0;
+    if (done)
+        return copy;
+    json_decref(copy);
+    return NULL;
+}

@@ -35,6 +35,11 @@ static inline const char *sn_json_text(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
+/* Whether a node is the top of a ground that was saved with a character. */
+static inline bool sn_json_is_ground(const json_t *node) {
+    return json_is_true(json_object_get(json_object_get(node, "extras"), "sinew_ground"));
+}
+
 /* A value as an index below `count`, or -1. */
 int sn_json_as_index(const json_t *value, int count);
 /* A member that is an index into the document's `list`. An optional one that is absent gives -1. */
@@ -48,6 +53,7 @@ bool sn_json_numbers(const json_t *object, const char *key, int count, double *n
 /* NULL when memory runs out. Bytes that are not UTF-8 are read as Latin-1. */
 json_t *sn_json_string(const char *text, Arena *arena);
 json_t *sn_json_floats(const float *values, int count);
+json_t *sn_json_copy(const json_t *value);
 /* These take over `value`, and are false when it is NULL or memory runs out. */
 bool sn_json_set(json_t *object, const char *key, json_t *value);
 bool sn_json_set_size(json_t *object, const char *key, size_t size);

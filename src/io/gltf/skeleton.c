@@ -18,7 +18,19 @@ static bool add_vertices(void *context, const Surface *surface) {
     return true;
 }
 
+/* Every mesh in the scene, but for a ground that was saved with the character. */
 static bool read_skin(Reader *reader, Scene *scene, Skin *skin) {
+    bool *grounded = sn_reader_allocate(reader, (size_t)scene->count, sizeof(bool));
+    if (!grounded)
+        return false;
+    for (int rank = 0; rank < scene->count; rank++) {
+        int node = scene->order[rank], parent = scene->parents[node];
+        if (sn_json_is_ground(sn_json_item(reader->root, "nodes", node)) ||
+            (parent >= 0 && grounded[parent])) {
+            grounded[node] = true;
+            scene->shown[node] = false;
+        }
+    }
     uint64_t vertices, triangles;
     if (!sn_count_surfaces(reader, scene, scene->shown, &vertices, &triangles))
         return false;
