@@ -1,5 +1,6 @@
 #include "io/bake/bake.h"
 
+#include "io/gltf/build.h"
 #include "math/placement.h"
 
 typedef struct Run {
@@ -125,6 +126,9 @@ bool sn_bake_run(Bake *bake, SinewError *error) {
 
 bool sn_bake_save(const Bake *bake, const char *output, SinewError *error) {
     const Scene *scene = bake->scene;
+    if (scene->shot->with_ground && scene->ground_model &&
+        sn_add_ground(scene->model, scene->ground_model, error) < 0)
+        return false;
     return sn_model_save(scene->model, bake->recording, output, error);
 }
 

@@ -153,7 +153,16 @@ static bool make_survey(Survey *survey, Arena *arena) {
     return true;
 }
 
-/* The most open spot of the largest area that has that clearance all over, or -1. */
+/* Room counts only up to what the route can use. Beyond that, the middle of a level has more to see. */
+static double appeal(const Survey *survey, int spot) {
+    SinewPoint at = spot_point(survey, spot);
+    double aside =
+        fabs(2 * at.x - survey->low.x - survey->high.x) + fabs(2 * at.z - survey->low.z - survey->high.z);
+    int enough = 2 + (int)(0.5 * ROUTE_LENGTH * survey->leg / survey->cell);
+    return i_min(survey->spots[spot].clearance, enough) - aside / (4 * MOST_CELLS * survey->cell);
+}
+
+/* The best spot of the largest area that has that clearance all over, or -1. */
 static int find_middle(Survey *survey, int clearance, int *area) {
     int middle = -1;
     *area = 0;
@@ -168,7 +177,7 @@ static int find_middle(Survey *survey, int clearance, int *area) {
         *area = size;
         middle = spot;
         for (int i = 0; i < size; i++) {
-            if (survey->spots[survey->queue[i]].clearance > survey->spots[middle].clearance)
+            if (appeal(survey, survey->queue[i]) > appeal(survey, middle))
                 middle = survey->queue[i];
         }
     }

@@ -1,7 +1,7 @@
 #include "io/bake/stage.h"
 
 #include "io/bake/route.h"
-#include "io/demo/glb.h"
+#include "io/demo/demo.h"
 #include "io/shot/open.h"
 #include "math/placement.h"
 #include "runtime/compiled.h"
@@ -50,10 +50,7 @@ static bool lay_floor(Scene *scene, float leg_length, SinewError *error) {
     double margin = (double)(4 * leg_length + model_radius(scene->skeleton));
     for (int i = 0; i < route->count; i++)
         include_point(&low, &high, route->points[i], margin);
-    DemoFile file;
-    if (!sn_demo_floor_file(&file, low, high, scene->arena, error))
-        return false;
-    scene->ground_model = sinew_model_load_memory(file.bytes, file.size, "floor.glb", NULL, error);
+    scene->ground_model = sn_demo_floor_model(low, high, error);
     return scene->ground_model != NULL;
 }
 

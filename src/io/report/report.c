@@ -62,8 +62,8 @@ static void add_head(Page *page, const Record *record, const char *model, const 
 
 static void add_judged(Page *page, const char *name, double value, double limit) {
     sn_page_add(page, "<div class=\"%s\"><dt>%s<dd><b>%.4f</b><small>%s %g</small></div>\n",
-                value <= limit ? "good" : "poor", name, value,
-                value <= limit ? "within the aim of" : "over the aim of", limit);
+                value <= limit ? "good" : "poor", name, value, value <= limit ? "good: up to" : "poor: over",
+                limit);
 }
 
 static void add_figures(Page *page, const WalkSummary *summary, const Record *record) {

@@ -1,21 +1,16 @@
 #include "io/shot/open.h"
 
-#include "io/demo/glb.h"
 #include "io/files.h"
 #include "text/value.h"
 
 #include <string.h>
 
 SinewModel *sn_open_model(const char *path, const SinewModelOptions *options, SinewError *error) {
-    bool creature = strcmp(path, SN_DEMO_CREATURE) == 0;
-    if (!creature && strcmp(path, SN_DEMO_COURSE) != 0)
-        return sinew_model_load(path, options, error);
-    Arena arena = sn_arena(NULL);
-    DemoFile file;
-    bool made = (creature ? sn_demo_creature_file : sn_demo_course_file)(&file, &arena, error);
-    SinewModel *model = made ? sinew_model_load_memory(file.bytes, file.size, path, options, error) : NULL;
-    sn_arena_release(arena);
-    return model;
+    if (strcmp(path, SN_DEMO_CREATURE) == 0)
+        return sn_demo_creature_model(options, error);
+    if (strcmp(path, SN_DEMO_COURSE) == 0)
+        return sn_demo_course_model(options, error);
+    return sinew_model_load(path, options, error);
 }
 
 bool sn_open_text(const char *path, Bytes *bytes, Arena *arena, SinewError *error) {

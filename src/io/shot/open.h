@@ -2,13 +2,10 @@
 #ifndef SN_IO_SHOT_OPEN_H
 #define SN_IO_SHOT_OPEN_H
 
+#include "io/demo/models.h"
 #include "io/model.h"
 
-/* These stand for the built-in files wherever a path can. */
-#define SN_DEMO_CREATURE "demo:creature"
-#define SN_DEMO_COURSE "demo:course"
-
-/* sinew_model_load, but for those two names. */
+/* sinew_model_load, but for the names of the built-in models. */
 SinewModel *sn_open_model(const char *path, const SinewModelOptions *options, SinewError *error);
 /* A rig or shot file's bytes, in the arena. */
 bool sn_open_text(const char *path, Bytes *bytes, Arena *arena, SinewError *error);
