@@ -71,14 +71,14 @@ typedef struct ProcessorType {
  * the type, from the designated initialisers that follow. */
 #if SN_WIDTH == 1
 #define SN_PROCESSOR_LINKAGE
-#define SN_PROCESSOR_STEPS(name) .steps = {SN_EACH_WIDTH(sn_##name##_step)}
+#define SN_PROCESSOR_STEPS(name) .steps = {SN_EACH_WIDTH(sn_##name##_turn)}
 #else
 #define SN_PROCESSOR_LINKAGE static __attribute__((unused))
 #define SN_PROCESSOR_STEPS(name) .steps = {NULL}
 #endif
 #define DEFINE_PROCESSOR(name, step_function, ...) \
-    StepFunction SN_EACH_WIDTH(sn_##name##_step);  \
-    void WIDE(sn_##name##_step)(Step * step) {     \
+    StepFunction SN_EACH_WIDTH(sn_##name##_turn);  \
+    void WIDE(sn_##name##_turn)(Step * step) {     \
         step_function(step);                       \
     }                                              \
     SN_PROCESSOR_LINKAGE const ProcessorType sn_##name##_processor = {__VA_ARGS__, SN_PROCESSOR_STEPS(name)}
