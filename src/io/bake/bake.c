@@ -30,7 +30,7 @@ static bool check_length(const Scene *scene, double seconds, SinewError *error) 
 /* A loop's last moment shows its last key, so that a clip baked for its own length does not end on its first.
  */
 static float clip_time(const SinewClip *clip, double time) {
-    double length = clip ? (double)sinew_clip_duration(clip) : 0;
+    double length = (double)sinew_clip_duration(clip);
     if (length <= 0)
         return 0;
     return (float)(time > length * (1 + 1e-6) ? fmod(time, length) : time);
@@ -50,11 +50,12 @@ static void add_travel(const SinewSkeleton *skeleton, const SinewPlacement *root
 
 static bool run_frame(Run *run, Bake *bake, double time, double delta_time, SinewError *error) {
     Scene *scene = run->scene;
+    if (scene->clip)
+        sinew_clip_sample(scene->clip, clip_time(scene->clip, time), run->pose);
     SinewJob job = {.size = sizeof job,
                     .character = scene->character,
                     .delta_time = (float)delta_time,
-                    .clip_time = clip_time(scene->clip, time),
-                    .clip = scene->clip,
+                    .input = scene->clip ? run->pose : NULL,
                     .pose = run->pose,
                     .matrices = scene->walker >= 0 ? run->matrices : NULL};
     if (!sinew_update(&run->frame, &job, 1, error))
