@@ -19,6 +19,10 @@ class Deb(Outside):
     def test_it_names_what_it_depends_on(self):
         self.assertIn("libc6", run("dpkg-deb", "--field", self.package, "Depends"))
 
+    def test_its_command_walks(self):
+        run(self.prefix / "bin/sinew", "walk", "-o", "walk.glb", cwd=self.folder)
+        self.assertEqual((self.folder / "walk.glb").read_bytes()[:4], b"glTF")
+
     def test_a_project_builds_against_it(self):
         build_consumer(self.folder / "consumer", f"-DCMAKE_PREFIX_PATH={self.prefix}")
         run(self.folder / "consumer/with_shared")

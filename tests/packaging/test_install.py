@@ -6,7 +6,7 @@ import shlex
 import sys
 import unittest
 
-from outside import BUILD, PROBE, PROGRAM, Outside, build_consumer, run
+from outside import BUILD, CONSUMER, PROBE, PROGRAM, Outside, build_consumer, run
 
 
 class Installed(Outside):
@@ -53,11 +53,25 @@ class Installed(Outside):
             self.assertIn("libsinew.so", run("readelf", "-d", program))
             run(program, env=self.environment)
 
+    def test_pkg_config_serves_the_file_library_shared_and_static(self):
+        program = self.folder / "reader"
+        static = [flag.replace("-lsinew-io", "-l:libsinew-io.a") for flag in self.flags("--static", "sinew-io")]
+        static = ["-l:libsinew.a" if flag == "-lsinew" else flag for flag in static]
+        for flags in (self.flags("sinew-io"), static):
+            run("cc", CONSUMER / "reader.c", "-o", program, *flags)
+            run(program, env=self.environment)
+
     def test_find_package_serves_every_library(self):
         build = self.folder / "consumer"
         build_consumer(build, f"-DCMAKE_PREFIX_PATH={self.prefix}")
-        for program in ("with_static", "with_shared"):
+        for program in ("with_static", "with_shared", "with_io"):
             run(build / program)
+
+    def test_the_command_comes_with_its_manual_and_completion(self):
+        self.assertIn(run("pkg-config", "--modversion", "sinew", env=self.environment).strip(),
+                      run(self.prefix / "bin/sinew", "--version"))
+        self.assertIn(".TH SINEW", (self.prefix / "share/man/man1/sinew.1").read_text().upper())
+        self.assertIn("walk", (self.prefix / "share/bash-completion/completions/sinew").read_text())
 
 
 if __name__ == "__main__":
