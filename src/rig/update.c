@@ -1,5 +1,6 @@
 /* The frame: groups jobs into lanes, and runs each rig's schedule on them. */
 #include "math/float_mode.h"
+#include "pose/clip.h"
 #include "rig/weights.h"
 #include "runtime/query.h"
 #include "runtime/step.h"
@@ -36,8 +37,10 @@ size_t sinew_rig_scratch_size(const SinewRig *rig) {
     return plan_scratch(rig).size;
 }
 
-static void take_incoming_pose(const SinewJob *job, const SinewSkeleton *skeleton) {
-    if (job->input != job->pose)
+static void take_incoming_pose(const SinewJob *job, const SinewSkeleton *skeleton, int widest) {
+    if (job->clip && !job->input)
+        sn_clip_sample(job->clip, job->clip_time, job->pose, widest);
+    else if (job->input != job->pose)
         memmove(job->pose, job->input ? job->input : skeleton->rest,
                 (size_t)skeleton->joint_count * sizeof(Transform));
 }
@@ -59,7 +62,7 @@ static void begin_group(Group *group, const SinewFrame *frame) {
         SinewJob *job = &group->jobs[i];
         if (!job->pose)
             job->pose = (Transform *)(scratch + plan.poses) + (size_t)i * (size_t)skeleton->joint_count;
-        take_incoming_pose(job, skeleton);
+        take_incoming_pose(job, skeleton, frame->lane_width);
         if (frame->stages & SINEW_STAGE_BODY)
             sn_advance_sets(job->character, job->delta_time);
     }
@@ -157,7 +160,7 @@ static bool check_job(const SinewJob *job, const SinewFrame *frame, const SinewR
     const SinewRig *rig = job->character->rig;
     if (!(job->delta_time >= 0) || !isfinite(job->delta_time))
         return sn_fail(error, SINEW_ERROR_INPUT, "delta_time must be finite and not negative");
-    if (job->clip && (!isfinite(job->clip_time)))
+    if (job->clip && (job->clip->skeleton != rig->skeleton || !isfinite(job->clip_time)))
         return sn_fail(error, SINEW_ERROR_INPUT,
                        "its clip is for another skeleton, or clip_time is not finite");
     if (rig != checked && (!frame->scratch || frame->scratch_size < sinew_rig_scratch_size(rig)))
