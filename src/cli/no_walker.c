@@ -4,6 +4,7 @@
 #include <sinew/walker.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 
 bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *body, SinewError *error) {
     return sn_fail(error, SINEW_ERROR_INPUT, "this build has no walker");
@@ -22,3 +23,4 @@ bool sinew_walker_start(SinewCharacter *character, int walker, const SinewGround
 bool sinew_walker_follow(SinewCharacter *character, int walker, SinewRoute *route) {
     return false;
 }
+/* NOLINTEND(misc-unused-parameters) */

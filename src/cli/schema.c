@@ -1,6 +1,7 @@
 #include "cli/schema.h"
 
 #include "io/shot/shot.h"
+#include "rig/gates.h"
 #include "rig/tables.h"
 #include "settings/curve.h"
 
@@ -111,24 +112,42 @@ static json_t *table_schema(const SettingTable *table, const SettingTable *owner
     return closed(properties, required);
 }
 
+/* An object that is one of several types, each added by add_type. */
+static json_t *one_of_types(void) {
+    return json_pack("{sss{s{s[]}}s[s]s[]}", "type", "object", "properties", "type", "enum", "required",
+                     "type", "allOf");
+}
+
 /* Choosing by "if" lets an editor report the one wrong key, rather than that no type fits. */
-static json_t *type_case(const SettingTable *table) {
-    json_t *properties = json_object(), *required = json_array();
-    add_rows(properties, required, &sn_processor_table, false);
-    add_rows(properties, required, table, false);
-    json_object_update_new(json_object_get(properties, "overrides"), map_of(table_schema(NULL, table)));
-    return json_pack("{s{s{s{ss}}s[s]}so}", "if", "properties", "type", "const", table->name, "required",
-                     "type", "then", described(table->summary, closed(properties, required)));
+static void add_type(json_t *choice, const char *name, size_t length, json_t *schema) {
+    json_t *names = json_object_get(json_object_get(json_object_get(choice, "properties"), "type"), "enum");
+    json_array_append_new(names, json_stringn(name, length));
+    json_array_append_new(json_object_get(choice, "allOf"),
+                          json_pack("{s{s{s{ss%}}s[s]}so}", "if", "properties", "type", "const", name, length,
+                                    "required", "type", "then", schema));
 }
 
 static json_t *processor_schema(void) {
-    json_t *names = json_array(), *cases = json_array();
+    json_t *choice = one_of_types();
     for (int index = 0; sn_processor_type(index); index++) {
-        json_array_append_new(names, json_string(sn_processor_type(index)->settings->name));
-        json_array_append_new(cases, type_case(sn_processor_type(index)->settings));
+        const SettingTable *table = sn_processor_type(index)->settings;
+        json_t *properties = json_object(), *required = json_array();
+        add_rows(properties, required, &sn_processor_table, false);
+        add_rows(properties, required, table, false);
+        json_object_update_new(json_object_get(properties, "overrides"), map_of(table_schema(NULL, table)));
+        add_type(choice, table->name, strlen(table->name),
+                 described(table->summary, closed(properties, required)));
     }
-    return json_pack("{sss{s{so}}s[s]so}", "type", "object", "properties", "type", "enum", names, "required",
-                     "type", "allOf", cases);
+    return choice;
+}
+
+static json_t *gate_schema(void) {
+    json_t *choice = one_of_types();
+    const SettingTable *table;
+    for (int index = 0; (table = sn_gate_table(index)); index++)
+        add_type(choice, table->name, strlen(table->name) - strlen("_gate"),
+                 described(table->summary, table_schema(table, NULL)));
+    return choice;
 }
 
 static json_t *named_table_schema(const char *name) {
@@ -147,6 +166,8 @@ static json_t *rig_body(void) {
     json_t *set = table_schema(&sn_set_table, NULL);
     json_object_update_new(json_object_get(json_object_get(set, "properties"), "processors"),
                            list_of(processor_schema()));
+    json_object_update_new(json_object_get(json_object_get(set, "properties"), "gates"),
+                           list_of(gate_schema()));
     return closed(
         json_pack("{sososososo}", "version", version_schema(), "tags",
                   described("Portable names, and the joints that they stand for.", map_of(typed("string"))),
