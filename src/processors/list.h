@@ -2,3 +2,8 @@
 PROCESSOR(offset)
 PROCESSOR(two_bone)
 PROCESSOR(chain)
+PROCESSOR(look_at)
+PROCESSOR(copy_transform)
+PROCESSOR(twist)
+PROCESSOR(grip)
+PROCESSOR(reach)
