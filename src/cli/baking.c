@@ -24,17 +24,22 @@ static bool read_overrides(const Arguments *arguments, Override *overrides, int 
     return true;
 }
 
-/* Finding out before the work spares the wait, and spares a model written without its report. */
+static bool check_spares(const char *path, const char *const *inputs, int count, SinewError *error) {
+    for (int i = 0; i < count; i++) {
+        if (inputs[i] && sn_same_file(path, inputs[i]))
+            return sn_fail(error, SINEW_ERROR_INPUT, "writing %s would overwrite %s; choose another name",
+                           path, inputs[i]);
+    }
+    return sn_check_writable(path, error);
+}
+
+/* Finding out before the work spares the wait, and spares a model written without its report. The output may
+ * replace the model, all of which it keeps, and no other input. */
 static bool check_outputs(const Shot *shot, const Arguments *arguments, SinewError *error) {
     const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
-    const char *others[] = {output, shot->model, shot->ground, shot->rig_path, arguments->operand};
-    for (int i = 0; report && i < SN_COUNT(others); i++) {
-        if (others[i] && sn_same_file(report, others[i]))
-            return sn_fail(error, SINEW_ERROR_INPUT,
-                           "the report would overwrite %s; give it a name of its own, such as report.html",
-                           others[i]);
-    }
-    return sn_check_writable(output, error) && (!report || sn_check_writable(report, error));
+    const char *files[] = {shot->ground, shot->rig_path, shot->tree->source, shot->model, output};
+    return check_spares(output, files, 3, error) &&
+           (!report || check_spares(report, files, SN_COUNT(files), error));
 }
 
 static bool write_report(const Bake *bake, const char *path, SinewError *error) {

@@ -144,6 +144,7 @@ class Shots(Command):
         self.refused(BAKE, "out.glb", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
         self.refused([*BAKE, "--report", "gone/report.html"], "make the folder")
         self.refused([*BAKE, "--report", "./model.gltf"], "would overwrite")
+        self.refused(["bake", "shot.json", "-o", "shot.json"], "would overwrite")
 
     def test_an_interrupt_during_long_work_changes_nothing(self):
         many = {"version": 1, "sets": [{**rig(f"Set {i}")["sets"][0]} for i in range(1000)]}

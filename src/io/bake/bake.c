@@ -50,12 +50,11 @@ static void add_travel(const SinewSkeleton *skeleton, const SinewPlacement *root
 
 static bool run_frame(Run *run, Bake *bake, double time, double delta_time, SinewError *error) {
     Scene *scene = run->scene;
-    if (scene->clip)
-        sinew_clip_sample(scene->clip, clip_time(scene->clip, time), run->pose);
     SinewJob job = {.size = sizeof job,
                     .character = scene->character,
                     .delta_time = (float)delta_time,
-                    .input = scene->clip ? run->pose : NULL,
+                    .clip_time = scene->clip ? clip_time(scene->clip, time) : 0,
+                    .clip = scene->clip,
                     .pose = run->pose,
                     .matrices = scene->walker >= 0 ? run->matrices : NULL};
     if (!sinew_update(&run->frame, &job, 1, error))
