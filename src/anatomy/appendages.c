@@ -48,7 +48,7 @@ static int find_hand(const Study *study, const Path *path) {
     float length = sn_path_length(path, 0, path->count - 1);
     for (int i = 2; i < path->count; i++) {
         uint32_t words = study->parts[path->joints[i]].words;
-        if ((words & (WORD_HAND | WORD_WRIST)) && !(words & WORD_TWIST))
+        if ((words & (WORD_HAND | WORD_WRIST | WORD_PALM)) && !(words & WORD_TWIST))
             return i;
         if (count_fingers(study, path->joints[i]) > 1 && sn_path_length(path, 0, i) > 0.55f * length)
             return i;
@@ -63,7 +63,8 @@ static int guess_hand(const Path *path) {
     for (int i = 2; i <= path->count; i++) {
         float forearm = sn_path_length(path, i - 1, i) * (i == path->count ? 0.5f : 1);
         float shorter = f_min(sn_path_length(path, i - 2, i - 1), forearm);
-        if (shorter > longest)
+        /* A collar is often nearly as long as a forearm. */
+        if (shorter > (i == 3 ? 0.8f : 1) * longest)
             longest = shorter, hand = i;
     }
     return hand;

@@ -37,7 +37,7 @@ static int find_ankle(const Study *study, const Path *path, bool under) {
         float highest = under && is_raised_ankle(path, i) ? 0.38f * top : f_max(0.28f * top, 0.04f * length);
         bool mid_shin = i + 1 < path->count && sn_path_bend(path, i) < 5 && height > 0.15f * top;
         if (height < highest && !mid_shin &&
-            sn_path_length(path, i, path->count) < (under ? 0.5f : 0.27f) * length)
+            sn_path_length(path, i, path->count) < (under ? 0.6f : 0.27f) * length)
             return i;
     }
     return -1;
@@ -67,8 +67,11 @@ static bool starts_with_girdle(const Study *study, const Path *path, bool under)
     Vec3 first = v3_sub(path->points[1], path->points[0]);
     float length = v3_length(first), share = length / sn_path_length(path, 0, bones);
     float outward = f_abs(v3_dot(first, study->across));
+    /* A sprawling leg that starts on the spine with skin of its own has no mount. */
+    bool mounted = f_abs(sn_aside(study, path->points[0])) > 0.2f * f_abs(sn_aside(study, path->points[1])) ||
+                   (study->has_skin && !study->parts[path->joints[0]].weighted);
     if (!under)
-        return share < 0.12f && f_abs(sn_height(study, first)) < 0.14f * length;
+        return share < 0.12f && mounted;
     if (share < 0.12f || outward > 0.9f * length)
         return true;
     if (f_abs(sn_aside(study, path->points[0])) > 0.7f * f_abs(sn_aside(study, path->points[1])))

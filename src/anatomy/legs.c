@@ -100,7 +100,7 @@ static void gather_limbs(const Study *study, Limbs *limbs) {
 }
 
 static bool stands_tall(const Limb *limb) {
-    return limb->drop > 0.55f * limb->shape.length;
+    return limb->drop > 0.45f * limb->shape.length;
 }
 
 /* Whether `leg` shows that `limb` is something else, however low that reaches. */
@@ -204,7 +204,7 @@ static bool is_like_a_leg(const Study *study, const Limbs *limbs, const Limb *li
         float length = other->shape.length, raised = (limb->low - other->low) / length;
         if (other == limb || f_abs(sn_height(study, v3_sub(limb->hip, other->hip))) > 0.25f * length)
             continue;
-        if (limb->paired && other->leg && legs >= 4 && !stands_tall(other) && raised < 0.5f &&
+        if (limb->paired && other->leg && legs >= 4 && !stands_tall(other) && raised < 0.35f && sn_height(study, v3_sub(limb->end, limb->hip)) < 0.1f * length &&
             sn_mismatch(limb->shape.length, length) < 0.25f && limb->shape.path.count == other->shape.path.count)
             return true;
         bool both_lone = legs == 0 && !other->paired && other->drop > 0.2f * length;
@@ -240,26 +240,45 @@ static void drop_copies(Limbs *limbs) {
     }
 }
 
+/* A lone pair must hold the body up: on feet, from below, or by being a large part of the creature. */
+static bool bears_weight(const Study *study, const Limb *limb) {
+    float length = limb->shape.length, outward = f_abs(v3_dot(v3_sub(limb->end, limb->hip), study->across));
+    if (!limb->shape.pointed)
+        return limb->drop > 0.2f * length;
+    if (stands_tall(limb) && outward < 0.6f * limb->drop)
+        return length > 0.12f * study->size;
+    return limb->drop > 0.1f * length && length > 0.3f * study->size;
+}
+
 /* Fins, wings and the arms of something that floats are the lowest limbs that it has, yet no legs. */
 static bool can_stand(const Study *study, const Limbs *limbs) {
-    float floor = INFINITY, low = INFINITY, length = 0, drop = -INFINITY;
+    float belly = INFINITY;
     for (int i = 0; i < study->live_count; i++) {
         const Part *part = &study->parts[study->order[i]];
-        if (part->vertices > 0 || (!study->has_skin && part->child < 0))
-            floor = f_min(floor, f_min(part->own_low, sn_height(study, part->at)));
-    }
-    for (int i = 0; i < limbs->count; i++) {
-        const Limb *limb = &limbs->items[i];
-        if (limb->leg) {
-            low = f_min(low, limb->low);
-            length = f_max(length, limb->shape.length);
-            drop = f_max(drop, limb->drop);
-        }
+        if (!part->paired && (part->vertices > 0 || (!study->has_skin && part->child < 0)))
+            belly = f_min(belly, f_min(part->own_low, sn_height(study, part->at)));
     }
     int legs = count_legs(limbs);
-    bool tall = drop > 0.55f * length;
-    return (legs > 4 || length > 0.06f * study->size) && (legs > 2 || tall) &&
-           low - floor < (tall ? 0.8f : 0.3f) * length;
+    for (int i = 0; i < limbs->count; i++) {
+        const Limb *limb = &limbs->items[i];
+        float length = limb->shape.length;
+        if (limb->leg && (legs > 4 || length > 0.06f * study->size) && (legs > 2 || bears_weight(study, limb)) &&
+            limb->low - belly < (stands_tall(limb) ? 1.0f : 0.3f) * length)
+            return true;
+    }
+    return false;
+}
+
+static void doubt_named_arms(Study *study, const Limbs *limbs) {
+    for (int i = 0; i < limbs->count && count_legs(limbs) == 2; i++) {
+        const Limb *limb = &limbs->items[i];
+        JointLabel label;
+        if (limb->leg && (limb->words & (WORD_ARM | WORD_HAND | WORD_WING)) && !(limb->words & WORD_LEG)) {
+            sn_doubt(study, "the limb at \"%s\" is not named as a leg, but the model stands on it; " LIST_LEGS,
+                     sn_joint_label(study->skeleton, limb->shape.path.joints[0], &label));
+            return;
+        }
+    }
 }
 
 int sn_choose_legs(Study *study, LegShape *shapes) {
@@ -278,6 +297,7 @@ int sn_choose_legs(Study *study, LegShape *shapes) {
     drop_copies(&limbs);
     if (!can_stand(study, &limbs))
         return 0;
+    doubt_named_arms(study, &limbs);
     int count = 0;
     for (int i = 0; i < limbs.count && count < SN_MAX_LEGS; i++) {
         if (limbs.items[i].leg) {

@@ -29,6 +29,7 @@ typedef struct Part {
     float extent; /* the distance to its furthest vertex */
     float own_low, low; /* the least height of its own skin, and of its whole subtree */
     float reach;        /* the longest way down its subtree, along bones */
+    float total; /* the length of all the bones in its subtree */
 } Part;
 
 typedef struct Study {

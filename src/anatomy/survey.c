@@ -1,6 +1,8 @@
 /* Measures each joint and its skin, and links those that matter into a tree. */
 #include "anatomy/study.h"
 
+#include "anatomy/attachment.h"
+
 /* Less of a vertex than this is a stray weight. */
 #define LEAST_WEIGHT 0.05f
 
@@ -22,9 +24,8 @@ static void find_owners(const Study *study, bool flagged, int *owners) {
         owners[joint] = joint;
         if (flagged && !skeleton->skinned[joint]) {
             owners[joint] = parent < 0 ? -1 : owners[parent];
-        } else if (!flagged && parent >= 0 && skeleton->subtree_size[joint] == 1) {
-            Vec3 offset = skeleton->rest[joint].translation;
-            owners[joint] = v3_dot(offset, offset) == 0 ? parent : joint;
+        } else if (!flagged && sn_is_leaf_on_parent(skeleton, joint)) {
+            owners[joint] = parent;
         }
     }
 }
@@ -84,7 +85,7 @@ static Vec3 leaf_end(const Study *study, int joint) {
 static void sum_subtree(Study *study, int joint) {
     Part *part = &study->parts[joint];
     part->end = part->child < 0 ? leaf_end(study, joint) : part->at;
-    part->reach = v3_distance(part->at, part->end);
+    part->reach = part->total = v3_distance(part->at, part->end);
     part->low = f_min(part->own_low, sn_height(study, part->at));
     if (part->vertices == 0)
         part->low = f_min(part->low, sn_height(study, part->end));
@@ -97,6 +98,7 @@ static void sum_subtree(Study *study, int joint) {
             part->reach = reach, part->longest = c;
         part->low = f_min(part->low, child->low);
         part->members += child->members;
+        part->total += child->total + v3_distance(child->at, part->at);
         sum = v3_add_scaled(sum, child->middle, (float)child->members);
     }
     part->middle = v3_scale(sum, 1 / (float)part->members);

@@ -135,7 +135,7 @@ static float mirrored_length(const Study *study, Vec3 normal) {
         for (int a = 0; a < siblings.count; a++) {
             float quality;
             best_partner(study, &siblings, a, normal, &quality);
-            sum += quality * study->parts[siblings.joints[a]].reach;
+            sum += quality * study->parts[siblings.joints[a]].total;
         }
     }
     return sum;
@@ -227,6 +227,7 @@ static Vec3 best_normal(Study *study) {
     Vec3 best = across_limbless(study, usual), centre = study->centre;
     Normals normals = {0};
     gather_normals(study, &normals);
+    offer_normal(study, &normals, usual, study->size);
     float best_score = 0.1f * study->size;
     for (int i = 0; i < normals.count; i++) {
         Vec3 normal = study->across = normals.directions[i];
@@ -246,7 +247,7 @@ static Vec3 best_normal(Study *study) {
 /* Models are built along an axis. One that is posed, and so a little lopsided, is taken to be. */
 static Vec3 snap_to_axis(const Study *study, Vec3 normal, float fit) {
     const Vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    float widest_sine = fit > 0.995f ? 0.01f : 0.2f;
+    float widest_sine = fit > 0.9995f ? 0.01f : fit > 0.97f ? 0.2f : 0.5f;
     for (int i = 0; i < SN_COUNT(axes); i++)
         if (v3_length(v3_cross(normal, axes[i])) < widest_sine)
             return v3_unit(sn_level(study, axes[i]));

@@ -3,6 +3,7 @@
 #define SN_ANATOMY_TAGGER_H
 
 #include "anatomy/anatomy.h"
+#include "anatomy/attachment.h"
 #include "anatomy/words.h"
 
 typedef struct Tagger {
@@ -19,14 +20,6 @@ void sn_tag_fingers(Tagger *tagger, const char *side, int hand);
 
 static inline uint32_t sn_joint_words(const SinewSkeleton *skeleton, int joint) {
     return sn_name_words(skeleton->names[joint]);
-}
-
-/* A mesh or an end marker that hangs from a joint. */
-static inline bool sn_is_attachment(const SinewSkeleton *skeleton, int joint) {
-    int parent = skeleton->parents[joint];
-    Vec3 offset = skeleton->rest[joint].translation;
-    return (skeleton->skinned[parent] && !skeleton->skinned[joint]) ||
-           (skeleton->subtree_size[joint] == 1 && v3_dot(offset, offset) == 0);
 }
 
 #endif

@@ -56,7 +56,7 @@ static int find_tip(const Study *study) {
         float score = sn_ahead(study, point) + 0.8f * sn_height(study, point);
         bool stray = !study->has_skin && part->members < 3 && 2 * study->parts[part->parent].members > study->live_count &&
                      (part->parent == study->top || study->parts[part->parent].parent == study->top);
-        if (is_trunk(study, study->order[i]) && !stray && score > furthest)
+        if (is_trunk(study, study->order[i]) && part->weighted && !stray && score > furthest)
             furthest = score, best = study->order[i];
     }
     return best;
@@ -226,12 +226,13 @@ static void find_head(const Study *study, Line *line) {
     line->head = line->named_head >= 0 && last > line->chest ? last : -1;
     for (int place = line->chest + 1; line->named_head < 0 && place <= last; place++) {
         const Part *part = part_at(study, line, place);
-        bool forks = false;
+        bool forks = false, has_pair = false;
         FOR_CHILDREN(study, line->joints[place], c) {
             forks |= place < last && c != line->joints[place + 1] && !study->parts[c].claimed;
+            has_pair |= study->parts[c].twin >= 0 && !study->parts[c].claimed;
         }
         bool marker = !study->has_skin && part->reach == 0 && place > line->chest + 2;
-        if (!marker && (float)part->vertices >= (forks ? 0.7f : 1) * (float)most) {
+        if (!marker && (float)part->vertices >= (has_pair ? 0.3f : forks ? 0.7f : 1) * (float)most) {
             most = i_max(most, part->vertices), line->head = place;
             if (forks && (part->vertices > 0 || !study->has_skin))
                 return;
