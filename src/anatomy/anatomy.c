@@ -143,13 +143,17 @@ static void keep_legs(Study *study, const LegShape *shapes, int count, const Lis
     name_legs(study);
 }
 
-static bool check_listed(const SinewSkeleton *skeleton, const ListedLeg *listed, int count, SinewError *error) {
+static bool check_listed(const SinewSkeleton *skeleton, const ListedLeg *listed, int count,
+                         SinewError *error) {
     if (count > SN_MAX_LEGS)
-        return sn_fail(error, SINEW_ERROR_LIMIT, "%d legs are listed, and the most is %d", count, SN_MAX_LEGS);
+        return sn_fail(error, SINEW_ERROR_LIMIT, "%d legs are listed, and the most is %d", count,
+                       SN_MAX_LEGS);
     for (int i = 0; i < count; i++) {
-        if (i_min(listed[i].hip, listed[i].foot) < 0 || i_max(listed[i].hip, listed[i].foot) >= skeleton->joint_count)
-            return sn_fail(error, SINEW_ERROR_INPUT, "leg %d runs from joint #%d to #%d, but the last joint is #%d",
-                           i + 1, listed[i].hip, listed[i].foot, skeleton->joint_count - 1);
+        if (i_min(listed[i].hip, listed[i].foot) < 0 ||
+            i_max(listed[i].hip, listed[i].foot) >= skeleton->joint_count)
+            return sn_fail(error, SINEW_ERROR_INPUT,
+                           "leg %d runs from joint #%d to #%d, but the last joint is #%d", i + 1,
+                           listed[i].hip, listed[i].foot, skeleton->joint_count - 1);
         for (int k = 0; k < i; k++) {
             JointLabel first, second;
             if (listed[i].foot == listed[k].foot || sn_in_subtree(skeleton, listed[i].hip, listed[k].hip) ||

@@ -103,7 +103,8 @@ static JointChain keep_arm(Study *study, int root) {
 }
 
 void sn_add_limb(Study *study, int root, AppendageKind kind) {
-    add_appendage(study, root, kind, kind == APPENDAGE_ARM ? keep_arm(study, root) : keep_longest(study, root));
+    add_appendage(study, root, kind,
+                  kind == APPENDAGE_ARM ? keep_arm(study, root) : keep_longest(study, root));
 }
 
 static int named_kind(uint32_t words) {
@@ -121,11 +122,13 @@ static int named_kind(uint32_t words) {
 static int kind_on_head(const Study *study, const Part *part, Vec3 along, int head) {
     float rise = sn_height(study, along), ahead = v3_dot(along, study->anatomy->forward);
     if (study->anatomy->leg_count > 4)
-        return part->paired && part->reach > 0.1f * study->size && rise > -0.5f * part->reach ? APPENDAGE_ANTENNA
-                                                                                              : NO_KIND;
+        return part->paired && part->reach > 0.1f * study->size && rise > -0.5f * part->reach
+                   ? APPENDAGE_ANTENNA
+                   : NO_KIND;
     bool on_crown = sn_height(study, v3_sub(part->at, study->parts[head].at)) > 0;
     if (!study->upright)
-        return part->paired && on_crown && part->members > 1 && rise > -0.9f * part->reach ? APPENDAGE_EAR : NO_KIND;
+        return part->paired && on_crown && part->members > 1 && rise > -0.9f * part->reach ? APPENDAGE_EAR
+                                                                                           : NO_KIND;
     bool is_face = ahead > 0.5f * part->reach || part->reach < 0.06f * study->size;
     return !is_face && (part->members > 1 || rise < 0) && (part->paired || rise < 0.5f * part->reach)
                ? APPENDAGE_HAIR
@@ -153,7 +156,8 @@ static int strand_kind(const Study *study, int joint) {
     const Part *part = &study->parts[joint];
     const JointChain *neck = &study->anatomy->neck;
     int head = neck->count ? neck->joints[neck->count - 1] : -1, kind = named_kind(part->words);
-    bool on_head = head >= 0 && sn_in_subtree(study->skeleton, neck->joints[i_max(neck->count - 2, 0)], joint);
+    bool on_head =
+        head >= 0 && sn_in_subtree(study->skeleton, neck->joints[i_max(neck->count - 2, 0)], joint);
     if (kind != NO_KIND)
         return kind == APPENDAGE_TAIL && on_head ? APPENDAGE_HAIR : kind;
     if (part->longest >= 0 && named_kind(study->parts[part->longest].words) != NO_KIND)

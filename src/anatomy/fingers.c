@@ -8,7 +8,7 @@ enum { FINGER_KINDS = 5, MOST_FINGERS = 8, MOST_JOINTS = 6, PHALANGES = 3 };
 typedef struct Finger {
     int count;
     int joints[MOST_JOINTS];
-    int kind; /* 0 for the thumb to 4 for the little finger; -1 while unknown */
+    int kind;  /* 0 for the thumb to 4 for the little finger; -1 while unknown */
     Vec3 base; /* from the hand */
 } Finger;
 
@@ -102,6 +102,8 @@ static void guess_kinds(Hand *hand) {
         hand->fingers[i].kind = 0;
         for (int k = 0; k < hand->count; k++)
             hand->fingers[i].kind += distances[k] < distances[i];
+        /* A cartoon hand lacks the ring finger. */
+        hand->fingers[i].kind += hand->count == 4 && hand->fingers[i].kind == 3;
     }
 }
 
@@ -118,9 +120,11 @@ void sn_tag_fingers(Tagger *tagger, const char *side, int joint) {
         guess_kinds(&hand);
     for (int i = 0; i < hand.count; i++) {
         const Finger *finger = &hand.fingers[i];
-        for (int k = 0; finger->kind >= 0 && finger->kind < FINGER_KINDS && k < i_min(finger->count, PHALANGES); k++) {
+        for (int k = 0;
+             finger->kind >= 0 && finger->kind < FINGER_KINDS && k < i_min(finger->count, PHALANGES); k++) {
             char name[32];
-            snprintf(name, sizeof name, "%s_%s", kinds[finger->kind], parts[finger->kind ? k + 1 : thumb_parts[k]]);
+            snprintf(name, sizeof name, "%s_%s", kinds[finger->kind],
+                     parts[finger->kind ? k + 1 : thumb_parts[k]]);
             sn_tag(tagger, side, name, finger->joints[k]);
         }
     }

@@ -9,7 +9,7 @@ static float height_at(const Study *study, const Path *path, int at) {
 static bool stands_under(const Study *study, const Path *path) {
     Vec3 span = v3_sub(path->points[0], path->points[path->count]);
     float drop = height_at(study, path, 0) - study->parts[path->joints[0]].low;
-    return drop > 1.3f * f_abs(v3_dot(span, study->across)) && drop > 0.8f * v3_length(sn_level(study, span));
+    return drop > 1.3f * f_abs(v3_dot(span, study->across)) && drop > v3_length(sn_level(study, span));
 }
 
 /* A last joint that only marks where the bone above it ends. */
@@ -71,7 +71,7 @@ static bool starts_with_girdle(const Study *study, const Path *path, bool under)
     bool mounted = f_abs(sn_aside(study, path->points[0])) > 0.2f * f_abs(sn_aside(study, path->points[1])) ||
                    (study->has_skin && !study->parts[path->joints[0]].weighted);
     if (!under)
-        return share < 0.12f && mounted;
+        return mounted && length < 0.12f * sn_path_length(path, 0, path->count);
     if (share < 0.12f || outward > 0.9f * length)
         return true;
     if (f_abs(sn_aside(study, path->points[0])) > 0.7f * f_abs(sn_aside(study, path->points[1])))

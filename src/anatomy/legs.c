@@ -103,6 +103,11 @@ static bool stands_tall(const Limb *limb) {
     return limb->drop > 0.45f * limb->shape.length;
 }
 
+static bool has_foot(const Study *study, const Limb *limb) {
+    const Path *path = &limb->shape.path;
+    return !limb->shape.pointed && study->parts[path->joints[path->count - 1]].reach > 0;
+}
+
 /* Whether `leg` shows that `limb` is something else, however low that reaches. */
 static bool rules_out(const Study *study, const Limb *leg, const Limb *limb) {
     float length = leg->shape.length;
@@ -114,7 +119,7 @@ static bool rules_out(const Study *study, const Limb *leg, const Limb *limb) {
     float along = v3_length(v3_reject(sn_level(study, between), study->across));
     bool arm_or_hair = above > 0.3f * length && above > 1.5f * along;
     bool wing = above > -0.1f * length && f_abs(sn_aside(study, limb->end)) > 2 * length;
-    bool skirt = limb->shape.pointed && !leg->shape.pointed && leg->drop > 0.85f * length &&
+    bool skirt = !has_foot(study, limb) && has_foot(study, leg) && leg->drop > 0.85f * length &&
                  along < 0.35f * length && leg->low < limb->low + 0.05f * length;
     return arm_or_hair || wing || skirt;
 }
@@ -130,18 +135,19 @@ static bool is_ruled_out(const Study *study, const Limbs *limbs, const Limb *lim
     for (int i = 0; i < limbs->count; i++) {
         const Limb *other = &limbs->items[i];
         bool better_named = is_named_otherwise(limb) && (other->words & WORD_LEG);
-        if (other != limb && (better_named || rules_out(study, other, limb)))
+        bool twins = study->parts[limb->root].twin == other->root;
+        if (other != limb && !twins && (better_named || rules_out(study, other, limb)))
             return true;
     }
     return false;
 }
 
-/* Controls lie flat on the floor, and without a skin nothing else tells them from bones. */
+/* Far smaller than a leg, or flat on the floor beside one that stands, as a foot's controls are. */
 static bool is_dwarfed(const Limbs *limbs, const Limb *limb) {
     for (int i = 0; i < limbs->count; i++) {
         const Limb *other = &limbs->items[i];
-        float share = stands_tall(other) && limb->drop < 0.2f * limb->shape.length ? 1.0f : 0.25f;
-        if (other->leg && limb->shape.length < share * other->shape.length &&
+        bool flat = stands_tall(other) && limb->drop < 0.2f * f_min(limb->shape.length, other->drop);
+        if (other->leg && (flat || limb->shape.length < 0.25f * other->shape.length) &&
             other->low < limb->low + 0.2f * other->shape.length)
             return true;
     }
@@ -169,7 +175,8 @@ static void keep_grounded(Study *study, Limbs *limbs) {
         limb->leg = false;
         JointLabel label;
         if (clearance < 0.25f && sn_aside(study, limb->end) > 0 && limb->drop > 0)
-            sn_doubt(study, "the limb at \"%s\" ends just above the ground and was not taken for a leg; " LIST_LEGS,
+            sn_doubt(study,
+                     "the limb at \"%s\" ends just above the ground and was not taken for a leg; " LIST_LEGS,
                      sn_joint_label(study->skeleton, limb->shape.path.joints[0], &label));
     }
 }
@@ -181,7 +188,8 @@ static void drop_palps(Limbs *limbs) {
     for (int i = 0; i < limbs->count; i++) {
         int longer = 0;
         for (int k = 0; k < limbs->count; k++)
-            longer += limbs->items[k].leg && limbs->items[i].shape.length < 0.55f * limbs->items[k].shape.length;
+            longer +=
+                limbs->items[k].leg && limbs->items[i].shape.length < 0.55f * limbs->items[k].shape.length;
         palp[i] = longer >= 6 && 2 * longer > legs;
     }
     for (int i = 0; i < limbs->count; i++)
@@ -204,8 +212,10 @@ static bool is_like_a_leg(const Study *study, const Limbs *limbs, const Limb *li
         float length = other->shape.length, raised = (limb->low - other->low) / length;
         if (other == limb || f_abs(sn_height(study, v3_sub(limb->hip, other->hip))) > 0.25f * length)
             continue;
-        if (limb->paired && other->leg && legs >= 4 && !stands_tall(other) && raised < 0.35f && sn_height(study, v3_sub(limb->end, limb->hip)) < 0.1f * length &&
-            sn_mismatch(limb->shape.length, length) < 0.25f && limb->shape.path.count == other->shape.path.count)
+        if (limb->paired && other->leg && legs >= 4 && !stands_tall(other) && raised < 0.35f &&
+            sn_height(study, v3_sub(limb->end, limb->hip)) < 0.1f * length &&
+            sn_mismatch(limb->shape.length, length) < 0.25f &&
+            limb->shape.path.count == other->shape.path.count)
             return true;
         bool both_lone = legs == 0 && !other->paired && other->drop > 0.2f * length;
         if (!limb->paired && (other->leg || both_lone) && f_abs(raised) < 0.1f && has_same_bones(limb, other))
@@ -232,7 +242,8 @@ static void drop_copies(Limbs *limbs) {
             Limb *a = &limbs->items[k], *b = &limbs->items[i];
             const Path *first = &a->shape.path, *second = &b->shape.path;
             float apart = v3_distance(first->points[first->count - 1], second->points[second->count - 1]);
-            if (!a->leg || apart > 0.02f * a->shape.length || v3_distance(a->hip, b->hip) > 0.5f * a->shape.length)
+            if (!a->leg || apart > 0.02f * a->shape.length ||
+                v3_distance(a->hip, b->hip) > 0.5f * a->shape.length)
                 continue;
             bool first_is_control = (a->words & WORD_CONTROL) && !(b->words & WORD_CONTROL);
             (first_is_control ? a : b)->leg = false;
@@ -262,7 +273,8 @@ static bool can_stand(const Study *study, const Limbs *limbs) {
     for (int i = 0; i < limbs->count; i++) {
         const Limb *limb = &limbs->items[i];
         float length = limb->shape.length;
-        if (limb->leg && (legs > 4 || length > 0.06f * study->size) && (legs > 2 || bears_weight(study, limb)) &&
+        if (limb->leg && (legs > 4 || length > 0.06f * study->size) &&
+            (legs > 2 || bears_weight(study, limb)) &&
             limb->low - belly < (stands_tall(limb) ? 1.0f : 0.3f) * length)
             return true;
     }
@@ -274,7 +286,8 @@ static void doubt_named_arms(Study *study, const Limbs *limbs) {
         const Limb *limb = &limbs->items[i];
         JointLabel label;
         if (limb->leg && (limb->words & (WORD_ARM | WORD_HAND | WORD_WING)) && !(limb->words & WORD_LEG)) {
-            sn_doubt(study, "the limb at \"%s\" is not named as a leg, but the model stands on it; " LIST_LEGS,
+            sn_doubt(study,
+                     "the limb at \"%s\" is not named as a leg, but the model stands on it; " LIST_LEGS,
                      sn_joint_label(study->skeleton, limb->shape.path.joints[0], &label));
             return;
         }

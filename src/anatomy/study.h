@@ -21,15 +21,15 @@ typedef struct Part {
     bool claimed;  /* it is in a leg or an appendage */
     bool carries_leg;
     Vec3 at;
-    Vec3 end;    /* of a leaf's bone, as well as can be told */
-    Vec3 middle; /* of the joints and ends in its subtree */
-    Vec3 skin;   /* the sum of its vertices' offsets from it */
-    int vertices; /* those that it moves most */
-    int members;  /* live joints in its subtree */
-    float extent; /* the distance to its furthest vertex */
+    Vec3 end;           /* of a leaf's bone, as well as can be told */
+    Vec3 middle;        /* of the joints and ends in its subtree */
+    Vec3 skin;          /* the sum of its vertices' offsets from it */
+    int vertices;       /* those that it moves most */
+    int members;        /* live joints in its subtree */
+    float extent;       /* the distance to its furthest vertex */
     float own_low, low; /* the least height of its own skin, and of its whole subtree */
     float reach;        /* the longest way down its subtree, along bones */
-    float total; /* the length of all the bones in its subtree */
+    float total;        /* the length of all the bones in its subtree */
 } Part;
 
 typedef struct Study {
@@ -41,9 +41,9 @@ typedef struct Study {
     int *order; /* live joints, parents first */
     int live_count;
     bool has_skin;
-    float size;  /* the creature's diameter */
-    Vec3 centre; /* on the mirror plane */
-    Vec3 across; /* the plane's normal; to the creature's left once the facing is known */
+    float size;       /* the creature's diameter */
+    Vec3 centre;      /* on the mirror plane */
+    Vec3 across;      /* the plane's normal; to the creature's left once the facing is known */
     float leg_length; /* the mean */
     bool upright;     /* the trunk rises from the hips, as a person's does */
     bool out_of_memory;

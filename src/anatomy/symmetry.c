@@ -52,11 +52,18 @@ static float likeness(const Study *study, const Siblings *siblings, int a, int b
     return (first->members == second->members ? 1 : 0.6f) / (1 + 100 * mismatch * mismatch);
 }
 
+/* Where a limb leaves the body: past its first bone if that is a short one, such as a collar. */
+static Vec3 limb_start(const Study *study, const Part *part) {
+    Vec3 next = part->longest < 0 ? part->at : study->parts[part->longest].at;
+    return v3_distance(part->at, next) < 0.25f * part->reach ? next : part->at;
+}
+
 /* The directions from one twin to the other, at their roots and at their middles. Twins that start at one
  * point have only the second. */
 static void twin_directions(const Study *study, int a, int b, Vec3 directions[2]) {
     const Part *first = &study->parts[a], *second = &study->parts[b];
-    Vec3 roots = v3_sub(first->at, second->at), middles = v3_sub(first->middle, second->middle);
+    Vec3 roots = v3_sub(limb_start(study, first), limb_start(study, second));
+    Vec3 middles = v3_sub(first->middle, second->middle);
     float least = 0.02f * first->reach;
     directions[1] = v3_length(middles) > least ? v3_unit(middles) : v3_zero();
     directions[0] = v3_length(roots) > least ? v3_unit(roots) : directions[1];

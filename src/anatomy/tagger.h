@@ -14,7 +14,8 @@ typedef struct Tagger {
     bool out_of_memory;
 } Tagger;
 
-/* Tags a joint "OWNER_PART", or "PART" without an owner. Does nothing for joint -1 or a name that is taken. */
+/* Tags a joint "OWNER_PART", or "PART" without an owner. Does nothing for joint -1 or a name that is taken.
+ */
 void sn_tag(Tagger *tagger, const char *owner, const char *part, int joint);
 void sn_tag_fingers(Tagger *tagger, const char *side, int hand);
 

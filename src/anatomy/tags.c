@@ -43,9 +43,9 @@ static void tag_spine(Tagger *tagger) {
     sn_tag(tagger, NULL, "hips", hips);
     /* Some rigs have a second pelvis under the joint that carries the legs, no nearer to the chest. */
     Vec3 along = offset_between(tagger, hips, spine->joints[last]);
-    while (last - first > 1 &&
-           ((sn_joint_words(tagger->skeleton, spine->joints[first]) & WORD_HIPS) ||
-            v3_dot(offset_between(tagger, hips, spine->joints[first]), along) < -0.02f * v3_dot(along, along)))
+    while (last - first > 1 && ((sn_joint_words(tagger->skeleton, spine->joints[first]) & WORD_HIPS) ||
+                                v3_dot(offset_between(tagger, hips, spine->joints[first]), along) <
+                                    -0.02f * v3_dot(along, along)))
         first++;
     int count = last - first + 1;
     if (count > 0)
@@ -64,8 +64,8 @@ static void tag_unnamed_eyes(Tagger *tagger, int head, Vec3 left) {
         Vec3 offset = offset_between(tagger, head, c);
         float aside = v3_dot(offset, left);
         if (!skeleton->names[c][0] && skeleton->subtree_size[c] <= 2 && !sn_is_attachment(skeleton, c) &&
-            v3_dot(offset, tagger->anatomy->forward) > 0.3f * f_abs(aside) && v3_dot(offset, skeleton->up) > 0 &&
-            f_abs(aside) > 0.1f * v3_length(offset))
+            v3_dot(offset, tagger->anatomy->forward) > 0.3f * f_abs(aside) &&
+            v3_dot(offset, skeleton->up) > 0 && f_abs(aside) > 0.1f * v3_length(offset))
             eyes[aside < 0] = c, count++;
     }
     if (count == 2 && eyes[0] >= 0 && eyes[1] >= 0) {
@@ -92,7 +92,8 @@ static void tag_head(Tagger *tagger) {
         if (words & WORD_JAW)
             sn_tag(tagger, NULL, "jaw", joint);
         if ((words & WORD_EYE) && (words & (WORD_LEFT | WORD_RIGHT)))
-            sn_tag(tagger, v3_dot(offset_between(tagger, head, joint), left) > 0 ? "left" : "right", "eye", joint);
+            sn_tag(tagger, v3_dot(offset_between(tagger, head, joint), left) > 0 ? "left" : "right", "eye",
+                   joint);
     }
     tag_unnamed_eyes(tagger, head, left);
 }
@@ -144,8 +145,10 @@ static void tag_leg(Tagger *tagger, const AnatomyLeg *leg) {
 }
 
 static void tag_appendages(Tagger *tagger) {
-    static const char *const names[] = {[APPENDAGE_WING] = "wing", [APPENDAGE_TAIL] = "tail",
-                                        [APPENDAGE_ANTENNA] = "antenna", [APPENDAGE_EAR] = "ear"};
+    static const char *const names[] = {[APPENDAGE_WING] = "wing",
+                                        [APPENDAGE_TAIL] = "tail",
+                                        [APPENDAGE_ANTENNA] = "antenna",
+                                        [APPENDAGE_EAR] = "ear"};
     bool has_arm[2] = {false, false};
     for (int i = 0; i < tagger->anatomy->appendage_count; i++) {
         const Appendage *appendage = &tagger->anatomy->appendages[i];

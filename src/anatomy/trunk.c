@@ -4,7 +4,7 @@
 typedef struct Line {
     int count;
     int *joints;
-    int *places; /* for each live joint, the place on the line that it hangs from; -1 if none */
+    int *places;             /* for each live joint, the place on the line that it hangs from; -1 if none */
     int pelvis, chest, head; /* places; the head's is -1 when there is none */
     int named_head;          /* a joint, or -1 */
     Vec3 hips, shoulders;
@@ -54,7 +54,8 @@ static int find_tip(const Study *study) {
         const Part *part = &study->parts[study->order[i]];
         Vec3 point = v3_lerp(part->at, part->end, 0.5f);
         float score = sn_ahead(study, point) + 0.8f * sn_height(study, point);
-        bool stray = !study->has_skin && part->members < 3 && 2 * study->parts[part->parent].members > study->live_count &&
+        bool stray = !study->has_skin && part->members < 3 &&
+                     2 * study->parts[part->parent].members > study->live_count &&
                      (part->parent == study->top || study->parts[part->parent].parent == study->top);
         if (is_trunk(study, study->order[i]) && part->weighted && !stray && score > furthest)
             furthest = score, best = study->order[i];
@@ -91,7 +92,8 @@ static void find_pelvis(Study *study, Line *line) {
     while (place + 1 < line->count && part_at(study, line, place)->vertices == 0) {
         float distance = v3_distance(part_at(study, line, place)->at, line->hips);
         bool legless = study->anatomy->leg_count == 0;
-        if (legless ? part_at(study, line, place)->weighted : distance < 0.7f * study->leg_length ||
+        if (legless ? part_at(study, line, place)->weighted
+                    : distance < 0.7f * study->leg_length ||
                           sn_height(study, v3_sub(part_at(study, line, place)->at, line->hips)) > 0)
             break;
         place++;
@@ -129,7 +131,8 @@ static AppendageKind limb_kind(const Study *study, const Path *path, uint32_t wo
     float span = f_abs(sn_aside(study, path->points[path->count]));
     Vec3 along = v3_sub(path->points[path->count], path->points[0]);
     bool swept_back = v3_dot(along, study->anatomy->forward) < -0.4f * v3_length(along);
-    if (is_feathered(study, path) || (!on_torso && study->anatomy->leg_count && span > 1.3f * study->leg_length) ||
+    if (is_feathered(study, path) ||
+        (!on_torso && study->anatomy->leg_count && span > 1.3f * study->leg_length) ||
         (swept_back && sn_height(study, along) > -0.3f * v3_length(along)))
         return APPENDAGE_WING;
     return study->anatomy->leg_count > 4 && !on_torso ? APPENDAGE_ANTENNA : APPENDAGE_ARM;
@@ -148,13 +151,15 @@ static bool is_body_limb(const Study *study, const Line *line, int root, const P
         (!study->has_skin && part->members < 3))
         return false;
     Vec3 from_hips = v3_sub(part->at, line->hips);
-    if (study->upright && study->anatomy->leg_count && sn_height(study, from_hips) < 0.25f * study->leg_length)
+    if (study->upright && study->anatomy->leg_count &&
+        sn_height(study, from_hips) < 0.25f * study->leg_length)
         return false;
     if (named || place <= line->shoulder_place)
         return true;
     bool rises = sn_height(study, v3_sub(path->points[path->count], part->at)) > 0.5f * part->reach;
     bool first_pair = study->anatomy->appendage_count == 0;
-    bool long_enough = study->anatomy->row_count < 2 || (part->members > 2 && part->reach > 0.4f * study->leg_length);
+    bool long_enough =
+        study->anatomy->row_count < 2 || (part->members > 2 && part->reach > 0.4f * study->leg_length);
     return place < line->count - 1 && first_pair && !rises && long_enough;
 }
 
@@ -175,11 +180,13 @@ static void find_arms_and_wings(Study *study, Line *line) {
         if (!is_body_limb(study, line, root, &path, words))
             continue;
         Vec3 middle = v3_lerp(study->parts[root].at, study->parts[twin].at, 0.5f);
-        bool on_torso = study->upright || (study->anatomy->row_count > 1 &&
-                                           sn_height(study, v3_sub(middle, line->hips)) > 0.3f * study->leg_length &&
-                                           line->places[root] > line->shoulder_place);
+        bool on_torso =
+            study->upright || (study->anatomy->row_count > 1 &&
+                               sn_height(study, v3_sub(middle, line->hips)) > 0.3f * study->leg_length &&
+                               line->places[root] > line->shoulder_place);
         AppendageKind kind = limb_kind(study, &path, words, on_torso);
-        bool left_first = sn_aside(study, study->parts[root].middle) > sn_aside(study, study->parts[twin].middle);
+        bool left_first =
+            sn_aside(study, study->parts[root].middle) > sn_aside(study, study->parts[twin].middle);
         sn_add_limb(study, left_first ? root : twin, kind);
         sn_add_limb(study, left_first ? twin : root, kind);
         bool marks_chest = kind == APPENDAGE_ARM ? !has_arms : !has_arms && study->anatomy->row_count < 2;
@@ -207,7 +214,8 @@ static void find_chest(const Study *study, Line *line) {
     if (place < 0) {
         place = line->pelvis;
         while (place + 2 < line->count && study->anatomy->leg_count &&
-               !(part_at(study, line, place + 1)->words & WORD_NECK) && 2 * place + 3 < line->pelvis + line->count)
+               !(part_at(study, line, place + 1)->words & WORD_NECK) &&
+               2 * place + 3 < line->pelvis + line->count)
             place++;
     } else if (place <= line->pelvis) {
         place = place_beside_shoulders(study, line);
@@ -242,7 +250,8 @@ static void find_head(const Study *study, Line *line) {
 
 static void add_carrier(Study *study, int joint) {
     Anatomy *anatomy = study->anatomy;
-    int *carriers = sn_arena_grow(study->arena, anatomy->carriers, (size_t)anatomy->carrier_count, sizeof(int));
+    int *carriers =
+        sn_arena_grow(study->arena, anatomy->carriers, (size_t)anatomy->carrier_count, sizeof(int));
     study->out_of_memory |= !carriers;
     if (carriers) {
         anatomy->carriers = carriers;

@@ -18,9 +18,10 @@ static const struct {
     {WORD_HEAD, " head skull "},
     {WORD_EYE, " eye eyeball "},
     {WORD_JAW, " jaw "},
-    {WORD_RIGID, " brow eyebrow lid eyelid lash lip lips mouth nose cheek chin tongue teeth tooth fang tusk horn "
-                 "antler beak mandible forehead temple breast bust belly stomach ribcage backpack weapon sword "
-                 "shield gun socket slot handslot prop hat helmet "},
+    {WORD_RIGID,
+     " brow eyebrow lid eyelid lash lip lips mouth nose cheek chin tongue teeth tooth fang tusk horn "
+     "antler beak mandible forehead temple breast bust belly stomach ribcage backpack weapon sword "
+     "shield gun socket slot handslot prop hat helmet "},
     {WORD_ARM, " arm upperarm forearm lowerarm "},
     {WORD_HAND, " hand "},
     {WORD_WRIST, " wrist "},
