@@ -1,8 +1,9 @@
 /* Meeting one set of goals: iterations, ranks, restarts and soft limits. */
 #include "solve/chain_work.h"
 
-#define STEADY_DAMPING 0.35f /* with less, a chain folded or stretched at a goal out of reach would shiver \
-                              */
+#define STEADY_DAMPING                                                                  \
+    0.15f /* with less, a chain folded or stretched at a goal out of reach would shiver \
+           */
 #define BOLD_DAMPING 0.05f
 #define STALLED 0.8f /* an attempt that may be restarted ends when an iteration leaves more of its cost */
 
@@ -12,12 +13,17 @@ typedef struct Attempt {
     bool impatient; /* it ends at a stall */
 } Attempt;
 
-/* Goals that are outranked fade over the first two thirds of the iterations, and then let go. A fading goal
+/* Ranks take twice as long: half to meet every goal if that can be done, and half to settle who gives way. */
+static int iteration_count(const ChainWork *work) {
+    return work->options->iterations * (work->chain->ranked ? 2 : 1);
+}
+
+/* Goals that are outranked pull as equals at first, then fade, and let go for the last eighth. A fading goal
  * can only use the freedom that the others leave, since their errors damp it as soon as it disturbs them. */
 static void set_strengths(ChainWork *work, int iteration) {
     const Chain *chain = work->chain;
-    float left = f_max(1 - 1.5f * (float)iteration / (float)work->options->iterations, 0);
-    bool closing = 4 * iteration >= 3 * work->options->iterations;
+    float left = f_saturate(1.75f - 2 * (float)iteration / (float)iteration_count(work));
+    bool closing = 8 * iteration >= 7 * iteration_count(work);
     Wide rank[SINEW_MAX_GOALS];
     for (int i = 0; i < chain->goal_count; i++) {
         int g = chain->deepest_first[i];
@@ -84,7 +90,7 @@ static Standing iterate(ChainWork *work, Attempt attempt) {
     work->damping = attempt.impatient ? BOLD_DAMPING : STEADY_DAMPING;
     for (int iteration = 0;; iteration++) {
         set_strengths(work, iteration);
-        bool last = iteration == work->options->iterations;
+        bool last = iteration == iteration_count(work);
         WideMask arrived = move_waypoints(work, iteration, attempt.guided && !last);
         Standing standing = take_stock(work);
         WideMask ended = standing.all_met;

@@ -106,6 +106,46 @@ static void curl(ChainWork *work, int g, Wide strain, WideMask lanes, WideMask p
     WIDE(sn_chain_place)(work, work->pose);
 }
 
+/* Small steps are slow to pull the last kinks out of a long run, so flatten one that has to be nearly
+ * straight. */
+static void uncurl(ChainWork *work, int g, WideMask lanes) {
+    const Chain *chain = work->chain;
+    const ChainGoal *goal = &chain->goals[g];
+    Run run = survey(work, goal);
+    Wide now = wf_min(arc_of(wv3_length(run.span), run.length), wf_splat(FULL_CURL));
+    Wide needed = arc_of(wv3_distance(work->goals[g].wanted.position, run.base), run.length);
+    lanes &= (needed < now) & (work->options->root_mobility == 0.0f);
+    if (goal->joint == goal->base || !wf_any(lanes))
+        return;
+    Wide share = wf_select(lanes, 1.0f - needed / now, wf_splat(0));
+    for (int child = goal->joint, j = chain->parents[child]; j != goal->base;
+         child = j, j = chain->parents[j]) {
+        const WTransform *joint = &work->pose[j];
+        if (!joint_turns(chain, j) || chain->limits[j].kind != JOINT_FREE)
+            continue;
+        WVec3 bone = wq_rotate(joint->rotation, wv3_mul(joint->scale, work->pose[child].translation));
+        WVec3 turn = wv3_scale(wq_to_turn(waim(bone, joint->translation, wv3_zero())),
+                               share * chain->limits[j].mobility);
+        work_set_rotation(work, j, wq_mul(wq_from_turn(turn), joint->rotation), lanes);
+    }
+    WIDE(sn_chain_place)(work, work->pose);
+}
+
+/* Likewise, the nearer a goal is to full reach, the more of the turn to it has to be the root's. */
+static void point_root(ChainWork *work, int g, WideMask lanes) {
+    const Chain *chain = work->chain;
+    Run run = survey(work, &chain->goals[g]);
+    WVec3 toward = wv3_sub(work->goals[g].wanted.position, run.base);
+    Wide share = 1.0f - arc_of(wv3_length(toward), run.length) * (1 / FULL_CURL);
+    lanes &= (share > 0.0f) & (work->options->root_mobility == 0.0f);
+    if (!joint_turns(chain, 0) || chain->limits[0].kind != JOINT_FREE || !wf_any(lanes))
+        return;
+    WVec3 turn = wq_to_turn(waim(run.span, toward, wv3_cross(run.bulge, run.along)));
+    turn = wv3_scale(turn, share * chain->limits[0].mobility);
+    work_set_rotation(work, 0, wq_mul(wq_from_turn(turn), work->pose[0].rotation), lanes);
+    WIDE(sn_chain_place)(work, work->pose);
+}
+
 /* Turns the whole chain to its goal and its pole. `before` is the run as it stood before any curl. */
 static void swivel(ChainWork *work, const Run *before, WVec3 side_before, WideMask lanes) {
     const ChainGoal *goal = &work->chain->goals[work->chain->lead];
@@ -176,9 +216,15 @@ void WIDE(sn_chain_start)(ChainWork *work, const WTransform *given, WideMask lan
         side = bend_side(work, &chain->goals[chain->lead], &before, wv3_zero());
     }
     Wide strain = strain_of(work);
-    for (int g = 0; g < chain->goal_count; g++)
-        if (chain->goals[g].type == SINEW_GOAL_POSITION)
-            curl(work, g, strain, lanes & work->goals[g].top, g == chain->lead ? swivels : no_lanes());
+    for (int g = 0; g < chain->goal_count; g++) {
+        if (chain->goals[g].type != SINEW_GOAL_POSITION)
+            continue;
+        curl(work, g, strain, lanes & work->goals[g].top, g == chain->lead ? swivels : no_lanes());
+        if (chain->branches)
+            continue;
+        uncurl(work, g, lanes & work->goals[g].top);
+        point_root(work, g, lanes & work->goals[g].top & wf_not(swivels));
+    }
     if (wf_any(swivels))
         swivel(work, &before, side, swivels);
     for (int g = 0; g < chain->goal_count; g++)

@@ -3,6 +3,7 @@
 
 #define LEAST_DAMPING 1e-5f /* keeps the system within a float's accuracy */
 #define LARGEST_ERROR 0.5f
+#define LIMIT_PASSES 8
 
 void WIDE(sn_chain_place)(ChainWork *work, const WTransform *pose) {
     work->joints[0].model = wm_from_transform(&pose[0]);
@@ -134,6 +135,19 @@ SN_INLINE int freedom_count(const Chain *chain, int j) {
     return !joint_turns(chain, j) ? 0 : chain->limits[j].kind == JOINT_HINGE ? 1 : 3;
 }
 
+/* A chain folded on itself, and pressed further in, has over twice the curvature for its levers. */
+static Wide folding(const ChainWork *work, int g) {
+    const ChainGoal *plan = &work->chain->goals[g];
+    const WorkGoal *goal = &work->goals[g];
+    if (plan->type != SINEW_GOAL_POSITION)
+        return wf_splat(1);
+    WVec3 span =
+        wv3_scale(wv3_sub(work_place(work, plan->joint), work_place(work, plan->base)), work->per_length);
+    Wide reach = wv3_length(span),
+         inward = -wv3_dot(span, goal->error) / wf_max(reach * goal->size, wf_splat(1e-18f));
+    return 1.0f + 1.7f * wf_saturate(inward) * wf_saturate(3.0f - 4.0f * reach);
+}
+
 /* Lists the freedoms with their columns and weights, and the errors to remove. Returns how many turn joints.
  */
 static int linearise(ChainWork *work, Wide *errors, Wide *pulls) {
@@ -154,7 +168,7 @@ static int linearise(ChainWork *work, Wide *errors, Wide *pulls) {
         Wide size = goal->size * (chain->goals[g].type == SINEW_GOAL_POSITION ? 1 : SN_TURN_LEVER);
         size = wf_min(size, wf_splat(LARGEST_ERROR)) * goal->strength;
         put_rows(errors, g, wv3_scale(goal->error, size / wf_max(goal->size, wf_splat(1e-18f))));
-        pulls[g] *= work->damping * size * goal->strength;
+        pulls[g] *= work->damping * folding(work, g) * size * goal->strength;
     }
     /* Each joint is damped by its own goals, so that one out of reach does not slow another branch. */
     for (int j = 0, f = 0; j < chain->joint_count; j++) {
@@ -177,8 +191,8 @@ SN_INLINE void solve_rows(ChainWork *work, int count, const Wide *errors, const 
             WVec3 x = wv3_zero(), v = x, z = x;
             for (int f = 0; f < count; f++) {
                 const Wide *column = columns + f * rows;
-                WVec3 across =
-                    wv3_scale(wv3(column[c], column[c + 1], column[c + 2]), work->freedoms[f].weight);
+                Wide weight = wf_select(work->freedoms[f].held, wf_splat(0), work->freedoms[f].weight);
+                WVec3 across = wv3_scale(wv3(column[c], column[c + 1], column[c + 2]), weight);
                 x = wv3_add_scaled(x, across, column[r]);
                 v = wv3_add_scaled(v, across, column[r + 1]);
                 z = wv3_add_scaled(z, across, column[r + 2]);
@@ -227,20 +241,43 @@ static void solve_steps(ChainWork *work, int count, const Wide *errors) {
         solve_rows(work, count, errors, rows);
 }
 
-/* A freedom that would pass its limit takes the part of its step that fits, and keeps only that share of its
- * weight for the rest. That is continuous, where locking it is not. Returns whether any was blocked. */
-static bool yield_to_limits(ChainWork *work, int count, WideMask lanes) {
-    bool any = false;
-    for (int f = 0; f < count; f++) {
-        Freedom *freedom = &work->freedoms[f];
-        WideMask blocked = lanes & ((freedom->step < freedom->low) | (freedom->step > freedom->high));
-        if (!wf_any(blocked))
-            continue;
-        Wide share = wf_saturate(wf_clamp(freedom->step, freedom->low, freedom->high) / freedom->step);
-        freedom->weight = wf_select(blocked, freedom->weight * share * share, freedom->weight);
-        any = true;
+/* Holds each freedom that would pass its limit on that limit, and releases each that would leave it. Once
+ * nothing changes, the step is the best within the limits, and so continuous in the goals. */
+static bool hold_at_limits(ChainWork *work, int count, WideMask lanes) {
+    WideMask changed = no_lanes();
+    for (Freedom *freedom = work->freedoms; freedom < work->freedoms + count; freedom++) {
+        Wide fits = wf_clamp(freedom->step, freedom->low, freedom->high);
+        WideMask held = lanes & (fits != freedom->step);
+        Wide given = wf_select(held, fits, wf_splat(0));
+        changed |= (held ^ freedom->held) | (given != freedom->given);
+        freedom->held = held;
+        freedom->given = given;
     }
-    return any;
+    return wf_any(changed);
+}
+
+/* Sets each freedom's step, and returns their squared length. */
+static Wide solve_within_limits(ChainWork *work, int count, const Wide *errors, WideMask lanes) {
+    int rows = 3 * work->chain->goal_count;
+    solve_steps(work, count, errors);
+    for (int pass = 0; pass < LIMIT_PASSES && hold_at_limits(work, count, lanes); pass++) {
+        Wide left[3 * SINEW_MAX_GOALS];
+        memcpy(left, errors, (size_t)rows * sizeof *left);
+        for (int f = 0; f < count; f++) {
+            const Freedom *freedom = &work->freedoms[f];
+            WideMask moves = freedom->given != 0.0f;
+            for (int r = 0; r < rows && wf_any(moves); r++)
+                left[r] = wf_select(moves, left[r] - work->columns[f * rows + r] * freedom->given, left[r]);
+        }
+        solve_steps(work, count, left);
+    }
+    Wide squared = wf_splat(0);
+    for (Freedom *freedom = work->freedoms; freedom < work->freedoms + count; freedom++) {
+        freedom->step =
+            wf_select(freedom->held, freedom->given, wf_clamp(freedom->step, freedom->low, freedom->high));
+        squared += freedom->step * freedom->step;
+    }
+    return squared;
 }
 
 static void turn_joint(ChainWork *work, int j, const Freedom *freedoms, WideMask lanes) {
@@ -255,8 +292,7 @@ static void turn_joint(ChainWork *work, int j, const Freedom *freedoms, WideMask
     }
     WVec3 half = wv3_zero();
     for (int f = 0; f < 3; f++)
-        half = wv3_add_scaled(half, freedoms[f].axis,
-                              0.5f * wf_clamp(freedoms[f].step, freedoms[f].low, freedoms[f].high));
+        half = wv3_add_scaled(half, freedoms[f].axis, 0.5f * freedoms[f].step);
     work_set_rotation(work, j, wq_unit(wq_mul(wq_make(half, wf_splat(1)), *rotation)), lanes);
 }
 
@@ -269,9 +305,7 @@ Wide WIDE(sn_chain_step)(ChainWork *work, WideMask lanes) {
         add_travel(work, turning, pulls);
         count += 3;
     }
-    solve_steps(work, count, errors);
-    for (int pass = 0; pass < 2 && yield_to_limits(work, turning, lanes); pass++)
-        solve_steps(work, count, errors);
+    Wide squared = solve_within_limits(work, count, errors, lanes);
 
     const Freedom *freedoms = work->freedoms;
     for (int j = 0; j < chain->joint_count; j++) {
@@ -283,11 +317,6 @@ Wide WIDE(sn_chain_step)(ChainWork *work, WideMask lanes) {
         WVec3 *place = &work->pose[0].translation,
               travel = wv3(freedoms[0].step, freedoms[1].step, freedoms[2].step);
         *place = wv3_select(travels, wv3_add_scaled(*place, travel, work->length), *place);
-    }
-    Wide squared = wf_splat(0);
-    for (int f = 0; f < count; f++) {
-        Wide step = wf_clamp(work->freedoms[f].step, work->freedoms[f].low, work->freedoms[f].high);
-        squared += step * step;
     }
     return squared;
 }

@@ -38,6 +38,8 @@ typedef struct Freedom {
     WVec3 axis;     /* in the parent's space */
     Wide low, high; /* the room that it has */
     Wide weight, step;
+    WideMask held; /* on a limit, */
+    Wide given;    /* which leaves it this step */
 } Freedom;
 
 typedef struct ChainWork {
