@@ -22,7 +22,7 @@ compile = @cmake --build $(BUILD) --target $(1)
 cores = $(shell getconf _NPROCESSORS_ONLN)
 
 .NOTPARALLEL:
-.PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb lint clean
+.PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb lint format clean
 
 all:
 	$(call need,$(needs_all))
@@ -64,6 +64,10 @@ lint:
 	$(call need,$(needs_test) $(needs_bench) $(needs_lint))
 	$(call configure,-DSINEW_TESTS=ON)
 	scripts/lint $(BUILD)
+
+format:
+	$(call need,clang-format:clang-format)
+	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' '*.inl' '*.cpp' | xargs -0 clang-format -i
 
 clean:
 	rm -rf build build-*/ tests/node_modules bench/node_modules

@@ -10,7 +10,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["SINEW_BUILD"])
 CONSUMER = SOURCE / "tests/packaging/consumer"
 PROBE = CONSUMER / "probe.c"
-PROGRAM = PROBE
+PROGRAM = next((SOURCE / "examples").glob("game*.c"), PROBE)
 
 
 def run(*words, **options):
