@@ -158,6 +158,8 @@ static int strand_kind(const Study *study, int joint) {
     int head = neck->count ? neck->joints[neck->count - 1] : -1, kind = named_kind(part->words);
     bool on_head =
         head >= 0 && sn_in_subtree(study->skeleton, neck->joints[i_max(neck->count - 2, 0)], joint);
+    if (kind == APPENDAGE_EAR && study->upright && part->reach < 0.06f * study->size)
+        return NO_KIND;
     if (kind != NO_KIND)
         return kind == APPENDAGE_TAIL && on_head ? APPENDAGE_HAIR : kind;
     if (part->longest >= 0 && named_kind(study->parts[part->longest].words) != NO_KIND)
@@ -191,7 +193,8 @@ void sn_find_strands(Study *study) {
         bool fixed = part->words & (WORD_RIGID | WORD_EYE | WORD_JAW | WORD_CONTROL | WORD_LEG | WORD_ARM);
         tries[joint] = (unsigned char)(fixed ? 3 : i_min(tries[part->parent] + !is_bunch(study, joint), 3));
         bool named = named_kind(part->words) != NO_KIND && !(part->words & WORD_CONTROL);
-        if (is_bunch(study, joint) || part->reach <= 0 || (tries[joint] > 1 && !named))
+        if (is_bunch(study, joint) || part->reach <= (part->members > 1 ? 0 : 0.03f * study->size) ||
+            (tries[joint] > 1 && !named))
             continue;
         int kind = strand_kind(study, joint);
         if (kind != NO_KIND)

@@ -57,7 +57,8 @@ static bool could_be_leg_of(const Study *study, Graft graft) {
     const Part *parent = &study->parts[foot->parent];
     bool far_from_parent = !parent->weighted || v3_distance(parent->at, foot->at) > 0.3f * length;
     bool comes_down = study->has_skin || sn_height(study, last) > 0.25f * v3_length(last);
-    return foot->reach < length && far_from_parent && comes_down;
+    bool among_controls = !study->has_skin && (foot->words & (bone->words | parent->words) & WORD_CONTROL);
+    return !among_controls && foot->reach < length && far_from_parent && comes_down;
 }
 
 static Graft nearest_leg(const Study *study, int foot) {

@@ -74,12 +74,13 @@ static bool starts_with_girdle(const Study *study, const Path *path, bool under)
         return mounted && length < 0.12f * sn_path_length(path, 0, path->count);
     if (share < 0.12f || outward > 0.9f * length)
         return true;
-    if (f_abs(sn_aside(study, path->points[0])) > 0.7f * f_abs(sn_aside(study, path->points[1])))
-        return false;
+
     const Part *body = &study->parts[study->parts[path->joints[0]].parent];
     bool over_spine = height_at(study, path, 0) > sn_height(study, body->at) + 0.02f * length;
     bool over_straight_leg = share < 0.25f && sn_path_bend(path, 2) < 25;
-    return bones > 3 || over_spine || over_straight_leg;
+    if (f_abs(sn_aside(study, path->points[0])) < 0.7f * f_abs(sn_aside(study, path->points[1])))
+        return bones > 3 || over_spine || over_straight_leg;
+    return over_spine && f_abs(sn_height(study, first)) < 0.6f * length;
 }
 
 /* A leg that is straight but for one joint near its middle has a knee there, and twist joints elsewhere. */

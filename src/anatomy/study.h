@@ -30,6 +30,7 @@ typedef struct Part {
     float own_low, low; /* the least height of its own skin, and of its whole subtree */
     float reach;        /* the longest way down its subtree, along bones */
     float total;        /* the length of all the bones in its subtree */
+    float run;          /* the length of the bones above it that join weighted joints */
 } Part;
 
 typedef struct Study {

@@ -30,26 +30,34 @@ static void find_owners(const Study *study, bool flagged, int *owners) {
     }
 }
 
-static void measure_skin(Study *study, const int *owners, bool flagged) {
-    const SinewSkeleton *skeleton = study->skeleton;
-    for (int v = 0; v < skeleton->vertex_count; v++) {
-        const SinewSkinVertex *vertex = &skeleton->vertices[v];
+static void add_vertex(const Study *study, Part *part, Vec3 position) {
+    Vec3 offset = v3_sub(position, part->at);
+    part->vertices++;
+    part->skin = v3_add(part->skin, offset);
+    part->extent = f_max(part->extent, v3_length(offset));
+    part->own_low = f_min(part->own_low, sn_height(study, position));
+}
+
+static void mark_weighted(Study *study, const int *owners) {
+    for (int v = 0; v < study->skeleton->vertex_count; v++) {
+        const SinewSkinVertex *vertex = &study->skeleton->vertices[v];
         for (int i = 0; i < 4 && vertex->weights[i] >= LEAST_WEIGHT; i++)
             if (owners[vertex->joints[i]] >= 0)
                 study->parts[owners[vertex->joints[i]]].weighted = true;
-        int owner = owners[vertex->joints[0]];
+    }
+}
+
+static void measure_skin(Study *study, const int *owners, bool flagged) {
+    for (int v = 0; v < study->skeleton->vertex_count; v++) {
+        const SinewSkinVertex *vertex = &study->skeleton->vertices[v];
+        int node = vertex->joints[0], owner = owners[node];
         if (owner < 0 || vertex->weights[0] < LEAST_WEIGHT)
             continue;
+        /* A rigid mesh on a joint with a skin of its own is gear, and a sword must not lengthen an arm. */
         Part *part = &study->parts[owner];
-        Vec3 offset = v3_sub(vertex->position, part->at);
-        /* A sword must not make an arm longer than its twin. */
-        bool gear = flagged && owner != vertex->joints[0] && (part->words & (WORD_RIGID | WORD_HAND));
-        if (gear)
-            continue;
-        part->vertices++;
-        part->skin = v3_add(part->skin, offset);
-        part->extent = f_max(part->extent, v3_length(offset));
-        part->own_low = f_min(part->own_low, sn_height(study, vertex->position));
+        bool gear = part->holds || ((part->words | study->parts[node].words) & WORD_RIGID);
+        if (!flagged || owner == node || !gear)
+            add_vertex(study, part, vertex->position);
     }
 }
 
@@ -125,6 +133,12 @@ void sn_survey_link(Study *study) {
             study->order[count++] = c;
         }
     study->live_count = parts[study->top].members = count;
+    for (int i = 0; i < count; i++) {
+        Part *part = &parts[study->order[i]];
+        const Part *parent = &parts[part->parent];
+        part->run =
+            parent->run + (parent->weighted && part->weighted ? v3_distance(parent->at, part->at) : 0);
+    }
     for (int i = count - 1; i >= 0; i--)
         sum_subtree(study, study->order[i]);
 }
@@ -156,13 +170,15 @@ bool sn_survey(Study *study, bool use_skin) {
     study->has_skin = use_skin && skeleton->vertex_count > 0;
     if (study->has_skin) {
         find_owners(study, flagged, owners);
+        mark_weighted(study, owners);
         measure_skin(study, owners, flagged);
+    } else {
+        for (int joint = 0; joint < study->top; joint++)
+            study->parts[joint].weighted = !flagged || skeleton->skinned[joint];
     }
     for (int i = study->top - 1; i >= 0; i--) {
-        int joint = skeleton->order[i];
-        Part *part = &study->parts[joint];
+        const Part *part = &study->parts[skeleton->order[i]];
         study->parts[part->parent].holds |= part->holds;
-        part->weighted |= !study->has_skin && (!flagged || skeleton->skinned[joint]);
     }
     measure_size(study);
     study->parts[study->top].at = study->centre;

@@ -36,28 +36,38 @@ static Vec3 row_middle(const Study *study, const Line *line, int row, int *place
     return count ? v3_scale(sum, 1 / (float)count) : study->centre;
 }
 
+/* The topmost joint named as a head, on the longest chain that has one. */
 static int find_named_head(const Study *study) {
+    int best = -1;
     for (int i = 0; i < study->live_count; i++) {
-        uint32_t words = study->parts[study->order[i]].words;
-        if (is_trunk(study, study->order[i]) && (words & WORD_HEAD) &&
-            !(words & (WORD_END | WORD_CONTROL | WORD_HAIR | WORD_NECK)))
-            return study->order[i];
+        int joint = study->order[i];
+        const Part *part = &study->parts[joint];
+        bool named =
+            (part->words & WORD_HEAD) && !(part->words & (WORD_END | WORD_CONTROL | WORD_HAIR | WORD_NECK));
+        if (named && is_trunk(study, joint) &&
+            (best < 0 ||
+             (part->run > study->parts[best].run && !sn_in_subtree(study->skeleton, best, joint))))
+            best = joint;
     }
-    return -1;
+    return best;
 }
 
-/* The trunk's furthest joint up and forward. */
+/* Without a skin, a short branch at the top of the tree may be a camera or a target. */
+static bool is_stray(const Study *study, const Part *part) {
+    const Part *parent = &study->parts[part->parent];
+    return !study->has_skin && part->members < 3 && 2 * parent->members > study->live_count &&
+           (part->parent == study->top || parent->parent == study->top);
+}
+
+/* The trunk's furthest joint up and forward. A spine must lead to it: Rigify hangs a face's bones apart. */
 static int find_tip(const Study *study) {
     int best = -1;
     float furthest = -INFINITY;
     for (int i = 0; i < study->live_count; i++) {
         const Part *part = &study->parts[study->order[i]];
         Vec3 point = v3_lerp(part->at, part->end, 0.5f);
-        float score = sn_ahead(study, point) + 0.8f * sn_height(study, point);
-        bool stray = !study->has_skin && part->members < 3 &&
-                     2 * study->parts[part->parent].members > study->live_count &&
-                     (part->parent == study->top || study->parts[part->parent].parent == study->top);
-        if (is_trunk(study, study->order[i]) && part->weighted && !stray && score > furthest)
+        float score = sn_ahead(study, point) + 0.8f * sn_height(study, point) + 0.4f * part->run;
+        if (is_trunk(study, study->order[i]) && part->weighted && !is_stray(study, part) && score > furthest)
             furthest = score, best = study->order[i];
     }
     return best;
@@ -149,6 +159,10 @@ static bool is_body_limb(const Study *study, const Line *line, int root, const P
         return false;
     if (part->reach < (named ? 0.05f : 0.12f) * f_min(study->size, 3 * study->leg_length) ||
         (!study->has_skin && part->members < 3))
+        return false;
+    /* Shoulder blades and halves of a pelvis may hang beside the limbs, and not above them. */
+    if (!named && part->members < 3 &&
+        (study->anatomy->row_count > 1 || part->reach < 0.3f * study->leg_length))
         return false;
     Vec3 from_hips = v3_sub(part->at, line->hips);
     if (study->upright && study->anatomy->leg_count &&

@@ -149,6 +149,45 @@ TEST(twist_leaves_and_ik_bones_are_passed_over) {
     assert_int_equal(tagged(&tags, "head"), HEAD);
 }
 
+TEST(a_biped_rig_hangs_thighs_from_the_spine_and_collars_from_the_neck) {
+    char *names[] = {"Bip01",        "Bip01 Pelvis", "Bip01 Spine", "Bip01 Spine1",
+                     "Bip01 Spine2", "Bip01 Neck",   "Bip01 Head",  "Bip01 HeadNub"};
+    const char *expected[] = {"hips", "spine", "chest", "upper_chest", "neck", "head"};
+    CHAIN(-1, {0, 95, 0}, {0, 95, 0}, {0, 105, 0}, {0, 120, 0}, {0, 135, 0}, {0, 150, 0}, {0, 160, 1},
+          {0, 178, 1});
+    int leg = PAIR(2, 0, {10, 95, 0}, {10, 52, 2}, {10, 9, -1}, {10, 1, 12}, {10, 1, 20});
+    int arm = PAIR(5, 0, {3, 149, 0}, {18, 148, 0}, {45, 148, -1}, {71, 148, 0}, {80, 148, 0});
+    expect_legs(2);
+    memcpy(skeleton->names, names, sizeof names);
+    Anatomy anatomy = find_anatomy(skeleton, &arena);
+    assert_true(sn_anatomy_tags(&tags, skeleton, &anatomy, &arena, NULL));
+    for (int i = 0; i < SN_COUNT(expected); i++)
+        assert_int_equal(tagged(&tags, expected[i]), i + 1);
+    assert_int_equal(tagged(&tags, "left_upper_leg"), leg);
+    assert_int_equal(tagged(&tags, "left_shoulder"), arm);
+}
+
+TEST(a_lizard_sprawls_on_flat_feet) {
+    CHAIN(-1, {0, 8, -20}, {0, 8, 0}, {0, 8, 20}, {0, 9, 30}, {0, 9, 38}, {0, 8, 48});
+    int tail = CHAIN(0, {0, 7, -28}, {0, 4, -50}, {0, 1, -70}, {0, 0, -95});
+    PAIR(0, -20, {4, 7, 0}, {15, 9, 3}, {19, 1, -1}, {23, 0, 2});
+    int front = PAIR(2, 20, {4, 7, 0}, {14, 8, -3}, {17, 1, 2}, {19, 0, 6});
+    Anatomy anatomy = expect_legs(4);
+    assert_int_equal(anatomy.legs[0].foot, front + 2);
+    assert_false(anatomy.legs[0].pointed);
+    assert_int_equal(tagged(&tags, "tail"), tail);
+}
+
+TEST(palps_on_the_ground_are_no_legs) {
+    CHAIN(-1, {0, 15, 0}, {0, 15, 12});
+    for (int row = 0; row < 4; row++) {
+        float z = 15 - 10 * (float)row;
+        PAIR(0, 0, {6, 15, 0.4f * z}, {22, 32, z}, {40, 22, 2 * z}, {52, 0, 3 * z});
+    }
+    PAIR(1, 12, {2, 15, 2}, {4, 18, 9}, {5, 10, 15}, {5, 0, 17});
+    expect_legs(8);
+}
+
 TEST(a_stride_is_no_obstacle) {
     add_torso();
     add_arms();
@@ -298,6 +337,8 @@ TEST(any_tree_gives_well_formed_legs) {
 #define CASE(name) cmocka_unit_test_setup_teardown(name, start, finish)
 TEST_MAIN(CASE(a_person_in_an_a_pose_is_tagged), CASE(arms_hair_and_a_skirt_that_reach_the_floor_are_no_legs),
           CASE(bones_cut_in_two_are_one_bone), CASE(twist_leaves_and_ik_bones_are_passed_over),
+          CASE(a_biped_rig_hangs_thighs_from_the_spine_and_collars_from_the_neck),
+          CASE(a_lizard_sprawls_on_flat_feet), CASE(palps_on_the_ground_are_no_legs),
           CASE(a_stride_is_no_obstacle), CASE(a_centaur_has_four_legs_and_two_arms),
           CASE(wings_and_a_tail_on_the_ground_are_no_legs), CASE(a_centipede_has_its_rows_in_order),
           CASE(any_number_of_legs_may_stand_in_a_ring), CASE(a_very_long_snake_has_no_legs),
