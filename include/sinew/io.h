@@ -43,6 +43,10 @@ SINEW_API const char *sinew_model_clip_name(const SinewModel *model, int clip);
 /* The clip called `name`, or clip 2 for "#2", for a skeleton created from this model. */
 SINEW_API SinewClip *sinew_model_create_clip(const SinewModel *model, const SinewSkeleton *skeleton,
                                              const char *name, SinewError *error);
+/* The clip called `name` in `source` (NULL for its first), retargeted to a skeleton created from `model`. The
+ * humanoid maps of VRM and VRMA files override the tags that Sinew works out. */
+SINEW_API SinewClip *sinew_model_retarget_clip(const SinewModel *model, const SinewSkeleton *skeleton,
+                                               const SinewModel *source, const char *name, SinewError *error);
 
 /* The model's triangles as a ground, turned so that its up is +Y.
  *

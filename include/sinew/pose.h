@@ -77,4 +77,23 @@ SINEW_API float sinew_clip_duration(const SinewClip *clip);
 /* Writes a whole pose, at rest where the clip has no channel. The first and last keys hold beyond them. */
 SINEW_API void sinew_clip_sample(const SinewClip *clip, float time, SinewTransform *pose);
 
+/* A portable name for a joint, such as "hips" or "left_upper_arm". */
+typedef struct SinewTag {
+    const char *name;
+    int joint;
+} SinewTag;
+
+typedef struct SinewRetargetDef {
+    size_t size;
+    const SinewClip *clip;         /* of another skeleton; neither is needed afterwards */
+    const SinewSkeleton *skeleton; /* the one to play it on; must outlive the result */
+    /* Optional, for the clip's skeleton and for this one: they override the tags that Sinew works out. */
+    int source_tag_count, tag_count;
+    const SinewTag *source_tags, *tags;
+    const SinewAllocator *allocator;
+} SinewRetargetDef;
+
+/* The same motion on another skeleton, matched by tags and corrected for rest pose, facing and size. */
+SINEW_API SinewClip *sinew_clip_retarget(const SinewRetargetDef *def, SinewError *error);
+
 #endif

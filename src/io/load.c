@@ -1,8 +1,10 @@
 /* Tells a file's format and hands it to its reader. */
+#include "io/assimp/assimp.h"
 #include "io/bvh/bvh.h"
 #include "io/files.h"
 #include "io/gltf/parse.h"
 #include "math/float_mode.h"
+#include "text/encoding.h"
 
 #include <string.h>
 
@@ -10,6 +12,19 @@
 static bool starts_with(Bytes file, const char *start) {
     const char *text = (const char *)file.data;
     return strncmp(text + strspn(text, "\xef\xbb\xbf \t\r\n"), start, strlen(start)) == 0;
+}
+
+/* Editors on Windows save text as UTF-16. */
+static bool to_utf8(SinewModel *model, Bytes *file, SinewError *error) {
+    if (file->size < 2 || (memcmp(file->data, "\xff\xfe", 2) != 0 && memcmp(file->data, "\xfe\xff", 2) != 0))
+        return true;
+    int line = 1;
+    char *text = sn_decode_text(model->options.allocator, file->data, file->size, &line, error);
+    if (!text)
+        return sn_error_prefix(error, "line %d", line);
+    *file = (Bytes){(const uint8_t *)sn_arena_text(&model->arena, text, strlen(text)), strlen(text)};
+    sn_release(model->options.allocator, text);
+    return file->data || sn_fail_memory(error);
 }
 
 static bool parse(SinewModel *model, Bytes file, SinewError *error) {
@@ -21,6 +36,13 @@ static bool parse(SinewModel *model, Bytes file, SinewError *error) {
         return sn_gltf_parse(model, file, error);
     if (starts_with(file, "HIERARCHY") || sn_has_ending(model->name, ".bvh"))
         return sn_bvh_parse(model, file, error);
+    if (starts_with(file, "Kaydara FBX"))
+        return sn_assimp_parse(model, file, ".fbx", error);
+    static const char *const endings[] = {".fbx", ".dae", ".obj", ".stl", ".ply"};
+    for (int i = 0; i < SN_COUNT(endings); i++) {
+        if (sn_has_ending(model->name, endings[i]))
+            return sn_assimp_parse(model, file, endings[i], error);
+    }
     return sn_fail(
         error, SINEW_ERROR_INPUT,
         "this is not a model that Sinew reads; export it as glTF, FBX, COLLADA, BVH, OBJ, STL or PLY");
@@ -29,7 +51,7 @@ static bool parse(SinewModel *model, Bytes file, SinewError *error) {
 /* Reads bytes that live in the model's arena. NULL bytes mean that there is already an error. */
 static SinewModel *finish(SinewModel *model, Bytes file, SinewError *error) {
     FloatMode host = sn_float_mode_enter();
-    bool done = file.data && parse(model, file, error);
+    bool done = file.data && to_utf8(model, &file, error) && parse(model, file, error);
     sn_float_mode_leave(host);
     if (done)
         return model;

@@ -38,6 +38,9 @@ Quat sn_model_upright(const SinewModel *model);
 
 /* The clip that `name` means, or -1. */
 int sn_model_find_clip(const SinewModel *model, const char *name, SinewError *error);
+/* sinew_model_retarget_clip with more tags for `skeleton`, which override its humanoid map. */
+SinewClip *sn_model_retarget(const SinewModel *model, const SinewSkeleton *skeleton, const SinewTag *tags,
+                             int tag_count, const SinewModel *source, const char *name, SinewError *error);
 
 typedef struct Triangles {
     int vertex_count, triangle_count;

@@ -23,7 +23,8 @@ bool sn_reader_begin(Reader *reader, const SinewModel *model, SinewError *error)
                        .host = sn_float_mode_enter()};
     reader->views = SN_NEW(&reader->arena, Bytes, sn_json_count(model->root, "bufferViews"));
     reader->accessors = SN_NEW(&reader->arena, Accessor, sn_json_count(model->root, "accessors"));
-    return (reader->views && reader->accessors) || sn_fail_memory(error);
+    reader->decoded = SN_NEW(&reader->arena, const json_t *, sn_json_count(model->root, "bufferViews"));
+    return (reader->views && reader->decoded && reader->accessors) || sn_fail_memory(error);
 }
 
 bool sn_reader_end(Reader *reader, bool done) {

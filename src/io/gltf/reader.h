@@ -18,6 +18,7 @@ typedef struct Reader {
     Arena arena;
     SinewError *error;
     Bytes *views;
+    const json_t **decoded; /* for each view, the primitive that Draco last decoded it for */
     Accessor *accessors;
     size_t allowance; /* of numbers left to decode, so that a small file cannot ask for a vast amount */
     FloatMode host;

@@ -36,7 +36,7 @@ typedef struct Surface {
 
 typedef bool SurfaceVisitor(void *context, const Surface *surface);
 
-/* No fewer than the chosen nodes' surfaces have, without decoding them. */
+/* No fewer than the chosen nodes' surfaces have. This must come before a visit to them. */
 bool sn_count_surfaces(Reader *reader, const Scene *scene, const bool *chosen, uint64_t *vertices,
                        uint64_t *triangles);
 /* A surface lasts only for the call that it is given to. */

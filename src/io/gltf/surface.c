@@ -34,17 +34,20 @@ static const json_t *instances_of(const json_t *node) {
     return json_object_get(sn_json_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
-/* The count that a member's accessor claims; 0 when there is none. */
-static size_t claimed_count(const json_t *root, const json_t *object, const char *key) {
+/* The count of a member's accessor, or what it claims until it is decoded; 0 when there is none. */
+static size_t claimed_count(const Reader *reader, const json_t *object, const char *key) {
+    const json_t *root = reader->root;
     int index = sn_json_as_index(json_object_get(object, key), sn_json_count(root, "accessors"));
+    if (index >= 0 && reader->accessors[index].width > 0)
+        return reader->accessors[index].count;
     size_t count;
     return sn_json_size(sn_json_item(root, "accessors", index), "count", 0, &count, NULL) ? count : 0;
 }
 
-static size_t instance_count(const json_t *root, const json_t *node) {
+static size_t instance_count(const Reader *reader, const json_t *node) {
     for (int i = 0; i < SN_COUNT(instance_keys); i++) {
         if (json_object_get(instances_of(node), instance_keys[i]))
-            return claimed_count(root, instances_of(node), instance_keys[i]);
+            return claimed_count(reader, instances_of(node), instance_keys[i]);
     }
     return 1;
 }
@@ -66,25 +69,48 @@ static bool find_mesh(Reader *reader, int node, int *mesh) {
            sn_error_prefix(reader->error, "nodes[%d]", node);
 }
 
+/* Draco may give more vertices than the accessors claim, so it is decoded before they are counted. */
+static bool decompress(Reader *reader, const Scene *scene, const bool *chosen) {
+    bool *seen = sn_reader_allocate(reader, (size_t)sn_json_count(reader->root, "meshes"), sizeof(bool));
+    for (int node = 0; seen && node < scene->count; node++) {
+        int index = -1;
+        if (chosen[node] && !find_mesh(reader, node, &index))
+            return false;
+        if (index < 0 || seen[index])
+            continue;
+        seen[index] = true;
+        const json_t *mesh = sn_json_item(reader->root, "meshes", index);
+        for (int i = 0; i < sn_json_count(mesh, "primitives"); i++) {
+            const json_t *primitive = sn_json_item(mesh, "primitives", i);
+            const json_t *draco = sn_json_extension(primitive, "KHR_draco_mesh_compression");
+            if (draco && !sn_draco_decode(reader, primitive, draco))
+                return sn_error_prefix(reader->error, "meshes[%d].primitives[%d]", index, i);
+        }
+    }
+    return seen != NULL;
+}
+
 bool sn_count_surfaces(Reader *reader, const Scene *scene, const bool *chosen, uint64_t *vertices,
                        uint64_t *triangles) {
     const json_t *root = reader->root;
+    if (!decompress(reader, scene, chosen))
+        return false;
     double vertex_sum = 0, triangle_sum = 0, surfaces = 0; /* doubles cannot overflow */
     for (int node = 0; node < scene->count; node++) {
         int index = -1;
         if (chosen[node] && !find_mesh(reader, node, &index))
             return false;
         const json_t *mesh = sn_json_item(root, "meshes", index);
-        double instances = (double)instance_count(root, sn_json_item(root, "nodes", node));
+        double instances = (double)instance_count(reader, sn_json_item(root, "nodes", node));
         surfaces += (instances > 1 ? instances : 1) * sn_json_count(mesh, "primitives");
         if (surfaces > MAX_SURFACES)
             return sn_fail(reader->error, SINEW_ERROR_LIMIT, "it draws more than the limit of %d primitives",
                            MAX_SURFACES);
         for (int i = 0; i < sn_json_count(mesh, "primitives"); i++) {
             const json_t *primitive = sn_json_item(mesh, "primitives", i);
-            size_t count = claimed_count(root, json_object_get(primitive, "attributes"), "POSITION");
+            size_t count = claimed_count(reader, json_object_get(primitive, "attributes"), "POSITION");
             size_t corners =
-                json_object_get(primitive, "indices") ? claimed_count(root, primitive, "indices") : count;
+                json_object_get(primitive, "indices") ? claimed_count(reader, primitive, "indices") : count;
             vertex_sum += instances * (double)(count < corners ? count : corners);
             triangle_sum += instances * (double)triangles_in(mode_of(primitive), corners);
         }
@@ -321,7 +347,7 @@ static bool hand_over(Drawing *drawing, SurfaceVisitor *visit, void *context) {
 static bool draw_rigid(Drawing *drawing, SurfaceVisitor *visit, void *context) {
     Surface *surface = &drawing->surface;
     surface->origin = drawing->scene->spaces[drawing->node].origin;
-    size_t count = instance_count(drawing->reader->root, node_of(drawing));
+    size_t count = instance_count(drawing->reader, node_of(drawing));
     bool reversed = false;
     for (size_t instance = 0; instance < count; instance++) {
         Matrix matrix;
@@ -343,11 +369,8 @@ static bool draw_rigid(Drawing *drawing, SurfaceVisitor *visit, void *context) {
 static bool draw(Drawing *drawing, SurfaceVisitor *visit, void *context) {
     Reader *reader = drawing->reader;
     const json_t *primitive = drawing->primitive, *attributes = json_object_get(primitive, "attributes");
-    const json_t *draco = sn_json_extension(primitive, "KHR_draco_mesh_compression");
-    if (!json_object_get(attributes, "POSITION") || instance_count(reader->root, node_of(drawing)) == 0)
+    if (!json_object_get(attributes, "POSITION") || instance_count(reader, node_of(drawing)) == 0)
         return true;
-    if (draco && !sn_draco_decode(reader, primitive, draco))
-        return false;
     bool indexed = json_object_get(primitive, "indices") != NULL;
     const Accessor *positions = sn_read_floats(reader, attributes, "POSITION", 3);
     const Accessor *indices = positions && indexed ? sn_read_integers(reader, primitive, "indices", 1) : NULL;

@@ -1,0 +1,150 @@
+/* Runs Assimp on files that we hand it, so that it opens none itself. */
+#include "io/assimp/assimp.h"
+
+#ifdef SN_WITH_ASSIMP
+
+#include "io/files.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Files {
+    Import *import;
+    char name[32];
+    Bytes main;
+    size_t room; /* left for the others */
+} Files;
+
+typedef struct OpenFile {
+    struct aiFile file;
+    Bytes bytes;
+    size_t at;
+} OpenFile;
+
+static size_t read_file(struct aiFile *file, char *into, size_t size, size_t count) {
+    OpenFile *open = (OpenFile *)file;
+    size_t most = size ? (open->bytes.size - open->at) / size : 0;
+    count = count < most ? count : most;
+    if (count > 0)
+        memcpy(into, open->bytes.data + open->at, size * count);
+    open->at += size * count;
+    return count;
+}
+
+static size_t tell_place(struct aiFile *file) {
+    return ((OpenFile *)file)->at;
+}
+
+static size_t tell_size(struct aiFile *file) {
+    return ((OpenFile *)file)->bytes.size;
+}
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    OpenFile *open = (OpenFile *)file;
+    size_t at = origin == aiOrigin_SET   ? offset
+                : origin == aiOrigin_CUR ? open->at + offset
+                                         : open->bytes.size - offset;
+    if (at > open->bytes.size)
+        return aiReturn_FAILURE;
+    open->at = at;
+    return aiReturn_SUCCESS;
+}
+
+/* Besides the model, only an OBJ's materials. */
+static struct aiFile *open_file(struct aiFileIO *system, const char *name, const char *mode) {
+    Files *files = (Files *)(void *)system->UserData;
+    Import *import = files->import;
+    Bytes bytes = files->main;
+    if (mode[0] != 'r')
+        return NULL;
+    if (!sn_has_ending(name, files->name)) {
+        if (!sn_has_ending(name, ".mtl") ||
+            !sn_read_companion(import->model, name, files->room, &import->scratch, &bytes, NULL))
+            return NULL;
+        files->room -= bytes.size;
+    }
+    OpenFile *open = SN_NEW(&import->scratch, OpenFile, 1);
+    if (open)
+        *open = (OpenFile){
+            {.ReadProc = read_file, .TellProc = tell_place, .FileSizeProc = tell_size, .SeekProc = seek},
+            bytes};
+    return open ? &open->file : NULL;
+}
+
+static void close_file(struct aiFileIO *system, struct aiFile *file) {
+    (void)system;
+    (void)file;
+}
+
+static const struct aiScene *run_assimp(Import *import, Bytes file, const char *ending) {
+    Files files = {import, .main = file, .room = SINEW_MAX_FILE_BYTES - file.size};
+    snprintf(files.name, sizeof files.name, "the-model%s", ending);
+    struct aiFileIO system = {open_file, close_file, (char *)&files};
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    /* Pivots would put helper nodes between the joints. */
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    const struct aiScene *scene = aiImportFileExWithProperties(files.name, 0, &system, settings);
+    aiReleasePropertyStore(settings);
+    return scene;
+}
+
+/* Assimp's later steps trust every index. */
+static bool faces_are_sound(const struct aiScene *scene) {
+    for (unsigned index = 0; index < scene->mNumMeshes; index++) {
+        const struct aiMesh *mesh = scene->mMeshes[index];
+        if (!mesh || !mesh->mVertices || (mesh->mNumFaces > 0 && !mesh->mFaces))
+            return false;
+        for (const struct aiFace *face = mesh->mFaces; face && face < mesh->mFaces + mesh->mNumFaces;
+             face++) {
+            bool sound = face->mNumIndices > 0 && face->mIndices;
+            for (unsigned i = 0; sound && i < face->mNumIndices; i++)
+                sound = face->mIndices[i] < mesh->mNumVertices;
+            if (!sound)
+                return false;
+        }
+    }
+    return true;
+}
+
+bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewError *error) {
+    if (strcmp(ending, ".ply") == 0 && !sn_ply_check(file, error))
+        return false;
+    Import import = {model, .scratch = sn_arena(model->options.allocator), .error = error,
+                     .named = json_object()};
+    import.scene = run_assimp(&import, file, ending);
+    bool sound = import.scene && import.scene->mRootNode && faces_are_sound(import.scene), done = false;
+    if (sound)
+        import.scene = aiApplyPostProcessing(import.scene, aiProcess_Triangulate);
+    if (sound && import.scene)
+        done = sn_import_nodes(&import, strcmp(ending, ".fbx") == 0) && sn_import_materials(&import) &&
+               sn_import_meshes(&import) && sn_import_animations(&import);
+    else
+        sn_fail(error, SINEW_ERROR_INPUT,
+                "it is damaged or cut short (%.200s); export it again, as glTF if you can",
+                import.scene ? "a face has no such vertex" : aiGetErrorString());
+    aiReleaseImport(import.scene);
+    json_decref(import.named);
+    sn_arena_release(import.scratch);
+    return done;
+}
+
+#else
+
+bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewError *error) {
+    (void)model;
+    (void)file;
+    return sn_fail(
+        error, SINEW_ERROR_INPUT,
+        "%s files need Assimp, and this build of Sinew is without it; install libassimp-dev and build "
+        "again, or export the file as glTF",
+        ending);
+}
+
+#endif

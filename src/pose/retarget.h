@@ -1,0 +1,30 @@
+/* Carrying a clip from one skeleton to another, once their joints are matched. */
+#ifndef SN_POSE_RETARGET_H
+#define SN_POSE_RETARGET_H
+
+#include "pose/clip.h"
+
+enum { LEG_HIP, LEG_KNEE, LEG_ANKLE, LEG_JOINTS };
+
+typedef struct MatchedLeg {
+    int joints[LEG_JOINTS];
+    int toes; /* or -1 */
+} MatchedLeg;
+
+/* Joints are the target's, and arrays are indexed by them. */
+typedef struct JointMatch {
+    const SinewSkeleton *target;
+    Vec3 source_forward, forward;
+    int *sources; /* the source's joint that each follows, or -1 */
+    /* For a limb's bone, the matched joint that it points at, or else -1. Limbs take the source's directions;
+     * the trunk, head and feet keep their own rest shape and only turn as the source's do. */
+    int *aims;
+    int hips;
+    int leg_count;
+    MatchedLeg *legs;
+} JointMatch;
+
+/* The caller has entered the float mode. */
+SinewClip *sn_retarget(const SinewClip *clip, const JointMatch *match, Arena *scratch, SinewError *error);
+
+#endif
