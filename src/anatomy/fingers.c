@@ -109,8 +109,8 @@ static void guess_kinds(Hand *hand) {
 
 void sn_tag_fingers(Tagger *tagger, const char *side, int joint) {
     static const char *const kinds[] = {"thumb", "index", "middle", "ring", "little"};
-    static const char *const parts[] = {"metacarpal", "proximal", "intermediate", "distal"};
-    static const int thumb_parts[] = {0, 1, 3};
+    static const char *const parts[2][PHALANGES] = {{"metacarpal", "proximal", "distal"},
+                                                    {"proximal", "intermediate", "distal"}};
     Hand hand = {.skeleton = tagger->skeleton, .joint = joint};
     gather_fingers(&hand, joint, 0);
     int named = 0;
@@ -120,11 +120,11 @@ void sn_tag_fingers(Tagger *tagger, const char *side, int joint) {
         guess_kinds(&hand);
     for (int i = 0; i < hand.count; i++) {
         const Finger *finger = &hand.fingers[i];
-        for (int k = 0;
-             finger->kind >= 0 && finger->kind < FINGER_KINDS && k < i_min(finger->count, PHALANGES); k++) {
+        if (finger->kind < 0 || finger->kind >= FINGER_KINDS)
+            continue;
+        for (int k = 0; k < PHALANGES && k < finger->count; k++) {
             char name[32];
-            snprintf(name, sizeof name, "%s_%s", kinds[finger->kind],
-                     parts[finger->kind ? k + 1 : thumb_parts[k]]);
+            snprintf(name, sizeof name, "%s_%s", kinds[finger->kind], parts[finger->kind > 0][k]);
             sn_tag(tagger, side, name, finger->joints[k]);
         }
     }

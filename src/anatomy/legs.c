@@ -252,8 +252,11 @@ static void drop_copies(Limbs *limbs) {
 }
 
 /* A lone pair must hold the body up: on feet, from below, or by being a large part of the creature. */
-static bool bears_weight(const Study *study, const Limb *limb) {
+static bool bears_weight(const Study *study, const Limb *limb, float belly) {
     float length = limb->shape.length, outward = f_abs(v3_dot(v3_sub(limb->end, limb->hip), study->across));
+    /* Spread limbs with the body hanging down between them are arms or wings. */
+    if (outward > 0.6f * limb->drop && belly < limb->low + 0.2f * limb->drop)
+        return false;
     if (!limb->shape.pointed)
         return limb->drop > 0.2f * length;
     if (stands_tall(limb) && outward < 0.6f * limb->drop)
@@ -274,7 +277,7 @@ static bool can_stand(const Study *study, const Limbs *limbs) {
         const Limb *limb = &limbs->items[i];
         float length = limb->shape.length;
         if (limb->leg && (legs > 4 || length > 0.06f * study->size) &&
-            (legs > 2 || bears_weight(study, limb)) &&
+            (legs > 2 || bears_weight(study, limb, belly)) &&
             limb->low - belly < (stands_tall(limb) ? 1.0f : 0.3f) * length)
             return true;
     }

@@ -226,7 +226,7 @@ static Vec3 across_limbless(const Study *study, Vec3 usual) {
         Vec3 offset = sn_level(study, v3_sub(study->parts[study->order[i]].at, study->centre));
         longest = v3_length(offset) > v3_length(longest) ? offset : longest;
     }
-    return v3_length(longest) > 0.2f * study->size ? v3_unit(v3_cross(study->skeleton->up, longest)) : usual;
+    return v3_length(longest) > 0.35f * study->size ? v3_unit(v3_cross(study->skeleton->up, longest)) : usual;
 }
 
 static Vec3 best_normal(Study *study) {

@@ -188,6 +188,14 @@ TEST(palps_on_the_ground_are_no_legs) {
     expect_legs(8);
 }
 
+TEST(a_ghost_does_not_stand_on_its_arms) {
+    CHAIN(-1, {0, 60, 0}, {0, 80, 0}, {0, 95, 0}, {0, 115, 0});
+    CHAIN(0, {0, 50, -2}, {0, 35, -8}, {0, 25, -20});
+    PAIR(1, 0, {12, 80, 0}, {38, 58, -2}, {58, 32, 3}, {66, 28, 6});
+    Anatomy anatomy = expect_legs(0);
+    assert_int_equal(count_kind(&anatomy, APPENDAGE_ARM), 2);
+}
+
 TEST(a_stride_is_no_obstacle) {
     add_torso();
     add_arms();
@@ -339,8 +347,8 @@ TEST_MAIN(CASE(a_person_in_an_a_pose_is_tagged), CASE(arms_hair_and_a_skirt_that
           CASE(bones_cut_in_two_are_one_bone), CASE(twist_leaves_and_ik_bones_are_passed_over),
           CASE(a_biped_rig_hangs_thighs_from_the_spine_and_collars_from_the_neck),
           CASE(a_lizard_sprawls_on_flat_feet), CASE(palps_on_the_ground_are_no_legs),
-          CASE(a_stride_is_no_obstacle), CASE(a_centaur_has_four_legs_and_two_arms),
-          CASE(wings_and_a_tail_on_the_ground_are_no_legs), CASE(a_centipede_has_its_rows_in_order),
-          CASE(any_number_of_legs_may_stand_in_a_ring), CASE(a_very_long_snake_has_no_legs),
-          CASE(a_listed_leg_that_cannot_be_is_named), CASE(every_failed_allocation_is_reported),
-          CASE(any_tree_gives_well_formed_legs))
+          CASE(a_ghost_does_not_stand_on_its_arms), CASE(a_stride_is_no_obstacle),
+          CASE(a_centaur_has_four_legs_and_two_arms), CASE(wings_and_a_tail_on_the_ground_are_no_legs),
+          CASE(a_centipede_has_its_rows_in_order), CASE(any_number_of_legs_may_stand_in_a_ring),
+          CASE(a_very_long_snake_has_no_legs), CASE(a_listed_leg_that_cannot_be_is_named),
+          CASE(every_failed_allocation_is_reported), CASE(any_tree_gives_well_formed_legs))
