@@ -4,8 +4,8 @@
 #define STEADY_DAMPING                                                                  \
     0.15f /* with less, a chain folded or stretched at a goal out of reach would shiver \
            */
-#define BOLD_DAMPING 0.05f
-#define STALLED 0.8f /* an attempt that may be restarted ends when an iteration leaves more of its cost */
+#define BOLD_DAMPING 0.008f
+#define STALLED 0.85f /* an attempt that may be restarted ends when an iteration leaves more of its cost */
 
 typedef struct Attempt {
     WideMask lanes;
