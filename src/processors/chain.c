@@ -108,7 +108,7 @@ static WChainGoal read_goal(const Step *step, int g, const WTarget *target, cons
     size_t settings = sn_part_offset(step->processor, setup->parts[g]);
     WChainGoal goal = {wm_point(inward, target->position), wq_identity(),
                        wf_gather(step->settings, settings + offsetof(GoalSettings, weight))};
-    WideMask present = target->present & target_is_usable(inward, &goal.position);
+    WideMask present = target->present;
     if (setup->plan.goals[g].type == SINEW_GOAL_ROTATION) {
         goal.rotation = waim_rotation_within(inward, target->rotation);
         goal.weight *= wf_gather(step->settings, settings + offsetof(GoalSettings, rotation_weight));
@@ -168,7 +168,8 @@ static void store_joints(Step *step, const WTransform *joints, WTransform *previ
     step_write_translation(step, setup->root, wv3_blend(place, joints[0].translation, travel));
 }
 
-static void report_misses(Step *step, const WChainGoal *goals, const WTarget *targets) {
+/* Of the goals whose targets are marked present. */
+static void report_misses(Step *step, const WTarget *targets) {
     const Setup *setup = step->setup;
     Wide distance = wf_splat(0), angle = wf_splat(0);
     for (int g = 0; g < setup->plan.goal_count; g++) {
@@ -180,7 +181,7 @@ static void report_misses(Step *step, const WChainGoal *goals, const WTarget *ta
                         ? wq_angle_between(wm_rotation(model), targets[g].rotation)
                         : wv3_angle(wm_vector(model, wv3_splat(plan->axis)), toward);
         Wide *worst = plan->type == SINEW_GOAL_POSITION ? &distance : &angle;
-        *worst = wf_select(goals[g].weight > 0.0f, wf_max(*worst, miss), *worst);
+        *worst = wf_select(targets[g].present, wf_max(*worst, miss), *worst);
     }
     step_report_miss(step, distance);
     step_report_turn_miss(step, angle);
@@ -196,12 +197,15 @@ static void step_chain(Step *step) {
     for (int g = 0; g < plan->goal_count; g++) {
         targets[g] = step_target(step, ((const GoalSetup *)setup->goals.items)[setup->parts[g]].target);
         goals[g] = read_goal(step, g, &targets[g], &inward);
+        targets[g].present = goals[g].weight > 0.0f;
+        WideMask usable = target_is_usable(&inward, &goals[g].position);
+        goals[g].weight = wf_select(usable, goals[g].weight, wf_splat(0));
     }
     load_joints(step, joints, previous);
     WChainOptions options = read_options(step, &inward, previous);
     WIDE(sn_chain_solve)(plan, joints, goals, &options, NULL, previous + plan->joint_count);
     store_joints(step, joints, previous);
-    report_misses(step, goals, targets);
+    report_misses(step, targets);
 }
 
 static void draw(const Drawing *drawing) {

@@ -135,7 +135,8 @@ static void step_two_bone(Step *step) {
         .rotation_weight = rotation_weight(step, setup, &target),
         .soften = STEP_SETTING(step, Settings, soften),
         .stretch = STEP_SETTING(step, Settings, stretch)};
-    goal.weight = wf_select(target_is_usable(&inward, &goal.target), step_weight(step), wf_splat(0));
+    WideMask usable = target_is_usable(&inward, &goal.target);
+    goal.weight = wf_select(usable, step_weight(step), wf_splat(0));
     WideMask turns = goal.rotation_weight > 0.0f;
     if (wf_any(turns))
         goal.rotation = waim_rotation_within(&inward, target.rotation);
