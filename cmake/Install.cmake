@@ -67,6 +67,7 @@ add_dependencies(products ${exported} ${unexported})
 install(TARGETS ${exported} EXPORT sinew INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS ${unexported})
 install(DIRECTORY include/sinew TYPE INCLUDE)
+install(DIRECTORY libraries DESTINATION ${CMAKE_INSTALL_DATADIR}/sinew)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/sinew)

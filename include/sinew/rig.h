@@ -40,6 +40,14 @@ SINEW_API void sinew_rig_destroy(SinewRig *rig);
 /* What is odd about the rig but obeyed. NULL past the last. */
 SINEW_API const char *sinew_rig_warning(const SinewRig *rig, int index);
 
+typedef enum SinewVerdict { SINEW_SOUND, SINEW_DOUBTFUL, SINEW_BROKEN } SinewVerdict;
+/* `subject` is a processor's key, or for a fault elsewhere a set's name, "tags", "limits" and so on. */
+typedef void SinewReport(void *context, const char *subject, SinewVerdict verdict, const char *message);
+/* Checks as sinew_rig_create does, but goes on past a fault and reports once on every processor. False, with
+ * the first fault, when anything is broken. `report` may be NULL. */
+SINEW_API bool sinew_builder_verify(const SinewBuilder *builder, const SinewSkeleton *skeleton,
+                                    SinewReport *report, void *context, SinewError *error);
+
 /* The things that a rig names. Each kind has ids from 0, which hold for that rig alone. */
 typedef enum SinewKind {
     SINEW_JOINT, /* found by "#12", a tag or a name */

@@ -36,6 +36,10 @@ typedef struct SinewSetStatus {
 SINEW_API bool sinew_set_status(const SinewCharacter *character, int set, SinewSetStatus *status,
                                 SinewError *error);
 
+/* As sinew_character_draw, for a set's gates and all of its processors, whether or not they are running. */
+SINEW_API void sinew_set_draw(const SinewCharacter *character, const SinewMatrix *matrices, int set,
+                              SinewDrawLine *line, void *context);
+
 /* The id of a set's target number `index`, or -1 past the last: first those that its "targets" lists, then
  * the others in the order of their use. */
 SINEW_API int sinew_set_target_id(const SinewRig *rig, int set, int index);

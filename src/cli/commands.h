@@ -2,6 +2,7 @@
 SN_COMMAND(walk)
 SN_COMMAND(bake)
 SN_COMMAND(rig)
+SN_COMMAND(verify)
 SN_COMMAND(inspect)
 SN_COMMAND(pole_angle)
 SN_COMMAND(settings)

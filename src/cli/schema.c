@@ -209,6 +209,26 @@ static json_t *axis_schema(void) {
     return json_pack("{ssss}", "type", "string", "pattern", "^[+-]?[XYZxyz]$");
 }
 
+static json_t *handover_schema(void) {
+    return either(typed("null"), closed(place_fields(), json_pack("[s]", "position")));
+}
+
+static json_t *action_fields(void) {
+    json_t *names = either(typed("string"), list_of(typed("string")));
+    return json_pack("{sOsOsosososo}", "enable", names, "disable", names, "sets", names, "instant",
+                     typed("boolean"), "clear_targets", typed("boolean"), "targets",
+                     either(map_of(handover_schema()), list_of(handover_schema())));
+}
+
+static json_t *behaviour_schema(void) {
+    json_t *fields = action_fields();
+    json_object_update_new(fields, json_pack("{sosososososo}", "state", typed("string"), "on",
+                                             words_schema("enter|exit|time|curve"), "from", typed("number"),
+                                             "to", typed("number"), "parameter", typed("string"), "curve",
+                                             either(words_schema(SN_CURVE_WORDS), typed("array"))));
+    return closed(fields, json_pack("[s]", "state"));
+}
+
 json_t *sn_shot_schema(void) {
     const struct {
         const char *key, *meaning;
@@ -224,7 +244,15 @@ json_t *sn_shot_schema(void) {
         {"root", "Keys that place the whole model.", keys_of(with(place_fields(), "scale", positive()))},
         {"targets", "Keys in world space, by target.", map_of(keys_of(place_fields()))},
         {"parameters", "Keys, by parameter.",
-         map_of(keys_of(json_pack("{s{s[ss]}}", "value", "type", "number", "boolean")))},
+         map_of(keys_of(json_pack("{s{s[sss]}}", "value", "type", "number", "boolean", "string")))},
+        {"library", "A file of sets to add to the rig.", typed("string")},
+        {"events", "Switches of sets, and targets handed to them.", keys_of(action_fields())},
+        {"behaviours", "Actions and curves that follow the states.", list_of(behaviour_schema())},
+        {"states", "The animation states that behaviours follow; the clip when absent.",
+         keys_of(json_pack("{s{s[ss]}so}", "state", "type", "string", "null", "length", positive()))},
+        {"aims", "Directions in world space, by target.",
+         map_of(keys_of(json_pack("{so}", "direction", numbers(3))))},
+        {"weight", "Keys of the global weight.", keys_of(json_pack("{so}", "value", typed("number")))},
         {"settings", "Keys, by live setting.", map_of(keys_of(json_pack("{s{}}", "value")))},
         {"path", "Points for a walker to follow, or \"auto\".", either(list_of(numbers(3)), typed("string"))},
         {"speed", "Along the path, in units a second.", either(positive(), words_schema("auto"))},

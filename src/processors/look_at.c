@@ -33,7 +33,7 @@ typedef struct WSettings {
 /* Radians. It is also the state. */
 typedef struct WGaze {
     Wide yaw, pitch;
-    Wide side;     /* the sign of the last goal's yaw */
+    Wide bearing;  /* the target's yaw, before any limit */
     Wide crossing; /* 1 while it is on its way from one shoulder to the other */
 } WGaze;
 
@@ -164,7 +164,7 @@ static WGaze gaze_along(const WMatrix *frame, WVec3 way, Wide *level) {
     Wide x = wv3_dot(way, frame->x), y = wv3_dot(way, frame->y), z = wv3_dot(way, frame->z);
     *level = wf_sqrt(x * x + z * z);
     Wide yaw = wf_atan2(x, z);
-    return (WGaze){yaw, wf_atan2(y, *level), wf_sign(yaw), wf_splat(0)};
+    return (WGaze){yaw, wf_atan2(y, *level), yaw, wf_splat(0)};
 }
 
 static WQuat gaze_rotation(const WGaze *gaze) {
@@ -178,16 +178,12 @@ static WGaze goal_from(const Look *look, WVec3 eye) {
     const WSettings *settings = &look->settings;
     Wide level;
     WGaze goal = gaze_along(&look->frame, wv3_unit_or(wv3_sub(look->target, eye), look->frame.z), &level);
-    Wide max_yaw = settings->max_yaw * SN_RADIANS, size = wf_abs(goal.yaw);
-    /* Only a head that is turned already holds its side. */
-    WideMask turned = wf_abs(look->last.yaw) > 0.5f * wf_min(max_yaw, wf_splat(SN_PI / 2));
-    WideMask swaps = turned & (goal.side != look->last.side) & (size > SN_PI / 2);
+    Wide size = wf_abs(goal.yaw), side = wf_sign(look->last.bearing);
+    WideMask swaps = (side * goal.yaw < 0.0f) & (size > SN_PI / 2) & (wf_abs(look->last.bearing) > SN_PI / 2);
     WideMask holds = swaps & (size > SN_PI - settings->behind * SN_RADIANS);
-    holds |= (look->last.crossing > 0.0f) & (size > SN_PI - settings->behind * SN_RADIANS);
-    goal.side = wf_select(holds, look->last.side, goal.side);
+    goal.bearing = wf_select(holds, side * SN_PI, goal.yaw);
     goal.crossing = wf_select(swaps & wf_not(holds), wf_splat(1), look->last.crossing);
-    goal.yaw =
-        goal.side * wf_min(wf_select(holds & (goal.side * goal.yaw < 0.0f), wf_splat(SN_PI), size), max_yaw);
+    goal.yaw = wf_clamp(goal.bearing, settings->max_yaw * -SN_RADIANS, settings->max_yaw * SN_RADIANS);
     Wide pitch = wf_clamp(goal.pitch, settings->max_down * -SN_RADIANS, settings->max_up * SN_RADIANS);
     /* Yaw loses its meaning overhead and underfoot, so it fades out there instead of spinning. */
     WideMask steep = pitch != goal.pitch;
@@ -300,7 +296,7 @@ static void begin_look(Look *look, Step *step) {
     look->from_incoming = wq_inverse(gaze_rotation(&incoming));
     WideMask fresh = step_fresh(step);
     *last = (WGaze){wf_select(fresh, incoming.yaw, last->yaw), wf_select(fresh, incoming.pitch, last->pitch),
-                    wf_select(fresh, incoming.side, last->side),
+                    wf_select(fresh, incoming.bearing, last->bearing),
                     wf_select(fresh, incoming.crossing, last->crossing)};
 }
 

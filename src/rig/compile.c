@@ -11,21 +11,26 @@
 
 #include <string.h>
 
-static bool read_tags(SinewRig *rig, const Value *tags, SinewError *error) {
-    Arena *arena = &rig->arena;
-    rig->tags.tags = SN_NEW(arena, Tag, tags ? tags->count : 0);
+static bool read_tag(SinewRig *rig, const Value *tag, SinewError *error) {
+    if (!sn_value_expect(tag, VALUE_TEXT, "a tag's joint", error))
+        return false;
+    int joint = sinew_skeleton_find(rig->skeleton, tag->text, error);
+    if (joint < 0)
+        return sn_error_prefix(error, "tag \"%s\"", tag->key) || sn_value_locate(tag, error);
+    const char *name = sn_arena_text(&rig->arena, tag->key, strlen(tag->key));
+    if (!name)
+        return sn_fail_memory(error);
+    rig->tags.tags[rig->tags.count++] = (Tag){name, joint};
+    return true;
+}
+
+static bool read_tags(SinewRig *rig, const Value *tags, Faults *faults, SinewError *error) {
+    rig->tags.tags = SN_NEW(&rig->arena, Tag, tags ? tags->count : 0);
     if (!rig->tags.tags)
         return sn_fail_memory(error);
     SN_EACH (tag, tags) {
-        if (!sn_value_expect(tag, VALUE_TEXT, "a tag's joint", error))
+        if (!read_tag(rig, tag, error) && !sn_tolerate(rig, faults, "tags", error))
             return false;
-        int joint = sinew_skeleton_find(rig->skeleton, tag->text, error);
-        if (joint < 0)
-            return sn_error_prefix(error, "tag \"%s\"", tag->key) || sn_value_locate(tag, error);
-        const char *name = sn_arena_text(arena, tag->key, strlen(tag->key));
-        if (!name)
-            return sn_fail_memory(error);
-        rig->tags.tags[rig->tags.count++] = (Tag){name, joint};
     }
     return true;
 }
@@ -96,24 +101,33 @@ static bool add_processor(SinewRig *rig, int set, const Value *source, SinewErro
     return true;
 }
 
-static bool add_set(SinewRig *rig, const Value *source, SinewError *error) {
-    int id = rig->set_count++, first_processor = rig->processor_count;
-    Set *set = &rig->sets[id];
+static bool read_set(SinewRig *rig, Set *set, const Value *source, SinewError *error) {
     if (!sn_check_keys(source, &sn_set_table, NULL, error) ||
         !sn_read_settings(&(Reader){rig, NULL, error}, &sn_set_table, source, &set->setup, &set->initial))
         return false;
-    if (sinew_rig_find(rig, SINEW_SET, set->setup.name, NULL) != id &&
-        !sn_rig_warn(rig, error, "more than one set is called \"%s\"; the name finds the first",
-                     set->setup.name))
-        return false;
-    SN_EACH (processor, set->setup.processors) {
-        if (!add_processor(rig, id, processor, error))
-            return false;
-    }
-    return sn_finish_set(rig, set, first_processor, error);
+    return sinew_rig_find(rig, SINEW_SET, set->setup.name, NULL) == rig->set_count - 1 ||
+           sn_rig_warn(rig, error, "more than one set is called \"%s\"; the name finds the first",
+                       set->setup.name);
 }
 
-static bool read_sets(SinewRig *rig, const Value *sets, SinewError *error) {
+static bool add_set(SinewRig *rig, const Value *source, Faults *faults, SinewError *error) {
+    int id = rig->set_count++, first_processor = rig->processor_count;
+    Set *set = &rig->sets[id];
+    const char *name = sn_value_get_text(source, "name", "");
+    if (!read_set(rig, set, source, error)) {
+        set->setup = (SetSetup){name};
+        if (!sn_tolerate(rig, faults, name, error))
+            return false;
+    }
+    SN_EACH (processor, sn_value_get(source, "processors")) {
+        if (!add_processor(rig, id, processor, error) &&
+            !sn_tolerate(rig, faults, rig->processors[--rig->processor_count].key, error))
+            return false;
+    }
+    return sn_finish_set(rig, set, first_processor, error) || sn_tolerate(rig, faults, name, error);
+}
+
+static bool read_sets(SinewRig *rig, const Value *sets, Faults *faults, SinewError *error) {
     size_t processor_count = 0;
     SN_EACH (set, sets) {
         const Value *processors = sn_value_get(set, "processors");
@@ -127,7 +141,7 @@ static bool read_sets(SinewRig *rig, const Value *sets, SinewError *error) {
     if (!rig->sets || !rig->processors)
         return sn_fail_memory(error);
     SN_EACH (set, sets) {
-        if (!add_set(rig, set, error))
+        if (!add_set(rig, set, faults, error))
             return false;
     }
     return true;
@@ -145,18 +159,26 @@ static float skeleton_size(const SinewSkeleton *skeleton) {
     return size > 0 ? size : 1;
 }
 
-static bool compile(SinewRig *rig, const Value *document, SinewError *error) {
+static bool note_cycle(SinewRig *rig, Faults *faults, const SinewError *error) {
+    if (faults && error->status == SINEW_ERROR_INPUT)
+        faults->cycle = sn_arena_text(&rig->arena, error->message, strlen(error->message));
+    return faults && faults->cycle;
+}
+
+static bool compile(SinewRig *rig, const Value *document, Faults *faults, SinewError *error) {
     rig->size = skeleton_size(rig->skeleton);
     rig->fingerprint = sn_fingerprint(document, rig->skeleton);
     return sn_anatomy_find(&rig->anatomy, rig->skeleton, NULL, 0, &rig->arena, error) &&
            sn_anatomy_tags(&rig->guessed_tags, rig->skeleton, &rig->anatomy, &rig->arena, error) &&
-           read_tags(rig, sn_value_get(document, "tags"), error) &&
-           sn_read_limits(rig, sn_value_get(document, "limits"), error) &&
-           read_sets(rig, sn_value_get(document, "sets"), error) && sn_schedule(rig, error) &&
-           sn_lay_out(rig, error);
+           read_tags(rig, sn_value_get(document, "tags"), faults, error) &&
+           (sn_read_limits(rig, sn_value_get(document, "limits"), error) ||
+            sn_tolerate(rig, faults, "limits", error)) &&
+           read_sets(rig, sn_value_get(document, "sets"), faults, error) &&
+           (sn_schedule(rig, error) || note_cycle(rig, faults, error)) && sn_lay_out(rig, error);
 }
 
-SinewRig *sinew_rig_create(const SinewBuilder *builder, const SinewSkeleton *skeleton, SinewError *error) {
+SinewRig *sn_compile(const SinewBuilder *builder, const SinewSkeleton *skeleton, Faults *faults,
+                     SinewError *error) {
     if (!builder || !skeleton) {
         sn_fail(error, SINEW_ERROR_INPUT, "a rig needs a builder and a skeleton");
         return NULL;
@@ -170,12 +192,16 @@ SinewRig *sinew_rig_create(const SinewBuilder *builder, const SinewSkeleton *ske
     rig->arena = arena;
     rig->skeleton = skeleton;
     FloatMode host = sn_float_mode_enter();
-    bool compiled = compile(rig, builder->document, error);
+    bool compiled = compile(rig, builder->document, faults, error);
     sn_float_mode_leave(host);
     if (compiled)
         return rig;
     sinew_rig_destroy(rig);
     return NULL;
+}
+
+SinewRig *sinew_rig_create(const SinewBuilder *builder, const SinewSkeleton *skeleton, SinewError *error) {
+    return sn_compile(builder, skeleton, NULL, error);
 }
 
 void sinew_rig_destroy(SinewRig *rig) {

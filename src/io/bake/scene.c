@@ -45,6 +45,14 @@ static bool add_rig(const Scene *scene, SinewBuilder *builder, SinewError *error
                : sn_value_locate(rig, error);
 }
 
+static bool add_library(const Scene *scene, SinewBuilder *builder, SinewError *error) {
+    const char *path = scene->shot->library;
+    Bytes text;
+    if (path && !sn_open_text(path, &text, scene->arena, error))
+        return sn_value_locate(sn_value_get(scene->shot->tree, "library"), error);
+    return !path || sinew_builder_load(builder, text.data, text.size, path, SINEW_LIBRARY_ADD, error);
+}
+
 static bool has_walker(const SinewBuilder *builder) {
     SN_EACH (set, sn_value_get(builder->document, "sets")) {
         SN_EACH (processor, sn_value_get(set, "processors")) {
@@ -69,7 +77,7 @@ static bool fail_without_walker(const Shot *shot, SinewError *error) {
 }
 
 static bool compile_rig(Scene *scene, SinewBuilder *builder, SinewError *error) {
-    if (!add_rig(scene, builder, error))
+    if (!add_rig(scene, builder, error) || !add_library(scene, builder, error))
         return false;
     if (scene->shot->walks && !has_walker(builder))
         return fail_without_walker(scene->shot, error);
@@ -121,6 +129,7 @@ static int speed_setting(const SinewRig *rig, int walker) {
 static bool settle_settings(Scene *scene, SinewError *error) {
     int speed = scene->shot->walks ? speed_setting(scene->rig, scene->walker) : -1;
     bool speed_given = scene->shot->speed > 0;
+    scene->timeline.cues.clip_length = scene->clip ? (double)sinew_clip_duration(scene->clip) : 0;
     for (int i = 0; i < scene->override_count; i++) {
         int setting = sinew_rig_find(scene->rig, SINEW_SETTING, scene->overrides[i].key, NULL);
         sn_timeline_mute(&scene->timeline, setting);

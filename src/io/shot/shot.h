@@ -11,6 +11,7 @@
 typedef struct Shot {
     const Value *tree;
     const char *model, *ground, *rig_path; /* as paths from the working folder; the last two may be NULL */
+    const char *library;                   /* likewise; its sets are added to the rig */
     double fps;
     double duration;     /* negative when the walk or the clip decides it */
     SinewVec3 forward;   /* the model's; zero when it is not given */

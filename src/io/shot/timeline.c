@@ -30,8 +30,10 @@ static bool find_id(const Reading *reading, SinewKind kind, const Value *keys, i
 }
 
 static bool read_parameter(const Reading *reading, ValueTrack *track, const Value *keys) {
+    bool labels = sn_keys_have_labels(keys);
     return find_id(reading, SINEW_PARAMETER, keys, &track->id) &&
-           read_field(reading, &track->values, keys, "value", BLEND_LINEAR, sn_read_key_number, NULL);
+           read_field(reading, &track->values, keys, "value", labels ? BLEND_STEP : BLEND_LINEAR,
+                      sn_read_key_label, NULL);
 }
 
 static bool read_setting_key(const Value *field, double values[4], const void *setting, SinewError *error) {
@@ -97,6 +99,10 @@ bool sn_timeline_read(Timeline *timeline, const Value *shot, const SinewRig *rig
         if (!read_setting(&reading, &timeline->settings[timeline->setting_count++], keys))
             return false;
     }
+    if (!sn_cues_read(&timeline->cues, shot, rig, arena, error))
+        return false;
+    if (timeline->cues.end > timeline->end)
+        timeline->end = timeline->cues.end;
     return true;
 }
 
@@ -166,5 +172,5 @@ bool sn_timeline_apply(Timeline *timeline, SinewCharacter *character, double tim
     }
     for (int i = 0; done && i < timeline->setting_count; i++)
         done = apply_setting(&timeline->settings[i], character, time, error);
-    return done;
+    return done && sn_cues_apply(&timeline->cues, character, time, error);
 }

@@ -2,7 +2,7 @@
 #ifndef SN_IO_SHOT_TIMELINE_H
 #define SN_IO_SHOT_TIMELINE_H
 
-#include "io/shot/track.h"
+#include "io/shot/cues.h"
 
 #include <sinew/character.h>
 
@@ -23,6 +23,7 @@ typedef struct Timeline {
     int target_count, parameter_count, setting_count;
     TargetTrack *targets;
     ValueTrack *parameters, *settings;
+    Cues cues;
 } Timeline;
 
 /* `shot` is the tree of a shot that has been read. */
