@@ -10,6 +10,9 @@ static WideMask is_uneven(WVec3 scale) {
 /* The chain's length is its longest way from the root to a goal. */
 static void measure_chain(ChainWork *work, const WTransform *given) {
     const Chain *chain = work->chain;
+    for (int j = 1; j < chain->joint_count; j++)
+        work->scaled |=
+            wf_any((given[j].scale.x != 1.0f) | (given[j].scale.y != 1.0f) | (given[j].scale.z != 1.0f));
     WIDE(sn_chain_place)(work, given);
     work->uneven = no_lanes();
     work->joints[0].axis_scale = wf_splat(1);

@@ -45,7 +45,7 @@ static Run survey(const ChainWork *work, const ChainGoal *goal) {
         const JointLimit *limit = &chain->limits[j];
         run.mobility += limit->mobility;
         if (limit->kind == JOINT_HINGE) {
-            Vec3 axis = v3_scale(q_rotate(limit->rest, limit->axis), limit->side * limit->mobility);
+            Vec3 axis = v3_scale(limit->outer_axis, limit->side * limit->mobility);
             run.hinge = wv3_add(run.hinge, work_axis(work, j, wv3_splat(axis)));
         }
     }
@@ -60,8 +60,7 @@ static WVec3 bend_side(const ChainWork *work, const ChainGoal *goal, const Run *
     for (int j = goal->joint; j != goal->base; j = work->chain->parents[j]) {
         const JointLimit *limit = &work->chain->limits[j];
         if (limit->kind == JOINT_HINGE && j != goal->joint) {
-            WVec3 across =
-                wv3_cross(run->along, work_axis(work, j, wv3_splat(q_rotate(limit->rest, limit->axis))));
+            WVec3 across = wv3_cross(run->along, work_axis(work, j, wv3_splat(limit->outer_axis)));
             side = wv3_select(wv3_dot(across, across) > 0.01f, wv3_unit(across), side);
         }
     }
@@ -138,7 +137,7 @@ static void point_root(ChainWork *work, int g, WideMask lanes) {
     WVec3 toward = wv3_sub(work->goals[g].wanted.position, run.base);
     Wide share = 1.0f - arc_of(wv3_length(toward), run.length) * (1 / FULL_CURL);
     lanes &= (share > 0.0f) & (work->options->root_mobility == 0.0f);
-    if (!joint_turns(chain, 0) || chain->limits[0].kind != JOINT_FREE || !wf_any(lanes))
+    if (!wf_any(lanes))
         return;
     WVec3 turn = wq_to_turn(waim(run.span, toward, wv3_cross(run.bulge, run.along)));
     turn = wv3_scale(turn, share * chain->limits[0].mobility);
@@ -220,7 +219,7 @@ void WIDE(sn_chain_start)(ChainWork *work, const WTransform *given, WideMask lan
         if (chain->goals[g].type != SINEW_GOAL_POSITION)
             continue;
         curl(work, g, strain, lanes & work->goals[g].top, g == chain->lead ? swivels : no_lanes());
-        if (chain->branches)
+        if (chain->branches || !joint_turns(chain, 0) || chain->limits[0].kind != JOINT_FREE)
             continue;
         uncurl(work, g, lanes & work->goals[g].top);
         point_root(work, g, lanes & work->goals[g].top & wf_not(swivels));

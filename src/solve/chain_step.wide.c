@@ -6,10 +6,14 @@
 #define LIMIT_PASSES 8
 
 void WIDE(sn_chain_place)(ChainWork *work, const WTransform *pose) {
-    work->joints[0].model = wm_from_transform(&pose[0]);
-    for (int j = 1; j < work->chain->joint_count; j++) {
-        WMatrix local = wm_from_transform(&pose[j]);
-        work->joints[j].model = wm_mul(&work->joints[work->chain->parents[j]].model, &local);
+    const int *parents = work->chain->parents, count = work->chain->joint_count;
+    WorkJoint *joints = work->joints;
+    joints[0].model = wm_from_transform(&pose[0]);
+    for (int j = 1; j < count; j++) {
+        WMatrix local = wm_rigid(pose[j].rotation, pose[j].translation);
+        if (work->scaled)
+            local = wm_from_transform(&pose[j]);
+        joints[j].model = wm_mul(&joints[parents[j]].model, &local);
     }
 }
 
@@ -32,41 +36,65 @@ void WIDE(sn_chain_measure)(ChainWork *work, int g) {
     goal->size = wv3_length(goal->error);
 }
 
-static int list_freedoms(const ChainWork *work, int j, Freedom *freedoms) {
+SN_INLINE void add_freedom(ChainWork *work, int j, WVec3 axis, Wide low, Wide high) {
+    Freedom *freedom = &work->freedoms[work->freedom_count];
+    work->owners[work->freedom_count++] = j;
+    freedom->axis = axis;
+    freedom->spin = work_axis(work, j, axis);
+    freedom->low = low;
+    freedom->high = high;
+    freedom->held = no_lanes();
+    freedom->given = wf_splat(0);
+}
+
+/* Each of a ball's three freedoms changes one measure alone: the twist, the swing, or the swing's direction.
+ */
+static void add_ball(ChainWork *work, int j) {
     const JointLimit *limit = &work->chain->limits[j];
-    const WorkJoint *joint = &work->joints[j];
-    Wide far = wf_splat(SN_NO_LIMIT);
-    if (limit->kind == JOINT_FREE) {
-        WMatrix axes = wm_identity();
-        freedoms[0] = (Freedom){axes.x, -far, far};
-        freedoms[1] = (Freedom){axes.y, -far, far};
-        freedoms[2] = (Freedom){axes.z, -far, far};
-        return 3;
-    }
-    WVec3 axis = wv3_splat(q_rotate(limit->rest, limit->axis));
-    freedoms[0] =
-        (Freedom){axis, joint->range.low - joint->angles.twist, joint->range.high - joint->angles.twist};
-    if (limit->kind == JOINT_HINGE)
-        return 1;
-    /* Each of a ball's three changes one measure alone: the twist, the swing, and the swing's direction. */
-    WVec3 outward = wq_rotate(wq_splat(limit->rest), joint->angles.swing_axis);
+    const WAngles *angles = &work->joints[j].angles;
+    const WRange *range = &work->joints[j].range;
+    WVec3 outward = wq_rotate(wq_splat(limit->rest), angles->swing_axis);
     WVec3 bone = wq_rotate(work->pose[j].rotation, wv3_splat(limit->axis));
-    WVec3 around = wv3_unit_or(wv3_cross(outward, wv3_add(axis, bone)), wv3_cross(outward, bone));
-    Wide sideways = wf_select(joint->range.cone < 1.0f, 2.0f * joint->range.cone, far);
-    freedoms[0].axis = bone;
-    freedoms[1] =
-        (Freedom){outward, -joint->range.cone - joint->angles.swing, joint->range.cone - joint->angles.swing};
-    freedoms[2] = (Freedom){around, -sideways, sideways};
-    return 3;
+    WVec3 around = wv3_unit_or(wv3_cross(outward, wv3_add(wv3_splat(limit->outer_axis), bone)),
+                               wv3_cross(outward, bone));
+    Wide sideways = wf_select(range->cone < 1.0f, 2.0f * range->cone, wf_splat(SN_NO_LIMIT));
+    add_freedom(work, j, bone, range->low - angles->twist, range->high - angles->twist);
+    add_freedom(work, j, outward, -range->cone - angles->swing, range->cone - angles->swing);
+    add_freedom(work, j, around, -sideways, sideways);
+}
+
+static void add_unlimited(ChainWork *work, int j) {
+    WMatrix axes = wm_identity();
+    add_freedom(work, j, axes.x, wf_splat(-SN_NO_LIMIT), wf_splat(SN_NO_LIMIT));
+    add_freedom(work, j, axes.y, wf_splat(-SN_NO_LIMIT), wf_splat(SN_NO_LIMIT));
+    add_freedom(work, j, axes.z, wf_splat(-SN_NO_LIMIT), wf_splat(SN_NO_LIMIT));
+}
+
+static void list_freedoms(ChainWork *work) {
+    const Chain *chain = work->chain;
+    work->freedom_count = 0;
+    for (int j = 0; j < chain->joint_count; j++) {
+        const JointLimit *limit = &chain->limits[j];
+        const WorkJoint *joint = &work->joints[j];
+        if (!joint_turns(chain, j))
+            continue;
+        if (limit->kind == JOINT_HINGE)
+            add_freedom(work, j, wv3_splat(limit->outer_axis), joint->range.low - joint->angles.twist,
+                        joint->range.high - joint->angles.twist);
+        else if (limit->kind == JOINT_BALL)
+            add_ball(work, j);
+        else
+            add_unlimited(work, j);
+    }
 }
 
 /* How a goal's error falls as its joint moves and spins. */
-SN_INLINE WVec3 effect(const ChainWork *work, int g, WVec3 move, WVec3 spin) {
+SN_INLINE WVec3 effect(const ChainWork *work, int g, SinewGoalType type, WVec3 move, WVec3 spin) {
     const ChainGoal *plan = &work->chain->goals[g];
     const WorkGoal *goal = &work->goals[g];
-    if (plan->type == SINEW_GOAL_POSITION)
+    if (type == SINEW_GOAL_POSITION)
         return wv3_scale(move, work->per_length * goal->strength);
-    if (plan->type == SINEW_GOAL_LOOK_AT) {
+    if (type == SINEW_GOAL_LOOK_AT) {
         WVec3 sight = wv3_sub(goal->wanted.position, work_place(work, plan->joint));
         Wide squared = wf_max(wv3_dot(sight, sight), 0.01f * work->length * work->length);
         spin = wv3_reject(wv3_add_scaled(spin, wv3_cross(sight, move), 1.0f / squared), goal->facing);
@@ -87,60 +115,53 @@ static WVec3 uneven_move(const ChainWork *work, int j, WVec3 axis, WVec3 lever) 
     return wm_vector(parent, wv3_cross(axis, wm_vector(&inverse, lever)));
 }
 
-static void fill_columns(const ChainWork *work, int j, const Freedom *freedoms, int count, Wide *columns,
-                         Wide *levers) {
+/* Fills in a goal's rows of every column. Returns the sum of its levers, each counted by its joint's
+ * mobility. */
+SN_INLINE Wide fill_rows(const ChainWork *work, int g, const SinewGoalType type) {
     const Chain *chain = work->chain;
-    int rows = 3 * chain->goal_count;
-    WVec3 spins[3];
-    for (int f = 0; f < count; f++)
-        spins[f] = work_axis(work, j, freedoms[f].axis);
-    bool uneven = j > 0 && wf_any(work->uneven);
-    for (int g = 0; g < chain->goal_count; g++) {
+    const Freedom *freedoms = work->freedoms;
+    const int *owners = work->owners, rows = 3 * chain->goal_count, count = work->freedom_count;
+    const bool uneven = type != SINEW_GOAL_ROTATION && wf_any(work->uneven);
+    const WVec3 end = work_place(work, chain->goals[g].joint);
+    Wide *column = work->columns, levers = wf_splat(0);
+    for (int f = 0, last = -1; f < count; last = owners[f++], column += rows) {
+        int j = owners[f];
         if (!goal_in(chain->serves[j], g)) {
-            for (int f = 0; f < count; f++)
-                put_rows(columns + f * rows, g, wv3_zero());
+            put_rows(column, g, wv3_zero());
             continue;
         }
-        WVec3 lever = wv3_sub(work_place(work, chain->goals[g].joint), work_place(work, j));
-        bool positions = chain->goals[g].type == SINEW_GOAL_POSITION;
-        levers[g] += chain->limits[j].mobility *
-                     (positions ? wv3_length(lever) * work->per_length : wf_splat(SN_TURN_LEVER));
-        for (int f = 0; f < count; f++) {
-            WVec3 move = wv3_cross(spins[f], lever);
-            if (uneven)
-                move = wv3_select(work->uneven, uneven_move(work, j, freedoms[f].axis, lever), move);
-            put_rows(columns + f * rows, g, effect(work, g, move, spins[f]));
-        }
+        WVec3 lever = wv3_sub(end, work_place(work, j)), move = wv3_cross(freedoms[f].spin, lever);
+        if (j != last)
+            levers +=
+                chain->limits[j].mobility * (type == SINEW_GOAL_POSITION ? wv3_length(lever) : wf_splat(1));
+        if (uneven && j > 0)
+            move = wv3_select(work->uneven, uneven_move(work, j, freedoms[f].axis, lever), move);
+        put_rows(column, g, effect(work, g, type, move, freedoms[f].spin));
     }
+    return levers * (type == SINEW_GOAL_POSITION ? work->per_length : wf_splat(SN_TURN_LEVER));
 }
 
 /* The root's travel: three freedoms after all the others, in chain lengths. */
-static void add_travel(ChainWork *work, int first, const Wide *pulls) {
+static void add_travel(ChainWork *work, const Wide *pulls) {
     const Chain *chain = work->chain;
-    WMatrix axes = wm_identity();
-    const WVec3 directions[] = {axes.x, axes.y, axes.z};
     Wide damping = wf_splat(LEAST_DAMPING);
     for (int g = 0; g < chain->goal_count; g++)
         damping += pulls[g];
-    for (int f = 0; f < 3; f++) {
-        work->freedoms[first + f] = (Freedom){directions[f], wf_splat(-SN_NO_LIMIT), wf_splat(SN_NO_LIMIT),
-                                              work->options->root_mobility / damping};
+    add_unlimited(work, 0);
+    for (int f = work->freedom_count - 3; f < work->freedom_count; f++) {
+        work->freedoms[f].weight = work->options->root_mobility / damping;
+        WVec3 move = wv3_scale(work->freedoms[f].axis, work->length);
         for (int g = 0; g < chain->goal_count; g++)
-            put_rows(work->columns + (first + f) * 3 * chain->goal_count, g,
-                     effect(work, g, wv3_scale(directions[f], work->length), wv3_zero()));
+            put_rows(work->columns + f * 3 * chain->goal_count, g,
+                     effect(work, g, chain->goals[g].type, move, wv3_zero()));
     }
-}
-
-SN_INLINE int freedom_count(const Chain *chain, int j) {
-    return !joint_turns(chain, j) ? 0 : chain->limits[j].kind == JOINT_HINGE ? 1 : 3;
 }
 
 /* A chain folded on itself, and pressed further in, has over twice the curvature for its levers. */
 static Wide folding(const ChainWork *work, int g) {
     const ChainGoal *plan = &work->chain->goals[g];
     const WorkGoal *goal = &work->goals[g];
-    if (plan->type != SINEW_GOAL_POSITION)
-        return wf_splat(1);
+
     WVec3 span =
         wv3_scale(wv3_sub(work_place(work, plan->joint), work_place(work, plan->base)), work->per_length);
     Wide reach = wv3_length(span),
@@ -148,59 +169,63 @@ static Wide folding(const ChainWork *work, int g) {
     return 1.0f + 1.7f * wf_saturate(inward) * wf_saturate(3.0f - 4.0f * reach);
 }
 
-/* Lists the freedoms with their columns and weights, and the errors to remove. Returns how many turn joints.
- */
-static int linearise(ChainWork *work, Wide *errors, Wide *pulls) {
+/* Fills in the columns and the weights of the joints' freedoms, the errors to remove, and each goal's
+ * damping. */
+static void linearise(ChainWork *work, Wide *errors, Wide *pulls) {
     const Chain *chain = work->chain;
-    int count = 0;
-    for (int g = 0; g < chain->goal_count; g++)
-        pulls[g] = wf_splat(0);
-    for (int j = 0; j < chain->joint_count; j++) {
-        if (!joint_turns(chain, j))
-            continue;
-        int added = list_freedoms(work, j, work->freedoms + count);
-        fill_columns(work, j, work->freedoms + count, added, work->columns + count * 3 * chain->goal_count,
-                     pulls);
-        count += added;
-    }
     for (int g = 0; g < chain->goal_count; g++) {
         const WorkGoal *goal = &work->goals[g];
-        Wide size = goal->size * (chain->goals[g].type == SINEW_GOAL_POSITION ? 1 : SN_TURN_LEVER);
+        SinewGoalType type = chain->goals[g].type;
+        Wide levers = type == SINEW_GOAL_POSITION ? fill_rows(work, g, SINEW_GOAL_POSITION) * folding(work, g)
+                      : type == SINEW_GOAL_ROTATION ? fill_rows(work, g, SINEW_GOAL_ROTATION)
+                                                    : fill_rows(work, g, SINEW_GOAL_LOOK_AT);
+        Wide size = goal->size * (type == SINEW_GOAL_POSITION ? 1 : SN_TURN_LEVER);
         size = wf_min(size, wf_splat(LARGEST_ERROR)) * goal->strength;
         put_rows(errors, g, wv3_scale(goal->error, size / wf_max(goal->size, wf_splat(1e-18f))));
-        pulls[g] *= work->damping * folding(work, g) * size * goal->strength;
+        pulls[g] = work->damping * levers * size * goal->strength;
     }
     /* Each joint is damped by its own goals, so that one out of reach does not slow another branch. */
-    for (int j = 0, f = 0; j < chain->joint_count; j++) {
-        Wide damping = wf_splat(LEAST_DAMPING);
-        for (int g = 0; g < chain->goal_count; g++)
-            if (goal_in(chain->serves[j], g))
-                damping += pulls[g];
-        for (int end = f + freedom_count(chain, j); f < end; f++)
-            work->freedoms[f].weight = chain->limits[j].mobility / damping;
+    GoalSet served = 0;
+    Wide ease = wf_splat(0);
+    for (int f = 0; f < work->freedom_count; f++) {
+        int j = work->owners[f];
+        if (chain->serves[j] != served) {
+            served = chain->serves[j];
+            Wide damping = wf_splat(LEAST_DAMPING);
+            for (int g = 0; g < chain->goal_count; g++)
+                damping += goal_in(served, g) ? pulls[g] : wf_splat(0);
+            ease = 1.0f / damping;
+        }
+        work->freedoms[f].weight = chain->limits[j].mobility * ease;
     }
-    return count;
+}
+
+/* The part of J W J' between two goals. Only what is on or below the diagonal is read. */
+SN_INLINE void fill_block(ChainWork *work, int count, int rows, int r, int c, const bool diagonal) {
+    WVec3 x = wv3_zero(), y = x, z = x;
+    const Wide *column = work->columns;
+    for (const Freedom *freedom = work->freedoms; freedom < work->freedoms + count;
+         freedom++, column += rows) {
+        Wide weight = wf_select(freedom->held, wf_splat(0), freedom->weight);
+        WVec3 across = wv3_scale(wv3(column[c], column[c + 1], column[c + 2]), weight);
+        x = wv3_add_scaled(x, across, column[r]);
+        y = wv3_add_scaled(y, across, column[r + 1]);
+        z = wv3_add_scaled(z, across, column[r + 2]);
+    }
+    put_rows(work->system + r * rows + c, 0, diagonal ? wv3(x.x, y.x, z.x) : x);
+    put_rows(work->system + (r + 1) * rows + c, 0, diagonal ? wv3(y.x, y.y, z.y) : y);
+    put_rows(work->system + (r + 2) * rows + c, 0, z);
 }
 
 /* Solves (I + J W J') y = e by LDL', and sets each freedom's step to W J' y. */
 SN_INLINE void solve_rows(ChainWork *work, int count, const Wide *errors, const int rows) {
-    Wide *restrict system = work->system, *restrict y = work->solution;
-    const Wide *restrict columns = work->columns;
-    for (int r = 0; r < rows; r += 3)
-        for (int c = 0; c <= r; c += 3) {
-            WVec3 x = wv3_zero(), v = x, z = x;
-            for (int f = 0; f < count; f++) {
-                const Wide *column = columns + f * rows;
-                Wide weight = wf_select(work->freedoms[f].held, wf_splat(0), work->freedoms[f].weight);
-                WVec3 across = wv3_scale(wv3(column[c], column[c + 1], column[c + 2]), weight);
-                x = wv3_add_scaled(x, across, column[r]);
-                v = wv3_add_scaled(v, across, column[r + 1]);
-                z = wv3_add_scaled(z, across, column[r + 2]);
-            }
-            put_rows(system + r * rows + c, 0, x);
-            put_rows(system + (r + 1) * rows + c, 0, v);
-            put_rows(system + (r + 2) * rows + c, 0, z);
-        }
+    Wide *system = work->system, *restrict y = work->solution;
+    const Wide *columns = work->columns;
+    for (int r = 0; r < rows; r += 3) {
+        for (int c = 0; c < r; c += 3)
+            fill_block(work, count, rows, r, c, false);
+        fill_block(work, count, rows, r, r, true);
+    }
     /* Below the diagonal goes L, above it L D, and on it 1 / D. No true pivot is under 1. */
     for (int r = 0; r < rows; r++) {
         Wide *row = system + r * rows, pivot = row[r] + 1.0f, value = errors[r];
@@ -287,7 +312,7 @@ static void turn_joint(ChainWork *work, int j, const Freedom *freedoms, WideMask
     if (limit->kind == JOINT_HINGE) {
         Wide twist = wf_clamp(joint->angles.twist + freedoms[0].step, joint->range.low, joint->range.high);
         joint->angles.twist = wf_select(lanes, twist, joint->angles.twist);
-        *rotation = wq_select(lanes, wlimit_rotation(limit, &joint->angles), *rotation);
+        *rotation = wq_select(lanes, wlimit_twisted(limit, joint->angles.twist), *rotation);
         return;
     }
     WVec3 half = wv3_zero();
@@ -297,26 +322,24 @@ static void turn_joint(ChainWork *work, int j, const Freedom *freedoms, WideMask
 }
 
 Wide WIDE(sn_chain_step)(ChainWork *work, WideMask lanes) {
-    const Chain *chain = work->chain;
     Wide errors[3 * SINEW_MAX_GOALS], pulls[SINEW_MAX_GOALS];
-    int turning = linearise(work, errors, pulls), count = turning;
+    list_freedoms(work);
+    linearise(work, errors, pulls);
+    int turning = work->freedom_count;
     WideMask travels = lanes & (work->options->root_mobility > 0.0f);
-    if (wf_any(travels)) {
-        add_travel(work, turning, pulls);
-        count += 3;
-    }
-    Wide squared = solve_within_limits(work, count, errors, lanes);
+    if (wf_any(travels))
+        add_travel(work, pulls);
+    Wide squared = solve_within_limits(work, work->freedom_count, errors, lanes);
 
-    const Freedom *freedoms = work->freedoms;
-    for (int j = 0; j < chain->joint_count; j++) {
-        if (joint_turns(chain, j))
-            turn_joint(work, j, freedoms, lanes & work->joints[j].used);
-        freedoms += freedom_count(chain, j);
+    for (int f = 0; f < turning;) {
+        int j = work->owners[f];
+        turn_joint(work, j, &work->freedoms[f], lanes & work->joints[j].used);
+        f += work->chain->limits[j].kind == JOINT_HINGE ? 1 : 3;
     }
-    if (count > turning) {
-        WVec3 *place = &work->pose[0].translation,
-              travel = wv3(freedoms[0].step, freedoms[1].step, freedoms[2].step);
-        *place = wv3_select(travels, wv3_add_scaled(*place, travel, work->length), *place);
+    if (wf_any(travels)) {
+        const Freedom *travel = &work->freedoms[turning];
+        WVec3 *place = &work->pose[0].translation, move = wv3(travel[0].step, travel[1].step, travel[2].step);
+        *place = wv3_select(travels, wv3_add_scaled(*place, move, work->length), *place);
     }
     return squared;
 }

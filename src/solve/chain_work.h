@@ -35,8 +35,8 @@ typedef struct WorkGoal {
 
 /* One way in which a joint can move. */
 typedef struct Freedom {
-    WVec3 axis;     /* in the parent's space */
-    Wide low, high; /* the room that it has */
+    WVec3 axis, spin; /* in the parent's space, and in the chain's */
+    Wide low, high;   /* the room that it has */
     Wide weight, step;
     WideMask held; /* on a limit, */
     Wide given;    /* which leaves it this step */
@@ -50,10 +50,12 @@ typedef struct ChainWork {
     WorkJoint *joints;
     WorkGoal *goals;
     Freedom *freedoms;
-    Wide *columns; /* for each freedom, three rows a goal */
+    int freedom_count, *owners; /* the joint of each */
+    Wide *columns;              /* for each freedom, three rows a goal */
     Wide *system, *solution;
     Wide length, per_length;
     WideMask uneven; /* some joint with children has uneven scale */
+    bool scaled;     /* some joint below the root has a scale, in some lane */
     Wide iterations;
     float damping; /* over the product of a goal's pull and its levers, which bounds the curvature left out */
 } ChainWork;
@@ -69,7 +71,7 @@ static inline void *work_take(WorkCursor *cursor, size_t count, size_t size) {
     return items;
 }
 
-/* Returns the bytes that it used. Every item is made of lanes alone, so all stay aligned. */
+/* Returns the bytes that it used. All but the last array are made of lanes alone, so they stay aligned. */
 static inline size_t work_lay_out(ChainWork *work, size_t joints, size_t goals, void *memory) {
     WorkCursor cursor = {memory, 0};
     size_t freedoms = 3 * joints + 3, rows = 3 * goals;
@@ -83,6 +85,7 @@ static inline size_t work_lay_out(ChainWork *work, size_t joints, size_t goals, 
     work->columns = work_take(&cursor, freedoms * rows, sizeof(Wide));
     work->system = work_take(&cursor, rows * rows, sizeof(Wide));
     work->solution = work_take(&cursor, rows, sizeof(Wide));
+    work->owners = work_take(&cursor, freedoms, sizeof(int));
     return cursor.used;
 }
 

@@ -9,7 +9,7 @@ typedef struct Elbow {
 } Elbow;
 
 /* Bends the elbow until the limb spans the distance to its target. */
-static Elbow bend_elbow(const Limb *limb, const WTransform *joints, const WLimbGoal *goal, Wide distance) {
+SN_INLINE Elbow bend_elbow(const Limb *limb, const WTransform *joints, const WLimbGoal *goal, WVec3 target) {
     WLimbBones parts = wlimb_bones(limb, joints);
     WQuat given = joints[limb->middle].rotation;
     WQuat start = limb_is_hinged(limb) ? wlimit_apply(limb->middle_limit, given, given) : given;
@@ -21,13 +21,14 @@ static Elbow bend_elbow(const Limb *limb, const WTransform *joints, const WLimbG
         askew = wv3_dot(span, hinge.axis);
         reach = wf_sqrt(reach * reach + askew * askew);
     }
-    WVec3 chord = wv3_unit_or(span, wv3_cross(hinge.axis, bones.upper));
-    Elbow elbow = {.before = wlimb_chord(&parts, chord, hinge.axis)};
+    WVec3 chord = wlimb_span(parts.upper, lower, &bones, hinge.axis);
+    Elbow elbow;
+    elbow.before = wlimb_chord(&parts, chord, hinge.axis);
 
     /* Under uneven scale above the elbow, the limb's scale depends on its bend. One pass serves otherwise. */
-    Wide scale = wv3_length(wm_vector(&parts.outward, chord));
+    Wide scale = wlimb_squared_scale(&parts, chord);
     for (int pass = 0; pass < SCALE_PASSES; pass++) {
-        Wide wanted = distance / wf_max(scale, wf_splat(1e-18f));
+        Wide wanted = wf_sqrt(wv3_dot(target, target) / wf_max(scale, wf_splat(SN_TINY)));
         Wide eased = wf_min(wbones_soften(wanted, reach, goal->soften), reach);
         elbow.stretch = wf_clamp(wanted / wf_max(eased, wf_splat(1e-18f)), wf_splat(1), 1.0f + goal->stretch);
         if (limb_is_hinged(limb))
@@ -37,10 +38,10 @@ static Elbow bend_elbow(const Limb *limb, const WTransform *joints, const WLimbG
         chord = bend.chord;
         if (limb->middle_limit) {
             elbow.rotation = wlimit_apply(limb->middle_limit, given, elbow.rotation);
-            chord = wv3_unit_or(wv3_add(parts.upper, wq_rotate(elbow.rotation, parts.forearm)), chord);
+            chord = wlimb_span(parts.upper, wq_rotate(elbow.rotation, parts.forearm), &bones, hinge.axis);
         }
-        Wide found = wv3_length(wm_vector(&parts.outward, chord));
-        WideMask again = wf_abs(found - scale) > 4e-6f * scale;
+        Wide found = wlimb_squared_scale(&parts, chord);
+        WideMask again = wf_abs(found - scale) > 8e-6f * scale;
         if (!wf_any(again))
             break;
         scale = wf_select(again, found, scale);
@@ -62,12 +63,14 @@ void WIDE(sn_limb_solve)(const Limb *limb, WTransform *joints, const WLimbGoal *
     WTransform *root = &joints[0], *middle = &joints[limb->middle];
     WQuat root_given = root->rotation, middle_given = middle->rotation;
     WVec3 target = wv3_sub(goal->target, root->translation);
-    Elbow elbow = bend_elbow(limb, joints, goal, wv3_length(target));
+    Elbow elbow = bend_elbow(limb, joints, goal, target);
 
     WVec3 aim = wv3_unit_or(target, elbow.before.along);
     WVec3 side = wpole_swivel(&goal->pole, root, elbow.before.along, elbow.before.side, aim);
     WQuat turn = waim_frame(elbow.after.along, elbow.after.side, aim, side);
-    root->rotation = wlimit_apply(limb->root_limit, root_given, wq_unit(wq_mul(turn, root_given)));
+    root->rotation = wq_unit(wq_mul(turn, root_given));
+    if (limb->root_limit)
+        root->rotation = wlimit_apply(limb->root_limit, root_given, root->rotation);
     middle->rotation = elbow.rotation;
     if (wf_any(goal->rotation_weight > 0.0f))
         turn_tip(limb, joints, goal);

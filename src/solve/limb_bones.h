@@ -47,14 +47,33 @@ typedef struct WChord {
     WVec3 side;  /* unit, at right angles to it: where the elbow points */
 } WChord;
 
+/* A chord of any length but zero, from the root to the tip; a folded limb's is that which it would open
+ * along. */
+SN_INLINE WVec3 wlimb_span(WVec3 upper, WVec3 lower, const WBones *bones, WVec3 hinge) {
+    WVec3 span = wv3_add(upper, lower);
+    return wv3_select(wv3_dot(span, span) > SN_TINY, span, wv3_cross(hinge, bones->upper));
+}
+
 /* In the space of the root's parent. */
 SN_INLINE WChord wlimb_chord(const WLimbBones *bones, WVec3 chord, WVec3 hinge) {
-    WVec3 along = wv3_unit_or(wm_vector(&bones->outward, chord), wv3_splat(v3(0, 1, 0)));
-    WVec3 side = wv3_reject(wm_vector(&bones->outward, wv3_cross(chord, hinge)), along);
-    WideMask lost = wf_not(wv3_dot(side, side) > SN_TINY);
-    if (wf_any(lost))
-        side = wv3_select(lost, wv3_perpendicular(along), side);
-    return (WChord){along, wv3_unit(side)};
+    WVec3 along = wm_vector(&bones->outward, chord),
+          side = wm_vector(&bones->outward, wv3_cross(chord, hinge));
+    Wide squared = wv3_dot(along, along);
+    side = wv3_add_scaled(side, along, -wv3_dot(side, along) / squared);
+    Wide side_squared = wv3_dot(side, side);
+    WChord found = {wv3_scale(along, 1.0f / wf_sqrt(squared)), wv3_scale(side, 1.0f / wf_sqrt(side_squared))};
+    WideMask lost = wf_not((squared > SN_TINY) & (side_squared > SN_TINY));
+    if (wf_any(lost)) {
+        found.along = wv3_select(squared > SN_TINY, found.along, wv3_splat(v3(0, 1, 0)));
+        found.side = wv3_select(lost, wv3_perpendicular(found.along), found.side);
+    }
+    return found;
+}
+
+/* The square of the factor by which a chord grows on the way out. */
+SN_INLINE Wide wlimb_squared_scale(const WLimbBones *bones, WVec3 chord) {
+    WVec3 outer = wm_vector(&bones->outward, chord);
+    return wv3_dot(outer, outer) / wv3_dot(chord, chord);
 }
 
 #endif

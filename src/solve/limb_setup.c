@@ -54,7 +54,7 @@ static WLimbBones bones_of(const Limb *limb, const Transform *joints) {
 /* Points the axis the way that has more room to bend. */
 static void hinge_from_limit(Limb *limb, Vec3 upper, Vec3 forearm) {
     const JointLimit *limit = limb->middle_limit;
-    Vec3 axis = q_rotate(limit->rest, limit->axis);
+    Vec3 axis = limit->outer_axis;
     float bend = v3_angle_about(upper, q_rotate(limit->rest, forearm), axis);
     float ahead = f_min(bend + limit->high, SN_PI), behind = f_min(-bend - limit->low, SN_PI);
     limb->two_way = f_min(ahead, behind) > 0.5f * f_max(ahead, behind);
@@ -93,7 +93,7 @@ LimbMatch sn_limb_match(const Limb *limb, const Transform *joints, Vec3 facing, 
     WVec3 lower = wq_rotate(wq_splat(joints[limb->middle].rotation), parts.forearm);
     WBones bones;
     WHinge hinge = wlimb_hinge(limb, parts.upper, lower, &bones);
-    WVec3 span = wv3_unit_or(wv3_add(parts.upper, lower), wv3_cross(hinge.axis, bones.upper));
+    WVec3 span = wv3_unit(wlimb_span(parts.upper, lower, &bones, hinge.axis));
     WChord chord = wlimb_chord(&parts, span, hinge.axis);
     WVec3 side = waim_across(wpole_from_root_axes(&root, wv3_splat(facing)), chord.along, chord.side);
     Wide level = wv3_dot(wm_vector(&parts.outward, parts.upper), chord.along);

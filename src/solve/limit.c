@@ -63,6 +63,8 @@ bool sn_limit_compile(JointLimit *limit, const SinewLimit *given, SinewError *er
             return sn_fail(error, SINEW_ERROR_INPUT,
                            "the limit needs an \"axis\" that is not zero, such as [1, 0, 0]");
         limit->axis = v3_unit(given->axis);
+        limit->outer_axis = q_rotate(limit->rest, limit->axis);
+        limit->half_turned = q_mul(limit->rest, q_make(limit->axis, 0));
         limit->soft = given->soft * SN_RADIANS;
         if (given->max - given->min < 360) {
             limit->low = given->min * SN_RADIANS;

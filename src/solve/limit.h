@@ -16,6 +16,8 @@ typedef struct JointLimit {
     JointKind kind;
     Quat rest, preferred; /* local rotations */
     Vec3 axis;            /* unit, in the joint's own axes */
+    Vec3 outer_axis;      /* the same in its parent's, at rest */
+    Quat half_turned;     /* `rest`, turned half way round the axis */
     float low, high;      /* of the twist, which is a hinge's whole turn */
     float cone;           /* the largest swing */
     float soft;
@@ -58,11 +60,17 @@ static inline WAngles wlimit_measure(const JointLimit *limit, WQuat rotation) {
     return (WAngles){twist, wv3_length(swing), waim_across(swing, axis, wv3_perpendicular(axis))};
 }
 
-SN_INLINE WQuat wlimit_rotation(const JointLimit *limit, const WAngles *angles) {
-    WQuat turn = wq_about(wv3_splat(limit->axis), angles->twist);
-    if (limit->kind != JOINT_HINGE)
-        turn = wq_mul(wq_about(angles->swing_axis, angles->swing), turn);
-    return wq_mul(wq_splat(limit->rest), turn);
+SN_INLINE WQuat wlimit_twisted(const JointLimit *limit, Wide twist) {
+    Wide sine, cosine;
+    wf_sincos(0.5f * twist, &sine, &cosine);
+    return wq_add(wq_scale(wq_splat(limit->rest), cosine), wq_scale(wq_splat(limit->half_turned), sine));
+}
+
+static inline WQuat wlimit_rotation(const JointLimit *limit, const WAngles *angles) {
+    WQuat twisted = wlimit_twisted(limit, angles->twist);
+    if (limit->kind == JOINT_HINGE)
+        return twisted;
+    return wq_mul(wq_about(wq_rotate(wq_splat(limit->rest), angles->swing_axis), angles->swing), twisted);
 }
 
 SN_INLINE WAngles wlimit_clamp(WAngles angles, const WRange *range) {

@@ -21,16 +21,21 @@ typedef struct WHinge {
 } WHinge;
 
 typedef struct WBend {
-    WQuat turn;  /* of the lower bone */
-    WVec3 chord; /* the direction from the root to the tip after it */
+    WQuat turn;  /* of the lower bone; not of unit length */
+    WVec3 chord; /* along the line from the root to the tip after it; never zero */
 } WBend;
 
 /* A bone of no length takes the other's direction. */
 SN_INLINE WBones wbones(WVec3 upper, WVec3 lower) {
     WBones bones = {.upper_length = wv3_length(upper), .lower_length = wv3_length(lower)};
-    WVec3 any = wv3_unit_or(lower, wv3_splat(v3(0, 1, 0)));
-    bones.upper = wv3_unit_or(upper, any);
-    bones.lower = wv3_select(wv3_dot(lower, lower) > SN_TINY, any, bones.upper);
+    bones.upper = wv3_scale(upper, 1.0f / bones.upper_length);
+    bones.lower = wv3_scale(lower, 1.0f / bones.lower_length);
+    WideMask no_upper = bones.upper_length < 1e-15f, no_lower = bones.lower_length < 1e-15f;
+    if (wf_any(no_upper | no_lower)) {
+        bones.upper =
+            wv3_select(no_upper, wv3_select(no_lower, wv3_splat(v3(0, 1, 0)), bones.lower), bones.upper);
+        bones.lower = wv3_select(no_lower, bones.upper, bones.lower);
+    }
     return bones;
 }
 
@@ -39,7 +44,7 @@ SN_INLINE WBones wbones(WVec3 upper, WVec3 lower) {
 SN_INLINE WHinge wbones_hinge(const WBones *bones, WVec3 hint, bool trusted) {
     WVec3 own = wv3_cross(bones->upper, bones->lower);
     Wide sine = wv3_length(own);
-    WHinge hinge = {own, sine < 0.0f};
+    WHinge hinge = {wv3_scale(own, 1.0f / sine), sine < 0.0f};
     WideMask slight = sine < SN_OVERSTRETCH_SINE;
     if (wf_any(slight)) {
         hint = waim_across(hint, bones->upper, wv3_perpendicular(bones->upper));
@@ -50,9 +55,9 @@ SN_INLINE WHinge wbones_hinge(const WBones *bones, WVec3 hint, bool trusted) {
         own = wv3_select(hinge.overstretched, wv3_negate(own), own);
         Wide doubt = (trusted ? SN_STRAIGHT_SINE : SN_STRAIGHT_SINE / 10) - sine;
         own = wv3_select(doubt > 0.0f, wv3_add_scaled(own, hint, doubt), own);
-        hinge.axis = wv3_select(slight, waim_across(own, bones->upper, hint), own);
+        hinge.axis = wv3_select(slight, waim_across(own, bones->upper, hint), hinge.axis);
     }
-    hinge.axis = wv3_unit(hinge.axis);
+
     return hinge;
 }
 
@@ -71,16 +76,17 @@ SN_INLINE WBend wbones_bend(const WBones *bones, const WHinge *hinge, Wide dista
     Wide squared = wv3_dot(half, half);
     WQuat straighten = wq_select(squared > 1e-10f, wq_make(wv3_cross(bones->lower, half), squared * 0.5f),
                                  wq_make(hinge->axis, wf_splat(0)));
-    straighten = wq_unit(straighten);
-    /* A locked joint stays locked until it has to bend further than it is. */
-    WideMask locked = hinge->overstretched & (sine < wv3_length(wq_vector(straighten)) + 1e-3f);
-    sine = wf_select(locked, -sine, sine);
+    if (wf_any(hinge->overstretched)) {
+        /* A locked joint stays locked until it has to bend further than it is. */
+        WideMask locked = hinge->overstretched & (sine < wv3_length(wq_vector(wq_unit(straighten))) + 1e-3f);
+        sine = wf_select(locked, -sine, sine);
+    }
 
     WVec3 inward = wv3_cross(hinge->axis, bones->upper);
     Wide twice = 2.0f * bones->lower_length * cosine;
     WVec3 chord = wv3_add_scaled(wv3_scale(bones->upper, gap + twice * cosine), inward, twice * sine);
     return (WBend){wq_mul(wq_make(wv3_scale(hinge->axis, sine), cosine), straighten),
-                   wv3_unit_or(chord, inward)};
+                   wv3_select(wv3_dot(chord, chord) > 1e-12f * sum * sum + SN_TINY, chord, inward)};
 }
 
 /* Shortens a distance within the last `share` of the reach, so that the limb nears straight and never snaps.
@@ -105,11 +111,12 @@ static inline WTwoBoneTurns wtwo_bone(WVec3 upper, WVec3 lower, WVec3 target, WV
     WBones bones = wbones(upper, lower);
     WHinge hinge = wbones_hinge(&bones, hint, false);
     WBend bend = wbones_bend(&bones, &hinge, wv3_length(target));
-    WVec3 chord = wv3_unit_or(wv3_add(upper, lower), bend.chord), aim = wv3_unit_or(target, chord);
+    WVec3 bent = wv3_unit(bend.chord), chord = wv3_unit_or(wv3_add(upper, lower), bent),
+          aim = wv3_unit_or(target, chord);
     WTransform root = {wv3_zero(), wq_identity(), wv3_splat(v3(1, 1, 1))};
     WPole toward = {wv3_dot(pole, pole) > 0.0f, pole, wv3_zero()};
     WVec3 side = wpole_swivel(&toward, &root, chord, wv3_unit(wv3_cross(chord, hinge.axis)), aim);
-    return (WTwoBoneTurns){bend.turn, waim_frame(bend.chord, wv3_cross(bend.chord, hinge.axis), aim, side)};
+    return (WTwoBoneTurns){wq_unit(bend.turn), waim_frame(bent, wv3_cross(bent, hinge.axis), aim, side)};
 }
 
 #endif
