@@ -37,8 +37,9 @@ static bool check_spares(const char *path, const char *const *inputs, int count,
  * replace the model, all of which it keeps, and no other input. */
 static bool check_outputs(const Shot *shot, const Arguments *arguments, SinewError *error) {
     const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
-    const char *files[] = {shot->ground, shot->rig_path, shot->tree->source, shot->model, output};
-    return check_spares(output, files, 3, error) &&
+    const char *files[] = {shot->ground,    shot->rig_path, shot->tree->source,
+                           shot->clip_from, shot->model,    output};
+    return check_spares(output, files, 4, error) &&
            (!report || check_spares(report, files, SN_COUNT(files), error));
 }
 

@@ -237,6 +237,7 @@ json_t *sn_shot_schema(void) {
         {"model", "The character's file, relative to the shot.", typed("string")},
         {"rig", "A rig file, or the rig itself.", either(typed("string"), rig_body())},
         {"clip", "The clip to play in a loop: its name, or #0.", typed("string")},
+        {"clip_from", "Another file to take the clip from, retargeted by tags.", typed("string")},
         {"ground", "The ground's file.", typed("string")},
         {"duration", "Seconds.", json_pack("{sssi}", "type", "number", "minimum", 0)},
         {"fps", "Frames a second.",

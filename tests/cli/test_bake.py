@@ -122,6 +122,7 @@ class Shots(Command):
             ({"duration": 1e12}, "limit of 1000000 frames"),
             ({"model": "gone.glb"}, "gone.glb: no such file"),
             ({"rig": "gone.json"}, "gone.json: no such file"),
+            ({"clip_from": "gone.bvh"}, "gone.bvh: no such file"),
             ({"clip": "Rose"}, '"Rise"'),
             ({"root": [{"position": [0, 0, 0]}]}, 'no "time"'),
             ({"root": [{"time": 1, "scale": 1}, {"time": 0, "scale": 1}]}, "order of time"),

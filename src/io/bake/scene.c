@@ -7,6 +7,22 @@
 
 #include <string.h>
 
+static bool open_clip(Scene *scene, SinewError *error) {
+    const Shot *shot = scene->shot;
+    const Value *clip = sn_value_get(shot->tree, "clip");
+    if (shot->clip_from) {
+        SinewModel *source = sn_open_model(shot->clip_from, &scene->options, error);
+        if (source)
+            scene->clip = sinew_model_retarget_clip(scene->model, scene->skeleton, source,
+                                                    clip ? clip->text : NULL, error);
+        sinew_model_destroy(source);
+        return scene->clip || sn_value_locate(sn_value_get(shot->tree, "clip_from"), error);
+    }
+    if (clip)
+        scene->clip = sinew_model_create_clip(scene->model, scene->skeleton, clip->text, error);
+    return !clip || scene->clip || sn_value_locate(clip, error);
+}
+
 static bool open_model(Scene *scene, SinewError *error) {
     const Shot *shot = scene->shot;
     SinewModelOptions options = scene->options;
@@ -15,13 +31,7 @@ static bool open_model(Scene *scene, SinewError *error) {
     if (!scene->model)
         return sn_value_locate(sn_value_get(shot->tree, "model"), error);
     scene->skeleton = sinew_model_create_skeleton(scene->model, error);
-    if (!scene->skeleton)
-        return false;
-    const Value *clip = sn_value_get(shot->tree, "clip");
-    if (!clip)
-        return true;
-    scene->clip = sinew_model_create_clip(scene->model, scene->skeleton, clip->text, error);
-    return scene->clip || sn_value_locate(clip, error);
+    return scene->skeleton && open_clip(scene, error);
 }
 
 bool sn_propose_rig(SinewBuilder *builder, const SinewModel *model, const SinewSkeleton *skeleton,

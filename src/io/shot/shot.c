@@ -9,9 +9,9 @@
 #include <string.h>
 
 const char *const sn_shot_keys[] = {
-    "version", "model",   "rig",         "clip",         "ground",  "duration",  "fps",
-    "root",    "targets", "parameters",  "settings",     "path",    "speed",     "walker",
-    "forward", "up",      "with_ground", "ground_nodes", "library", SN_CUE_KEYS, NULL};
+    "version", "model",       "rig",          "clip",     "clip_from", "ground", "duration", "fps",
+    "root",    "targets",     "parameters",   "settings", "path",      "speed",  "walker",   "forward",
+    "up",      "with_ground", "ground_nodes", "library",  SN_CUE_KEYS, NULL};
 
 bool sn_read_axis(const char *text, SinewVec3 *axis, SinewError *error) {
     const char *letter = text + (*text == '-' || *text == '+');
@@ -77,6 +77,7 @@ static bool read_files(Shot *shot, const char *file, Arena *arena, SinewError *e
         return sn_value_fail(rig, error, "rig must be a file's name in quotes, or the rig itself in { }");
     return read_file_name(sn_value_get(tree, "model"), file, &shot->model, arena, error) &&
            read_file_name(sn_value_get(tree, "library"), file, &shot->library, arena, error) &&
+           read_file_name(sn_value_get(tree, "clip_from"), file, &shot->clip_from, arena, error) &&
            read_file_name(sn_value_get(tree, "ground"), file, &shot->ground, arena, error) &&
            (!rig || rig->kind == VALUE_OBJECT || read_file_name(rig, file, &shot->rig_path, arena, error));
 }

@@ -10,8 +10,9 @@
 /* What can be checked without opening another file has been. Names are resolved later, from `tree`. */
 typedef struct Shot {
     const Value *tree;
-    const char *model, *ground, *rig_path; /* as paths from the working folder; the last two may be NULL */
-    const char *library;                   /* likewise; its sets are added to the rig */
+    /* As paths from the working folder. All but the model may be NULL. */
+    const char *model, *ground, *rig_path, *clip_from;
+    const char *library; /* likewise; its sets are added to the rig */
     double fps;
     double duration;     /* negative when the walk or the clip decides it */
     SinewVec3 forward;   /* the model's; zero when it is not given */
