@@ -8,6 +8,7 @@
 #include "runtime/names.h"
 #include "runtime/read.h"
 #include "settings/key.h"
+#include "spring/collider.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "rig/gates.h"
 #include "runtime/joint_limits.h"
+#include "spring/collider.h"
 
 #include <string.h>
 
@@ -61,7 +62,8 @@ const SettingTable sn_processor_table = {"processor", "What every type of proces
                                          TABLE_ROWS(processor_rows), .setup_size = sizeof(CommonSetup),
                                          .live_size = sizeof(ProcessorState)};
 
-static const SettingTable *const own_tables[] = {&sn_set_table, &sn_processor_table, &sn_limit_table};
+static const SettingTable *const own_tables[] = {&sn_set_table, &sn_processor_table, &sn_limit_table,
+                                                 &sn_collider_table};
 
 const ProcessorType *sn_processor_type(int index) {
     return index >= 0 && index < SN_COUNT(types) ? types[index] : NULL;

@@ -102,6 +102,8 @@ struct SinewRig {
     TagList guessed_tags; /* used where neither a tag nor a name matches */
     Anatomy anatomy;
     const struct JointLimit **limits; /* by joint; each may be NULL, and so may the array */
+    int collider_count;
+    struct Collider *colliders;
     NameList targets, parameters, warnings;
     int set_count, processor_count, slot_count;
     Set *sets;

@@ -1,0 +1,71 @@
+/* Swings chains of joints behind the body's motion. The work is in src/spring. */
+#include "math/placement.h"
+#include "runtime/step.h"
+#include "spring/advance.h"
+
+static bool prepare(Preparation *preparation) {
+    SpringSetup *setup = preparation->setup;
+    if (!sn_spring_settle_chains(preparation) || !sn_spring_plan_strands(preparation) ||
+        !sn_spring_plan_contacts(preparation))
+        return false;
+
+    preparation->state_size = spring_bones_at(setup) + (size_t)setup->bone_count * sizeof(BoneState);
+    preparation->scratch_size =
+        SN_MAX_WIDTH * member_size(setup) + (size_t)setup->obstacle_count * SN_OBSTACLE_SCRATCH;
+    return true;
+}
+
+/* Only the root that the state is relative to is in the world. */
+static void carry(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to) {
+    (void)setup;
+    SinewPlacement *root = &((SpringState *)state)->root;
+    Vec3 lag = point_sub(root->position, from->position);
+    Quat turn = q_add(root->rotation, q_scale(from->rotation, -1));
+    bool unmoved = v3_dot(lag, lag) == 0 && q_dot(turn, turn) == 0 && root->scale == from->scale;
+    *root = unmoved ? *to : placement_carry(root, from, to);
+}
+
+/* Fills the lanes with the characters, or with each one's strands: whichever takes fewer rows. */
+static void advance(const Step *step, void *const *members) {
+    static SpringAdvance *const widths[] = {SN_EACH_WIDTH(sn_spring_advance)};
+    const SpringSetup *setup = step->setup;
+    SpringBatch batch = {setup, step->ground, members, step->count,
+                         (char *)step->scratch + SN_MAX_WIDTH * member_size(setup)};
+    int own_width = sn_width_index(sn_width_for(setup->widest_generation, step->widest));
+    /* A row of strands costs about a quarter more, for gathering what a row of characters shares. */
+    if (step->count > 1 && 4 * setup->bone_count <= 5 * step->count * setup->rows[own_width]) {
+        WIDE(sn_spring_advance)(&batch);
+        return;
+    }
+    batch.count = 1;
+    for (; batch.members < members + step->count; batch.members++)
+        widths[own_width](&batch);
+}
+
+static void step_spring(Step *step) {
+    const SpringSetup *setup = step->setup;
+    void *members[SN_WIDTH];
+    for (int lane = 0; lane < SN_WIDTH; lane++)
+        members[lane] = (char *)step->scratch + (lane < step->count ? (size_t)lane : 0) * member_size(setup);
+    for (int frame = 0; frame < setup->frames.count; frame++)
+        WIDE_SCATTER(members, member_track_at(frame) + offsetof(Track, now),
+                     step_model(step, setup->frames.items[frame]));
+    int count = i_min(step->count, SN_WIDTH);
+    for (int lane = 0; lane < count; lane++) {
+        Member *member = members[lane];
+        member->character = step->characters[lane];
+        member->settings = step->settings[lane];
+        member->state = step->states[lane];
+        member->pose = step->poses[lane];
+        member->weight = step->weights[lane];
+        sn_spring_begin_frame(setup, member, step->delta_times[lane], step->fresh[lane]);
+    }
+    advance(step, members);
+    for (int lane = 0; lane < count; lane++)
+        sn_spring_end_frame(setup, members[lane]);
+    for (int i = 0; i < setup->strand_count && setup->strands[i].generation == 0; i++)
+        step_touch(step, setup->bones[setup->strands[i].first_bone].joint);
+}
+
+DEFINE_PROCESSOR(spring, step_spring, .settings = &sn_spring_table, .stage = SINEW_STAGE_SECONDARY,
+                 .prepare = prepare, .carry = carry, .draw = sn_spring_draw);
