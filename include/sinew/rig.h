@@ -20,8 +20,14 @@ SINEW_API void sinew_builder_destroy(SinewBuilder *builder);
  * are there, and tags and limits replace those of the same name. `source` names the text in errors. */
 SINEW_API bool sinew_builder_read(SinewBuilder *builder, const void *text, size_t size, const char *source,
                                   SinewError *error);
-/* Adds what suits a skeleton, written out so that it can be edited: its tags, and if it has legs, a set
- * "Walk" with a walker that lists them. */
+/* Adds a VRM 0.x or 1.0 avatar's own rig: its humanoid map as tags, its colliders, and a set "VRM" with its
+ * node constraints and springs. `json` is the glTF file's JSON text, and joint N of the skeleton is its node
+ * N. A file that has none of these adds nothing. */
+SINEW_API bool sinew_builder_read_vrm(SinewBuilder *builder, const SinewSkeleton *skeleton, const void *json,
+                                      size_t size, const char *source, SinewError *error);
+/* Adds what suits a skeleton, written out so that it can be edited: the tags that the builder lacks; if it
+ * has legs, a set "Walk" with a walker that lists them; and unless the builder has springs, a set "Springs"
+ * for its tails, antennae, ears, hair and cloth. */
 SINEW_API bool sinew_builder_propose(SinewBuilder *builder, const SinewSkeleton *skeleton, SinewError *error);
 /* Adds a processor to a set, making the set if it is new. A NULL `name` stands for the type. */
 SINEW_API bool sinew_builder_add(SinewBuilder *builder, const char *set, const char *type, const char *name,

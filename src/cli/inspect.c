@@ -93,9 +93,8 @@ static json_t *describe_springs(const OpenModel *open, SinewError *error) {
         builder && sn_propose_rig(builder, open->model, open->skeleton, error) ? json_array() : NULL;
     SN_EACH (set, list ? sn_value_get(builder->document, "sets") : NULL) {
         SN_EACH (processor, sn_value_get(set, "processors")) {
-            if (strcmp(sn_value_get_text(processor, "type", ""), "spring") == 0)
-                json_array_append_new(
-                    list, json_string(sn_value_get_text(processor, "root", sn_processor_name(processor))));
+            SN_EACH (chain, sn_value_get(processor, "chains"))
+                json_array_append_new(list, json_string(sn_value_get(chain, "joints")->first->text));
         }
     }
     sinew_builder_destroy(builder);

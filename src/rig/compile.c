@@ -174,6 +174,8 @@ static bool compile(SinewRig *rig, const Value *document, Faults *faults, SinewE
            read_tags(rig, sn_value_get(document, "tags"), faults, error) &&
            (sn_read_limits(rig, sn_value_get(document, "limits"), error) ||
             sn_tolerate(rig, faults, "limits", error)) &&
+           (sn_read_colliders(rig, sn_value_get(document, "colliders"), error) ||
+            sn_tolerate(rig, faults, "colliders", error)) &&
            read_sets(rig, sn_value_get(document, "sets"), faults, error) &&
            (sn_schedule(rig, error) || note_cycle(rig, faults, error)) && sn_lay_out(rig, error);
 }

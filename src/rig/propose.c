@@ -1,6 +1,7 @@
 /* A first rig for a skeleton, with everything that was worked out written down so that it can be edited. */
 #include "anatomy/anatomy.h"
 #include "rig/builder.h"
+#include "rig/propose_springs.h"
 #include "rig/tables.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@ typedef struct Proposal {
     Arena *arena;
     Anatomy anatomy;
     TagList tags;
+    const Value *held; /* what the builder has already */
     Value *rig, *sets;
 } Proposal;
 
@@ -36,7 +38,8 @@ static bool propose_tags(const Proposal *proposal) {
     for (int i = 0; i < proposal->tags.count; i++) {
         JointLabel spare;
         const Tag *tag = &proposal->tags.tags[i];
-        if (!put_text(proposal, tags, tag->name, sn_joint_label(proposal->skeleton, tag->joint, &spare)))
+        if (!sn_value_get(sn_value_get(proposal->held, "tags"), tag->name) &&
+            !put_text(proposal, tags, tag->name, sn_joint_label(proposal->skeleton, tag->joint, &spare)))
             return false;
     }
     return tags != NULL;
@@ -78,6 +81,17 @@ static bool propose_walker(const Proposal *proposal) {
     return true;
 }
 
+static bool propose_springs(const Proposal *proposal) {
+    SN_EACH (set, sn_value_get(proposal->held, "sets")) {
+        SN_EACH (processor, sn_value_get(set, "processors")) {
+            if (strcmp(sn_value_get_text(processor, "type", ""), "spring") == 0)
+                return true;
+        }
+    }
+    return sn_propose_springs(&(RigDraft){proposal->arena, proposal->skeleton, &proposal->tags},
+                              &proposal->anatomy, proposal->sets);
+}
+
 static bool propose(Proposal *proposal, SinewError *error) {
     Arena *arena = proposal->arena;
     if (!sn_anatomy_find(&proposal->anatomy, proposal->skeleton, NULL, 0, arena, error) ||
@@ -86,7 +100,7 @@ static bool propose(Proposal *proposal, SinewError *error) {
     proposal->rig = sn_value_new(arena, VALUE_OBJECT);
     proposal->sets = sn_value_put(proposal->rig, "sets", sn_value_new(arena, VALUE_LIST));
     return (proposal->sets && sn_value_put(proposal->rig, "version", sn_value_float(arena, SN_RIG_VERSION)) &&
-            propose_tags(proposal) && propose_walker(proposal)) ||
+            propose_tags(proposal) && propose_walker(proposal) && propose_springs(proposal)) ||
            sn_fail_memory(error);
 }
 
@@ -94,7 +108,7 @@ bool sinew_builder_propose(SinewBuilder *builder, const SinewSkeleton *skeleton,
     if (!builder || !skeleton)
         return sn_fail(error, SINEW_ERROR_INPUT, "a proposal needs a builder and a skeleton");
     Arena arena = sn_arena(&builder->arena.allocator);
-    Proposal proposal = {.skeleton = skeleton, .arena = &arena};
+    Proposal proposal = {.skeleton = skeleton, .arena = &arena, .held = builder->document};
     bool done = propose(&proposal, error) && sn_builder_merge(builder, proposal.rig, error);
     sn_arena_release(arena);
     return done;
