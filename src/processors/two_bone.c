@@ -15,7 +15,8 @@ static const Setting rows[] = {
     {SETUP(Setup, middle), .type = SETTING_JOINT,
      .meaning = "The elbow or the knee; found when absent. Other joints inside the limb are carried along."},
     {SETUP(Setup, bend), VECTOR(0, 0, 0, NULL),
-     .meaning = "The way that a straight limb's elbow goes, in model space at rest; found when absent."},
+     .meaning = "The way that the elbow goes when the limb is nearly straight, in model space at rest; found "
+                "when absent."},
     {LIVE(Settings, rotation_weight), SHARE(SINEW_WORD(0)), .words = "auto",
      .meaning =
          "How far the tip takes the target's rotation. \"auto\" is 1, or 0 when the target is a joint."},

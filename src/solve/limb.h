@@ -14,6 +14,7 @@ typedef struct Limb {
     int count, middle;
     Vec3 hinge;         /* that a straight limb bends about, in the space of the middle's parent */
     bool hinge_trusted; /* it comes from the rig, and is no guess */
+    float ignored_sine; /* of a bend at rest that the hinge overrules */
     bool two_way;       /* a hinge limit lets the elbow bend to either side */
     const JointLimit *root_limit, *middle_limit, *tip_limit; /* each may be NULL */
 } Limb;

@@ -33,7 +33,7 @@ SN_INLINE WHinge wlimb_hinge(const Limb *limb, WVec3 upper, WVec3 lower, WBones 
     WVec3 axis = wv3_splat(limb->hinge);
     if (!limb_is_hinged(limb)) {
         *bones = wbones(upper, lower);
-        return wbones_hinge(bones, axis, limb->hinge_trusted);
+        return wbones_hinge(bones, axis, limb->hinge_trusted, limb->ignored_sine);
     }
     *bones = wbones(wv3_reject(upper, axis), wv3_reject(lower, axis));
     WideMask against = wv3_dot(wv3_cross(bones->upper, bones->lower), axis) < -1e-3f;

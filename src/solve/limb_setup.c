@@ -2,7 +2,11 @@
 #include "solve/limb_bones.h"
 #include "solve/narrow.h"
 
-#define TRUSTED_SINE 0.05f /* a rest pose bent by less may be bent by accident */
+/* A rest pose is often bent a little by accident. Trust a clear bend, or a slight one to the expected side.
+ */
+#define CLEAR_SINE 0.17f
+#define SLIGHT_SINE 0.03f
+#define MOST_IGNORED_SINE 0.12f
 
 static Matrix follow(const Matrix *parent, const Transform *joint) {
     Matrix local = m_from_transform(joint);
@@ -69,7 +73,8 @@ void sn_limb_find_hinge(Limb *limb, const Transform *joints, Vec3 side, bool tol
     Vec3 own = v3_cross(along, v3_unit(q_rotate(joints[limb->middle].rotation, forearm)));
     Matrix outward = wm_lane(&parts.outward, 0), inward = m_inverse(&outward);
     Vec3 guess = v3_cross(v3_unit(m_vector(&inward, side)), along);
-    limb->hinge_trusted = told || v3_length(own) > TRUSTED_SINE;
+    limb->hinge_trusted = told || v3_length(own) > CLEAR_SINE || v3_dot(own, v3_unit(guess)) > SLIGHT_SINE;
+    limb->ignored_sine = told ? f_min(v3_length(own), MOST_IGNORED_SINE) : 0;
     limb->hinge = v3_unit_or(!told && v3_length(own) > SN_STRAIGHT_SINE / 10 ? own : guess, v3(1, 0, 0));
     if (limb_is_hinged(limb))
         hinge_from_limit(limb, upper, forearm);

@@ -40,8 +40,9 @@ SN_INLINE WBones wbones(WVec3 upper, WVec3 lower) {
 }
 
 /* The pose's own hinge, fading into `hint` as the limb straightens. A `trusted` hint also tells a joint that
- * is locked just past straight from one that bends the other way. */
-SN_INLINE WHinge wbones_hinge(const WBones *bones, WVec3 hint, bool trusted) {
+ * is locked just past straight from one that bends the other way. A bend whose sine is up to `ignored` counts
+ * as none. */
+SN_INLINE WHinge wbones_hinge(const WBones *bones, WVec3 hint, bool trusted, float ignored) {
     WVec3 own = wv3_cross(bones->upper, bones->lower);
     Wide sine = wv3_length(own);
     WHinge hinge = {wv3_scale(own, 1.0f / sine), sine < 0.0f};
@@ -53,8 +54,10 @@ SN_INLINE WHinge wbones_hinge(const WBones *bones, WVec3 hint, bool trusted) {
             hinge.overstretched =
                 (agreement < -0.7f * sine) & (wv3_dot(bones->upper, bones->lower) > 0.0f) & slight;
         own = wv3_select(hinge.overstretched, wv3_negate(own), own);
-        Wide doubt = (trusted ? SN_STRAIGHT_SINE : SN_STRAIGHT_SINE / 10) - sine;
-        own = wv3_select(doubt > 0.0f, wv3_add_scaled(own, hint, doubt), own);
+        Wide kept = wf_max(sine - ignored, wf_splat(0));
+        Wide doubt =
+            wf_max((trusted ? SN_STRAIGHT_SINE : SN_STRAIGHT_SINE / 10) + ignored - kept, wf_splat(0));
+        own = wv3_add_scaled(wv3_scale(own, kept / wf_max(sine, wf_splat(SN_TINY))), hint, doubt);
         hinge.axis = wv3_select(slight, waim_across(own, bones->upper, hint), hinge.axis);
     }
 
@@ -109,7 +112,7 @@ typedef struct WTwoBoneTurns {
  * its plane when that is zero. `hint` is the hinge of a straight limb. */
 static inline WTwoBoneTurns wtwo_bone(WVec3 upper, WVec3 lower, WVec3 target, WVec3 pole, WVec3 hint) {
     WBones bones = wbones(upper, lower);
-    WHinge hinge = wbones_hinge(&bones, hint, false);
+    WHinge hinge = wbones_hinge(&bones, hint, false, 0);
     WBend bend = wbones_bend(&bones, &hinge, wv3_length(target));
     WVec3 bent = wv3_unit(bend.chord), chord = wv3_unit_or(wv3_add(upper, lower), bent),
           aim = wv3_unit_or(target, chord);

@@ -100,6 +100,20 @@ static SinewSkeleton *skeleton_of(const Bones *bones) {
     return skeleton;
 }
 
+TEST(a_told_side_overrules_an_accidental_bend_at_rest) {
+    const TestJoint joints[] = {
+        {"hip", -1, {0, 1, 0}}, {"knee", 0, {0.015f, -0.5f, 0}}, {"ankle", 1, {-0.015f, -0.5f, 0}}};
+    for (int told = 0; told < 2; told++) {
+        Scene scene = scene_create(test_skeleton(joints, 3),
+                                   told ? RIG("", LIMB(", 'bend': [0, 0, 1]")) : RIG("", LIMB("")));
+        scene_set_target(&scene, "foot", CROUCH);
+        scene_update(&scene, 0);
+        assert_vec3_near(scene_position(&scene, "ankle"), CROUCH, 1e-4);
+        assert_vec3_near(scene_position(&scene, "knee"), told ? v3(0, 0.6f, 0.3f) : v3(0.3f, 0.6f, 0), 0.02);
+        finish(&scene);
+    }
+}
+
 static void set_pose_target(const Scene *scene, SinewCharacter *character, const char *name, Vec3 at,
                             Quat rotation) {
     assert_true(sinew_character_set_target(character, scene_find(scene, SINEW_TARGET, name),
@@ -354,6 +368,7 @@ TEST_MAIN(cmocka_unit_test(weights_blend_rotations_and_zero_changes_no_bit),
           cmocka_unit_test(the_tip_arrives_whatever_came_before_it_in_the_frame),
           cmocka_unit_test(of_two_layers_the_later_wins),
           cmocka_unit_test(a_straight_leg_with_no_usable_pole_bends_forwards_or_as_told),
+          cmocka_unit_test(a_told_side_overrules_an_accidental_bend_at_rest),
           cmocka_unit_test(any_scale_above_the_root_is_exact),
           cmocka_unit_test(a_limb_under_a_joint_scaled_to_nothing_is_left_alone),
           cmocka_unit_test(matched_targets_reproduce_any_pose),
