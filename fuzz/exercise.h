@@ -3,6 +3,7 @@
 #define FUZZ_EXERCISE_H
 
 #include "io/bvh/bvh.h"
+#include "io/gltf/build.h"
 #include "pose/clip.h"
 
 #include <stdlib.h>
