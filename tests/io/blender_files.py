@@ -60,6 +60,9 @@ def ground():
 
 
 def capture(path):
+    from io_anim_bvh import import_bvh
+
+    import_bvh.open = lambda name, mode: open(name)  # it asks for a mode that Python 3.11 dropped
     bpy.ops.import_anim.bvh(filepath=str(path), frame_start=0, rotate_mode="QUATERNION")
     return heads(bpy.context.object, 60)
 
