@@ -39,7 +39,7 @@ static bool check_outputs(const Shot *shot, const Arguments *arguments, SinewErr
     const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
     const char *files[] = {shot->ground,    shot->rig_path, shot->tree->source,
                            shot->clip_from, shot->model,    output};
-    return check_spares(output, files, 4, error) &&
+    return sn_check_output_name(output, error) && check_spares(output, files, 4, error) &&
            (!report || check_spares(report, files, SN_COUNT(files), error));
 }
 

@@ -238,6 +238,7 @@ json_t *sn_shot_schema(void) {
         {"rig", "A rig file, or the rig itself.", either(typed("string"), rig_body())},
         {"clip", "The clip to play in a loop: its name, or #0.", typed("string")},
         {"clip_from", "Another file to take the clip from, retargeted by tags.", typed("string")},
+        {"clip_up", "Which way is up in that file.", axis_schema()},
         {"ground", "The ground's file.", typed("string")},
         {"duration", "Seconds.", json_pack("{sssi}", "type", "number", "minimum", 0)},
         {"fps", "Frames a second.",

@@ -37,7 +37,8 @@ static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *e
     }
     if (!sn_value_put(shot, "with_ground", sn_value_bool(arena, sn_option(arguments, "with-ground") != NULL)))
         return sn_fail_memory(error);
-    return put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
+    return put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
+           put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
            put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
            put_number(shot, "speed", arguments, error) && put_number(shot, "fps", arguments, error);
 }
@@ -67,6 +68,7 @@ const Command sn_walk_command = {
             {"rig", "FILE", "a rig with a walker (default: what `sinew rig` writes)"},
             {"clip", "NAME", "a clip to loop under the walk, or #0"},
             {"clip-from", "FILE", "take that clip, or the first, from another file"},
+            {"clip-up", "AXIS", "which way is up in that file (default: +Y, or --up without --ground)"},
             {"fps", "N", "frames a second (default: 60)"},
             SET_OPTION,
             {"with-ground", NULL, "put the ground in the output too"},

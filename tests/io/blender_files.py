@@ -63,8 +63,8 @@ def capture(path):
     from io_anim_bvh import import_bvh
 
     import_bvh.open = lambda name, mode: open(name)  # it asks for a mode that Python 3.11 dropped
-    bpy.ops.import_anim.bvh(filepath=str(path), frame_start=0, rotate_mode="QUATERNION")
-    return heads(bpy.context.object, 60)
+    bpy.ops.import_anim.bvh(filepath=str(path), frame_start=1, rotate_mode="QUATERNION")
+    return heads(bpy.context.object, 61)
 
 
 def fresh(make, *arguments):

@@ -59,8 +59,8 @@ class Assets(BakeCase):
                                          ASSETS / "conformance/draco/Astronaut_FinnTheFrog.glb"]):
             model = ASSETS / "conformance/Fox/glTF/Fox.gltf"
             output = self.bake(model, f"ground{number}.glb", duration=0.2, ground=ground, with_ground=True)
-            had, has = gltf_validator.errors(ground, output)
-            self.assertEqual([e["code"] for e in had], [e["code"] for e in has])
+            own, added, has = gltf_validator.errors(model, ground, output)
+            self.assertEqual(sorted(e["code"] for e in own + added), sorted(e["code"] for e in has))
         self.assertEqual(gltf_validator.new_errors(pairs), [])
 
 

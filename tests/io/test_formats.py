@@ -21,7 +21,7 @@ def farthest(points, others):
 def skin(model, world):
     import gltf
 
-    return gltf.Surface(model).pose(world).reshape(-1, 3)
+    return gltf.Surface(model).pose(world[0])
 
 
 @unittest.skipUnless(shutil.which("blender") and gltf_validator.AVAILABLE, "needs Blender and the validator")

@@ -19,7 +19,7 @@ def humanoid(model):
 def limb(model, *nodes):
     """The path of each joint, their places at rest, and the limb's length."""
     rest = model.world()[0, nodes, :3, 3]
-    return frames(model)[1][:, nodes, :3, 3], rest, np.linalg.norm(np.diff(rest, axis=0), axis=1).sum()
+    return frames(model)[1][:-1, :, :3, 3][:, nodes], rest, np.linalg.norm(np.diff(rest, axis=0), axis=1).sum()
 
 
 def unit(vectors):
@@ -67,7 +67,9 @@ class Retarget(BakeCase):
         self.assertLess(np.abs(own - moved)[..., :3, 3].max(), 0.01)
 
     def test_another_kind_of_creature_is_refused(self):
-        result = self.sinew("walk", ASSETS / "creatures/m2m_horse.glb", "--clip-from", CAPTURE, "-o", self.folder / "x.glb")
+        shot = self.folder / "horse.json"
+        shot.write_text(f'{{"version": 1, "model": "{ASSETS}/creatures/m2m_horse.glb", "clip_from": "{CAPTURE}"}}')
+        result = self.sinew("bake", shot, "-o", self.folder / "horse.glb")
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stderr, "same kind of creature")
 

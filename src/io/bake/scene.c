@@ -8,17 +8,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool retarget_clip(Scene *scene, const char *name, SinewError *error) {
+    const TagList *own = &scene->rig->tags;
+    SinewTag *tags = SN_NEW(scene->arena, SinewTag, own->count);
+    if (!tags)
+        return sn_fail_memory(error);
+    for (int i = 0; i < own->count; i++)
+        tags[i] = (SinewTag){own->tags[i].name, own->tags[i].joint};
+    SinewModelOptions options = scene->options;
+    options.up = scene->shot->clip_up;
+    SinewModel *source = sn_open_model(scene->shot->clip_from, &options, error);
+    if (source)
+        scene->clip = sn_model_retarget(scene->model, scene->skeleton, tags, own->count, source, name, error);
+    sinew_model_destroy(source);
+    return scene->clip || sn_value_locate(sn_value_get(scene->shot->tree, "clip_from"), error);
+}
+
+/* After the rig is compiled, since its tags guide retargeting. */
 static bool open_clip(Scene *scene, SinewError *error) {
-    const Shot *shot = scene->shot;
-    const Value *clip = sn_value_get(shot->tree, "clip");
-    if (shot->clip_from) {
-        SinewModel *source = sn_open_model(shot->clip_from, &scene->options, error);
-        if (source)
-            scene->clip = sinew_model_retarget_clip(scene->model, scene->skeleton, source,
-                                                    clip ? clip->text : NULL, error);
-        sinew_model_destroy(source);
-        return scene->clip || sn_value_locate(sn_value_get(shot->tree, "clip_from"), error);
-    }
+    const Value *clip = sn_value_get(scene->shot->tree, "clip");
+    if (scene->shot->clip_from)
+        return retarget_clip(scene, clip ? clip->text : NULL, error);
     if (clip)
         scene->clip = sinew_model_create_clip(scene->model, scene->skeleton, clip->text, error);
     return !clip || scene->clip || sn_value_locate(clip, error);
@@ -32,7 +42,7 @@ static bool open_model(Scene *scene, SinewError *error) {
     if (!scene->model)
         return sn_value_locate(sn_value_get(shot->tree, "model"), error);
     scene->skeleton = sinew_model_create_skeleton(scene->model, error);
-    return scene->skeleton && open_clip(scene, error);
+    return scene->skeleton != NULL;
 }
 
 static bool has_vrm_extension(const json_t *object) {
@@ -184,7 +194,8 @@ static bool settle_settings(Scene *scene, SinewError *error) {
 
 bool sn_scene_open(Scene *scene, SinewError *error) {
     scene->walker = -1;
-    return open_model(scene, error) && make_character(scene, error) && choose_walker(scene, error) &&
+    return open_model(scene, error) && make_character(scene, error) && open_clip(scene, error) &&
+           choose_walker(scene, error) &&
            sn_timeline_read(&scene->timeline, scene->shot->tree, scene->rig, scene->arena, error) &&
            settle_settings(scene, error) && sn_stage_set(scene, error);
 }

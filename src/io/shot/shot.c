@@ -9,9 +9,9 @@
 #include <string.h>
 
 const char *const sn_shot_keys[] = {
-    "version", "model",       "rig",          "clip",     "clip_from", "ground", "duration", "fps",
-    "root",    "targets",     "parameters",   "settings", "path",      "speed",  "walker",   "forward",
-    "up",      "with_ground", "ground_nodes", "library",  SN_CUE_KEYS, NULL};
+    "version", "model",       "rig",          "clip",     "clip_from", "ground",    "duration", "fps",
+    "root",    "targets",     "parameters",   "settings", "path",      "speed",     "walker",   "forward",
+    "up",      "with_ground", "ground_nodes", "library",  "clip_up",   SN_CUE_KEYS, NULL};
 
 bool sn_read_axis(const char *text, SinewVec3 *axis, SinewError *error) {
     const char *letter = text + (*text == '-' || *text == '+');
@@ -232,7 +232,10 @@ bool sn_shot_read(Shot *shot, const Value *tree, const char *file, Arena *arena,
     shot->with_ground = with_ground && with_ground->number != 0;
     return read_files(shot, file, arena, error) && read_timing(shot, error) &&
            read_walk(shot, arena, error) && read_axis(tree, "forward", &shot->forward, error) &&
-           read_axis(tree, "up", &shot->ground_up, error) && check_timeline(tree, error);
+           read_axis(tree, "up", &shot->ground_up, error) &&
+           read_axis(tree, shot->ground || sn_value_get(tree, "clip_up") ? "clip_up" : "up", &shot->clip_up,
+                     error) &&
+           check_timeline(tree, error);
 }
 
 bool sn_shot_load(Shot *shot, const char *file, Arena *arena, SinewError *error) {

@@ -17,6 +17,7 @@ typedef struct Shot {
     double duration;     /* negative when the walk or the clip decides it */
     SinewVec3 forward;   /* the model's; zero when it is not given */
     SinewVec3 ground_up; /* likewise, the ground file's up */
+    SinewVec3 clip_up;   /* and that of `clip_from` */
     bool with_ground;    /* the output gets the ground too */
     bool walks;          /* a walker follows a path */
     int path_count;      /* 0 when the path is to be found */
