@@ -104,6 +104,15 @@ static bool prepare_limb(const Preparation *preparation, Setup *setup) {
     return true;
 }
 
+/* Those carried along count too. Something else that turns one then runs in list order, where it would
+ * otherwise depend on the limb and the limb on it. */
+static bool claim_joints(Preparation *preparation, const Setup *setup) {
+    for (int j = 0; j < setup->limb.count; j++)
+        if (!sn_prepare_writes(preparation, setup->joints[j]))
+            return false;
+    return true;
+}
+
 static bool prepare(Preparation *preparation) {
     Setup *setup = preparation->setup;
     const Settings *settings = preparation->settings;
@@ -114,8 +123,7 @@ static bool prepare(Preparation *preparation) {
            pole_prepare(preparation, &setup->rest, setup->root, setup->tip, setup->pole, setup->pole_rest,
                         settings->pole_angle) &&
            prepare_limb(preparation, setup) && warn_of_chasing(preparation, setup->root, setup->target) &&
-           sn_prepare_writes(preparation, setup->root) && sn_prepare_writes(preparation, setup->middle) &&
-           sn_prepare_writes(preparation, setup->tip);
+           claim_joints(preparation, setup);
 }
 
 static Wide rotation_weight(const Step *step, const Setup *setup, const WTarget *target) {

@@ -172,8 +172,10 @@ bool sn_chain_prepare(Preparation *preparation, ChainSetup *setup, bool root_tra
         !note_sole_target(preparation, setup))
         return false;
     sn_chain_plan(&setup->plan);
+    /* Joints held inside the chain count too, so that whatever else turns one runs in list order. */
     for (int j = 0; j < setup->plan.joint_count; j++)
-        if ((j == 0 || chain_turns(&setup->plan, j)) && !sn_prepare_writes(preparation, setup->joints[j]))
+        if ((j == 0 || setup->plan.serves[j] || chain_turns(&setup->plan, j)) &&
+            !sn_prepare_writes(preparation, setup->joints[j]))
             return false;
     return true;
 }

@@ -1,9 +1,7 @@
 /* What the parts of the chain solver share.
  *
- * The method is damped least squares whose damping follows the error, after Sugihara,
- * "Solvability-unconcerned inverse kinematics by the Levenberg-Marquardt method" (2011). No step is ever
- * rejected, so the result is a continuous function of the goals. Lengths in errors and columns are shares of
- * the chain's length. */
+ * The method is damped least squares whose damping follows the error. No step is ever rejected, so the result
+ * is a continuous function of the goals. Lengths in errors and columns are shares of the chain's length. */
 #ifndef SN_SOLVE_CHAIN_WORK_H
 #define SN_SOLVE_CHAIN_WORK_H
 

@@ -227,6 +227,43 @@ TEST(a_chain_does_not_bend_at_a_twist_joint) {
     finish(&scene);
 }
 
+TEST(something_else_may_turn_a_joint_inside_the_limb) {
+    const TestJoint joints[] = {{"hip", -1, {0, 1, 0}},
+                                {"twist", 0, {0, -0.25f, 0}},
+                                {"knee", 1, {0, -0.25f, 0}},
+                                {"ankle", 2, {0, -0.5f, 0}}};
+#define TWIST "{'type': 'offset', 'joint': 'twist', 'rotation': [0, 0.6, 0, 0.8]}, "
+    const char *const rigs[] = {RIG("", TWIST LIMB("")), RIG("", TWIST CHAIN(""))};
+    for (int i = 0; i < 2; i++) {
+        Scene scene = scene_create(test_skeleton(joints, 4), rigs[i]);
+        scene_set_target(&scene, "foot", CROUCH);
+        scene_update(&scene, 0);
+        assert_null(sinew_rig_warning(scene.rig, 0));
+        assert_vec3_near(scene_position(&scene, "ankle"), CROUCH, 1e-4);
+        finish(&scene);
+    }
+}
+
+TEST(a_chain_of_a_thousand_bones_arrives) {
+    enum { COUNT = 1001 };
+    static TestJoint joints[COUNT];
+    for (int j = 0; j < COUNT; j++)
+        joints[j] = (TestJoint){j == 0           ? "hip"
+                                : j == COUNT - 1 ? "ankle"
+                                                 : NULL,
+                                j - 1,
+                                {0, j ? 0.001f : 0, 0}};
+    Scene scene = scene_create(test_skeleton(joints, COUNT), RIG("", CHAIN("")));
+    Random random = {34};
+    for (int i = 0; i < 40; i++) {
+        Vec3 target = v3_scale(i % 4 ? random_direction(&random) : v3(0, 1, 0), 0.025f * (float)i);
+        scene_set_target(&scene, "foot", target);
+        scene_update(&scene, 0);
+        assert_vec3_near(scene_position(&scene, "ankle"), target, 1e-4);
+    }
+    finish(&scene);
+}
+
 TEST(a_bad_set_up_names_its_joint) {
     const char *const cases[][2] = {
         {RIG("'knee': {'type': 'hinge', 'axis': [1, 0, 0], 'min': 9, 'max': 5}", ""),
@@ -375,6 +412,8 @@ TEST_MAIN(cmocka_unit_test(weights_blend_rotations_and_zero_changes_no_bit),
           cmocka_unit_test(a_resting_angle_still_follows_its_pole),
           cmocka_unit_test(a_capped_chain_turns_no_faster_and_then_arrives),
           cmocka_unit_test(a_chain_does_not_bend_at_a_twist_joint),
+          cmocka_unit_test(something_else_may_turn_a_joint_inside_the_limb),
+          cmocka_unit_test(a_chain_of_a_thousand_bones_arrives),
           cmocka_unit_test(a_bad_set_up_names_its_joint),
           cmocka_unit_test(the_drawn_limit_is_the_one_that_holds),
           cmocka_unit_test(every_width_gives_the_same_bits))
