@@ -1,11 +1,5 @@
 # The program `sinew`, and the target `reference`, which rewrites the docs that come from the settings tables.
 file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.c)
-# Until the library has a walker, the program links calls that say so.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/processors/list.h)
-file(STRINGS src/processors/list.h has_walker REGEX "\\(walker\\)")
-if(has_walker)
-    list(FILTER cli_sources EXCLUDE REGEX "no_walker\\.c$")
-endif()
 add_executable(sinew-cli ${cli_sources})
 sinew_configure(sinew-cli)
 set_target_properties(sinew-cli PROPERTIES OUTPUT_NAME sinew RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -58,15 +58,8 @@ static Value *add_processor(const Proposal *proposal, Value *processors, const c
     return put_text(proposal, processor, "type", type) ? processor : NULL;
 }
 
-static bool has_type(const char *name) {
-    int index = 0;
-    while (sn_processor_type(index) && strcmp(sn_processor_type(index)->settings->name, name) != 0)
-        index++;
-    return sn_processor_type(index) != NULL;
-}
-
 static bool propose_walker(const Proposal *proposal) {
-    if (proposal->anatomy.leg_count == 0 || !has_type("walker"))
+    if (proposal->anatomy.leg_count == 0)
         return true;
     Value *walker = add_processor(proposal, add_set(proposal, "Walk"), "walker");
     Value *legs = sn_value_put(walker, "legs", sn_value_new(proposal->arena, VALUE_LIST));

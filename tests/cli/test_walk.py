@@ -2,11 +2,9 @@
 
 import json
 import re
-import subprocess
-import sys
 import unittest
 
-from harness import PROGRAM, Baked, Command
+from harness import Baked, Command
 
 SUMMARY = r"(\d+) legs, (\d+) steps over ([\d.]+) leg lengths, slide ([\d.]+), sink ([\d.]+) \(worst ([\d.]+)\)\n$"
 SHORT = ["demo:creature", "--path", "1,2,0 1,2,3", "--speed", "1", "--fps", "30"]
@@ -76,6 +74,4 @@ class Walks(Command):
 
 
 if __name__ == "__main__":
-    if subprocess.run([PROGRAM, "settings", "walker"], capture_output=True, check=False).returncode != 0:
-        sys.exit(77)
     unittest.main()

@@ -1,0 +1,120 @@
+/* Every clocked gait is three numbers: how long after the row behind it a row of legs lifts, how long after
+ * the left side the right does, and the share of a stride on the ground. Blending them blends gaits. */
+#include "walk/walk.h"
+
+#define GAIT_CHANGE_TIME 0.35f
+#define SETTLING_FREQUENCY 1.3f
+
+typedef struct Pattern {
+    float row_lag, side_lag, duty;
+} Pattern;
+
+static Pattern blend_patterns(Pattern a, Pattern b, float t) {
+    t = f_smoothstep(t);
+    return (Pattern){f_lerp(a.row_lag, b.row_lag, t), f_lerp(a.side_lag, b.side_lag, t),
+                     f_lerp(a.duty, b.duty, t)};
+}
+
+static Pattern named_pattern(const Stance *stance, GaitName name) {
+    float legs = (float)i_max(stance->leg_count, 2);
+    switch (name) {
+    case GAIT_RUN:
+        return (Pattern){0.5f, 0.5f, 0.36f};
+    case GAIT_TROT:
+        return (Pattern){0.5f, 0.5f, 0.46f};
+    case GAIT_PACE:
+        return (Pattern){0, 0.5f, 0.5f};
+    case GAIT_GALLOP:
+        return (Pattern){0.42f, 0.14f, 0.3f};
+    case GAIT_TRIPOD:
+        return (Pattern){0.5f, 0.5f, 0.55f};
+    case GAIT_RIPPLE:
+        return (Pattern){stance->row_count > 5 ? 0.2f : 1.0f / 3, 0.5f, 0.68f};
+    case GAIT_WAVE:
+        return (Pattern){1 / legs, 0.5f, f_clamp(1.02f - 1 / legs, 0.6f, 0.9f)};
+    default:
+        return stance->biped ? (Pattern){0, 0.5f, 0.62f} : (Pattern){0.25f, 0.5f, 0.66f};
+    }
+}
+
+/* Animals change gait at speeds that depend on their leg length alone. */
+static Pattern pattern_for_speed(const Stance *stance, float speed) {
+    Pattern walk = named_pattern(stance, GAIT_WALK);
+    if (stance->biped)
+        return blend_patterns(walk, named_pattern(stance, GAIT_RUN), (speed - 1.8f) / 0.7f);
+    if (stance->leg_count > 4) {
+        float fast = stance->row_count > 5   ? (speed - 2) / 4
+                     : stance->row_count > 3 ? speed / 1.8f
+                                             : speed / 0.8f;
+        return blend_patterns(named_pattern(stance, GAIT_RIPPLE), named_pattern(stance, GAIT_TRIPOD), fast);
+    }
+    if (stance->sprawled)
+        return blend_patterns(walk, named_pattern(stance, GAIT_TRIPOD), (speed - 0.3f) / 0.8f);
+    return blend_patterns(blend_patterns(walk, named_pattern(stance, GAIT_TROT), (speed - 1.4f) / 0.6f),
+                          named_pattern(stance, GAIT_GALLOP), (speed - 3.6f) / 0.8f);
+}
+
+float sn_gait_offset(const Walk *walk, int leg) {
+    const Gait *gait = &walk->state->gait;
+    const Leg *geometry = &walk->stance->legs[leg];
+    bool second = geometry->side == SIDE_RIGHT || (geometry->side == SIDE_MIDDLE && leg % 2);
+    return gait->row_lag * (float)(walk->stance->row_count - 1 - geometry->row) +
+           (second ? gait->side_lag : 0) + walk->legs[leg].phase;
+}
+
+/* An upright leg has less room sideways, so that speed counts for more. */
+static float pace_of(const Walk *walk) {
+    const Base *base = &walk->state->base;
+    float forward = v3_dot(base->velocity, base->forward), sideways = v3_dot(base->velocity, base_side(base));
+    float rim = f_abs(base->turn_rate) * f_max(walk->stance->radius, 0.3f);
+    if (walk->stance->sprawled)
+        return f_sqrt(forward * forward + sideways * sideways) + 0.7f * rim;
+    sideways = 2.2f * f_abs(sideways) + 1.3f * rim;
+    return f_sqrt(forward * forward + sideways * sideways);
+}
+
+static void choose_pattern(const Walk *walk, float speed) {
+    const WalkerSettings *settings = walk->settings;
+    Gait *gait = &walk->state->gait;
+    GaitName name = (GaitName)settings->gait;
+    Pattern wanted =
+        name <= GAIT_REACTIVE ? pattern_for_speed(walk->stance, speed) : named_pattern(walk->stance, name);
+    float blend = gait->parked ? 1 : 1 - decay_of(walk->delta_time / GAIT_CHANGE_TIME);
+    gait->row_lag = f_lerp(gait->row_lag, wanted.row_lag, blend);
+    gait->side_lag = f_lerp(gait->side_lag, wanted.side_lag, blend);
+    gait->duty = f_lerp(gait->duty, or_auto(settings->duty, wanted.duty), blend);
+}
+
+void sn_gait_advance(const Walk *walk) {
+    const Stance *stance = walk->stance;
+    const Base *base = &walk->state->base;
+    Gait *gait = &walk->state->gait;
+    gait->pace = pace_of(walk);
+    /* It steps for the speed that it is gathering, or its last legs would be left behind. */
+    float speed = v3_length(base->velocity);
+    float gathering = base->steering ? base->wanted_speed - speed : 0.4f * base->acceleration;
+    float pace = gait->pace + f_clamp(gathering, 0, 1.5f);
+    choose_pattern(walk, speed + f_clamp(gathering, 0, 0.5f));
+    float natural = (stance->sprawled ? 0.5f : 0.72f) * f_sqrt(f_max(pace, 0.25f));
+    gait->excursion = f_min(natural, stance->excursion) * walk->settings->stride;
+    float hurry = 1 + 0.35f * f_saturate(gathering / f_max(pace, 0.01f));
+    float least = f_lerp(SETTLING_FREQUENCY, 0.4f, f_smoothstep(pace / 0.15f));
+    gait->frequency = f_clamp(hurry * pace * gait->duty / gait->excursion, least, 12);
+    gait->clock += gait->frequency * walk->delta_time;
+    gait->clock -= f_floor(gait->clock);
+}
+
+float sn_step_duration(const Walk *walk, int leg, float length) {
+    const WalkerSettings *settings = walk->settings;
+    const Gait *gait = &walk->state->gait;
+    float time = or_auto(walk->legs[leg].step_time, f_min((1 - gait->duty) / gait->frequency, 0.55f));
+    StepTiming timing = (StepTiming)walk->legs[leg].step_timing;
+    if (timing == TIMING_DISTANCE) {
+        time = length / f_max(gait->pace * settings->step_speed, settings->step_speed_min);
+    } else if (timing == TIMING_SPEED) {
+        float fast =
+            (gait->pace - settings->slow_speed) / f_max(settings->fast_speed - settings->slow_speed, 1e-3f);
+        time *= f_lerp(settings->slow_step_scale, settings->fast_step_scale, f_saturate(fast));
+    }
+    return f_max(time, settings->step_time_min);
+}

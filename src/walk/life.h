@@ -1,0 +1,53 @@
+/* The motion of the rest of the body: spine, head, arms, wings and tails. The plan sets a few angles, the
+ * channels, and each driven joint turns by a fixed share of some of them. */
+#ifndef SN_WALK_LIFE_H
+#define SN_WALK_LIFE_H
+
+#include "walk/stance.h"
+
+#define SN_MAX_TAILS 2
+#define SN_TAIL_PROBES 3
+#define SN_DRIVE_TERMS 3
+
+/* Radians about stance axes, but for the first. */
+typedef enum Channel {
+    CHANNEL_ARMS_DOWN, /* a share */
+    CHANNEL_ARM_SWING, /* of the arms on the +x side */
+    CHANNEL_ELBOW_PLUS,
+    CHANNEL_ELBOW_MINUS,
+    CHANNEL_SPINE_YAW,
+    CHANNEL_SPINE_ROLL,
+    CHANNEL_HEAD_YAW,
+    CHANNEL_HEAD_PITCH,
+    CHANNEL_HEAD_ROLL,
+    CHANNEL_TAIL_YAW,
+    CHANNEL_TAIL_LIFT,
+    CHANNEL_COUNT = CHANNEL_TAIL_LIFT + SN_MAX_TAILS
+} Channel;
+
+/* One turn of one joint, in its parent's space: the sum of each channel times its vector. */
+typedef struct Drive {
+    int joint;
+    int count;
+    Channel channels[SN_DRIVE_TERMS];
+    Vec3 turns[SN_DRIVE_TERMS];
+} Drive;
+
+/* From the middle of the hips. */
+typedef struct Tail {
+    Vec3 root;
+    Vec3 probes[SN_TAIL_PROBES]; /* on its underside */
+} Tail;
+
+typedef struct Life {
+    int drive_count;
+    Drive *drives;
+    IntList arms; /* the upper joints of arms and wings that are lowered unless a clip moves them */
+    int tail_count;
+    Tail tails[SN_MAX_TAILS];
+    bool long_spine; /* it has hips at both ends */
+} Life;
+
+bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, Preparation *preparation);
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef SN_WALK_POSE_H
+#define SN_WALK_POSE_H
+
+#include "runtime/processor.h"
+
+/* Turns each lane's posture and foot goals into its pose, at full weight. */
+StepFunction SN_EACH_WIDTH(sn_walk_pose);
+
+#endif

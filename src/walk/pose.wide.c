@@ -1,0 +1,220 @@
+#include "walk/pose.h"
+
+#include "runtime/step.h"
+#include "walk/leg_solve.h"
+#include "walk/walker.h"
+
+#define KNEE_FOLLOWS_TOES 0.7f
+
+typedef struct WPosture {
+    WVec3 position;
+    WQuat rotation, to_model_rotation;
+    WMatrix to_model;
+    Wide channels[CHANNEL_COUNT];
+} WPosture;
+
+/* The start of a Foot. */
+typedef struct WFoot {
+    struct {
+        WVec3 point, normal, to_end;
+        WQuat rotation;
+        Wide toe_bend, curl, grip;
+    } goal;
+    WRoll roll;
+    WVec3 hip;
+} WFoot;
+
+/* The joint above a hip, which neighbouring legs often share. */
+typedef struct Girdle {
+    int joint;
+    WMatrix model, from_anchor;
+    WQuat to_anchor_rotation;
+} Girdle;
+
+typedef struct Poser {
+    Step *step;
+    const Walker *walker;
+    WPosture posture;
+    WMatrix model_to_body;
+    Girdle girdle;
+    Wide miss;
+} Poser;
+
+static size_t foot_offset(int leg, size_t member) {
+    return offsetof(WalkerState, feet) + (size_t)leg * sizeof(Foot) + member;
+}
+
+/* Puts a joint at a point of model space, turned from its rest pose by `turn` there. */
+static void place_joint(Step *step, int joint, WVec3 position, WQuat turn) {
+    const SinewSkeleton *skeleton = step->skeleton;
+    const WMatrix *parent = step_parent_model(step, joint);
+    WMatrix to_parent = wm_inverse(parent);
+    Matrix rest_parent = sn_rest_parent(skeleton, joint);
+    Quat rest = q_mul(m_rotation(&rest_parent), skeleton->rest[joint].rotation);
+    WTransform local = {wm_point(&to_parent, position),
+                        wq_unit(wq_mul(wq_mul(wq_inverse(wm_rotation(parent)), turn), wq_splat(rest))),
+                        wv3_splat(skeleton->rest[joint].scale)};
+    WIDE_SCATTER(step->poses, pose_offset(joint, 0), &local);
+    step_touch(step, joint);
+}
+
+/* The turn in model space that takes the rest pose to a rotation from stance axes. */
+static WQuat turn_from_rest(const Poser *poser, WQuat rotation) {
+    return wq_mul(wq_mul(poser->posture.to_model_rotation, rotation),
+                  wq_splat(q_inverse(poser->walker->stance.space.axes)));
+}
+
+static void place_body(Poser *poser) {
+    const Walker *walker = poser->walker;
+    const WPosture *posture = &poser->posture;
+    WMatrix body = wm_rigid(posture->rotation, posture->position),
+            to_model = wm_mul(&posture->to_model, &body);
+    poser->model_to_body = wm_inverse(&to_model);
+    for (int i = 0; i < walker->carriers.count; i++) {
+        int joint = walker->carriers.joints[i];
+        Vec3 rest = sn_stance_joint(&walker->stance.space, poser->step->skeleton, joint);
+        rest.y -= walker->stance.rest_height;
+        place_joint(poser->step, joint, wm_point(&to_model, wv3_splat(rest)),
+                    turn_from_rest(poser, posture->rotation));
+    }
+}
+
+static void drive_joints(const Poser *poser) {
+    const Life *life = &poser->walker->life;
+    for (const Drive *drive = life->drives; drive && drive < life->drives + life->drive_count; drive++) {
+        WVec3 turn = wv3_zero();
+        for (int i = 0; i < drive->count; i++)
+            turn =
+                wv3_add_scaled(turn, wv3_splat(drive->turns[i]), poser->posture.channels[drive->channels[i]]);
+        step_write_rotation(poser->step, drive->joint,
+                            wq_mul(wq_from_turn(turn), step_rotation(poser->step, drive->joint)));
+    }
+}
+
+/* A clip may have moved the legs' joints, and the solver counts on their rest pose. */
+static void reset_legs(const Poser *poser) {
+    Step *step = poser->step;
+    const IntList *owned = &poser->walker->owned;
+    for (int lane = 0; lane < step->count; lane++) {
+        for (int i = 0; i < owned->count; i++)
+            ((Transform *)step->poses[lane])[owned->items[i]] = step->skeleton->rest[owned->items[i]];
+    }
+    for (int i = 0; i < owned->count; i++)
+        step_touch(step, owned->items[i]);
+}
+
+static const Girdle *girdle_of(Poser *poser, const Leg *leg) {
+    Girdle *girdle = &poser->girdle;
+    int joint = poser->step->skeleton->parents[leg->joints[0].joint];
+    if (girdle->joint == joint)
+        return girdle;
+    girdle->joint = joint;
+    girdle->model = *step_model(poser->step, joint);
+    WMatrix from_model = wm_inverse(&girdle->model);
+    girdle->from_anchor = wm_mul(&from_model, &poser->posture.to_model);
+    girdle->to_anchor_rotation =
+        wq_mul(wq_inverse(poser->posture.to_model_rotation), wm_rotation(&girdle->model));
+    return girdle;
+}
+
+static void write_leg(Step *step, const Leg *leg, const LegSolution *solution) {
+    for (int i = 0; i < leg->count; i++) {
+        int joint = leg->joints[i].joint;
+        WQuat turn = i == 0 ? solution->hip_turn : hinge_turn(solution, i, leg->joints[i].local_hinge);
+        step_write_rotation(step, joint, wq_mul(turn, wq_splat(step->skeleton->rest[joint].rotation)));
+    }
+}
+
+/* `turn` is the sole's from rest, in the girdle's space. */
+static void write_flat_foot(Step *step, const Leg *leg, const LegSolution *solution, WQuat turn) {
+    WQuat from_shin = wq_mul(wq_inverse(solution->last_turn), turn);
+    WQuat local = wq_mul(wq_mul(wq_splat(leg->to_foot_parent), from_shin), wq_splat(q_inverse(leg->to_foot)));
+    step_write_rotation(step, leg->foot, wq_unit(local));
+}
+
+static void write_foot(const Poser *poser, const Leg *leg, const WFoot *foot, const LegSolution *solution,
+                       WVec3 end) {
+    Step *step = poser->step;
+    const Girdle *girdle = &poser->girdle;
+    WQuat rotation = foot->roll.rotation;
+    if (leg->toe >= 0) {
+        WQuat bend = wq_about(wv3_splat(AXIS_SIDE), foot->goal.toe_bend);
+        rotation = wq_mul(rotation, bend);
+        WQuat unbend = wq_make(wv3_scale(wv3_splat(leg->toe_hinge), -bend.x), bend.w);
+        step_write_rotation(step, leg->toe,
+                            wq_mul(unbend, wq_splat(step->skeleton->rest[leg->toe].rotation)));
+    }
+    if (leg->detached) {
+        WVec3 position = wv3_add(end, wq_rotate(solution->last_turn, wv3_splat(leg->foot_from_end)));
+        place_joint(step, leg->foot, wm_point(&girdle->model, position), turn_from_rest(poser, rotation));
+    } else if (leg->flat && poser->walker->goals_only == 0) {
+        WQuat in_girdle = wq_mul(wq_inverse(girdle->to_anchor_rotation), rotation);
+        write_flat_foot(step, leg, solution, wq_mul(in_girdle, wq_splat(q_inverse(leg->from_stance))));
+    }
+}
+
+static WQuat swivel_of(const Leg *leg, const Girdle *girdle, const WFoot *foot) {
+    if (leg->sprawled)
+        return wq_identity();
+    WQuat sole = wq_mul(wq_mul(wq_inverse(girdle->to_anchor_rotation), foot->goal.rotation),
+                        wq_splat(q_inverse(leg->from_stance)));
+    return wq_nlerp(wq_identity(), wq_twist(sole, wv3_splat(leg->up)), wf_splat(KNEE_FOLLOWS_TOES));
+}
+
+static WVec3 goal_of(const Girdle *girdle, const WFoot *foot) {
+    return wm_point(&girdle->from_anchor,
+                    wv3_add(wv3_add(foot->goal.point, foot->roll.offset), foot->goal.to_end));
+}
+
+/* A pointed foot's rotation comes from the solve, so its roll is known only for the next one. */
+static WRoll roll_tip(const Leg *leg, const Girdle *girdle, const WFoot *foot, const LegSolution *solution,
+                      Wide grip) {
+    WQuat rotation =
+        wq_mul(wq_mul(girdle->to_anchor_rotation, solution->last_turn), wq_splat(leg->from_stance));
+    return roll_sole(&leg->sole, &foot->roll, rotation, foot->goal.normal, grip);
+}
+
+static void pose_leg(Poser *poser, int index, WideMask starting) {
+    Step *step = poser->step;
+    const Leg *leg = &poser->walker->stance.legs[index];
+    const Girdle *girdle = girdle_of(poser, leg);
+    WFoot foot;
+    WIDE_GATHER(step->states, foot_offset(index, 0), &foot);
+    WVec3 hip = wv3_splat(step->skeleton->rest[leg->joints[0].joint].translation);
+    WQuat swivel = swivel_of(leg, girdle, &foot);
+    LegSolution solution;
+    for (int pass = !leg->flat && wf_any(starting) ? 0 : 2; pass < 3; pass++) {
+        solve_leg(leg, wv3_sub(goal_of(girdle, &foot), hip), foot.goal.curl, swivel, &solution);
+        if (pass < 2)
+            foot.roll.offset = wv3_select(
+                starting, roll_tip(leg, girdle, &foot, &solution, wf_splat(0)).offset, foot.roll.offset);
+    }
+    WVec3 end = wv3_add(hip, solution.end);
+    Wide miss = wv3_length(wm_vector(&girdle->model, wv3_sub(end, goal_of(girdle, &foot))));
+    poser->miss = wf_max(wf_select(foot.goal.grip < 1.0f, wf_splat(0), miss), poser->miss);
+    if (!leg->flat)
+        foot.roll = roll_tip(leg, girdle, &foot, &solution, wf_select(starting, wf_splat(0), foot.goal.grip));
+    foot.hip = wm_point(&poser->model_to_body, wm_point(&girdle->model, hip));
+    wf_scatter_all(step->states, foot_offset(index, offsetof(Foot, roll)),
+                   (sizeof(Roll) + sizeof(Vec3)) / sizeof(float), (const Wide *)&foot.roll);
+    if (poser->walker->goals_only == 0)
+        write_leg(step, leg, &solution);
+    write_foot(poser, leg, &foot, &solution, end);
+}
+
+void WIDE(sn_walk_pose)(Step *step) {
+    Poser poser;
+    poser.step = step;
+    poser.walker = step->setup;
+    poser.girdle.joint = -2;
+    poser.miss = wf_splat(0);
+    WIDE_GATHER(step->states, offsetof(WalkerState, posture), &poser.posture);
+    place_body(&poser);
+    drive_joints(&poser);
+    reset_legs(&poser);
+    WideMask starting = wf_gather(step->states, offsetof(WalkerState, unposed)) > 0.0f;
+    for (int leg = 0; leg < poser.walker->stance.leg_count; leg++)
+        pose_leg(&poser, leg, starting);
+    wf_scatter(step->states, offsetof(WalkerState, unposed), wf_splat(0));
+    step_report_miss(step, poser.miss);
+}

@@ -1,0 +1,79 @@
+/* What a host can read back from a walker. */
+#include "walk/query.h"
+
+#include "math/placement.h"
+
+#include <sinew/walker.h>
+#include <string.h>
+
+bool sn_find_walk(Walk *walk, const SinewCharacter *character, int id, SinewError *error) {
+    const SinewRig *rig = character->rig;
+    if (id < 0 || id >= rig->processor_count || rig->processors[id].type->settings != &sn_walker_table) {
+        sn_fail(error, SINEW_ERROR_INPUT, "processor %d is not a walker; take its id from sinew_rig_find",
+                id);
+        return false;
+    }
+    *walk = sn_walk(character, &rig->processors[id], NULL);
+    return true;
+}
+
+/* Before its first update, a walker is where its root is. */
+static SinewPlacement anchor_of(const Walk *walk) {
+    return walk->state->started ? walk->state->anchor : sn_root_anchor(walk);
+}
+
+static Quat from_rest(const Walk *walk, const SinewPlacement *anchor, Quat rotation) {
+    return q_mul(q_mul(anchor->rotation, q_unit(rotation)), q_inverse(walk->stance->space.axes));
+}
+
+bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *out, SinewError *error) {
+    Walk walk;
+    SinewBody body;
+    if (!sn_find_walk(&walk, character, walker, error) ||
+        !sn_read_sized(&body, sizeof body, out, SN_SIZE_THROUGH(SinewBody, blocked), "SinewBody", error))
+        return false;
+    const WalkerState *state = walk.state;
+    SinewPlacement anchor = anchor_of(&walk);
+    body.position = placement_to_world(&anchor, state->posture.position);
+    body.rotation = from_rest(&walk, &anchor, state->posture.rotation);
+    body.velocity = v3_scale(q_rotate(anchor.rotation, state->body.position.rate), anchor.scale);
+    body.ground = placement_to_world(&anchor, state->base.position);
+    body.leg_length = anchor.scale;
+    body.leg_count = walk.stance->leg_count;
+    body.standing = sn_is_standing(&walk);
+    body.blocked = state->base.blocked;
+    memcpy(out, &body, body.size);
+    return true;
+}
+
+bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, SinewFoot *out,
+                       SinewError *error) {
+    Walk walk;
+    SinewFoot foot;
+    if (!sn_find_walk(&walk, character, walker, error) ||
+        !sn_read_sized(&foot, sizeof foot, out, SN_SIZE_THROUGH(SinewFoot, reach), "SinewFoot", error))
+        return false;
+    if (leg < 0 || leg >= walk.stance->leg_count)
+        return sn_fail(error, SINEW_ERROR_INPUT, "the walker has %d legs, and no leg %d",
+                       walk.stance->leg_count, leg);
+    const Leg *geometry = &walk.stance->legs[leg];
+    const Foot *state = &walk.state->feet[leg];
+    SinewPlacement anchor = anchor_of(&walk);
+    Vec3 centre = v3_add(state->goal.point, state->roll.offset);
+    Vec3 from_end =
+        v3_sub(sn_stance_joint(&walk.stance->space, character->rig->skeleton, geometry->foot), geometry->end);
+    foot.name = geometry->name;
+    foot.hip = geometry->joints[0].joint;
+    foot.joint = geometry->foot;
+    foot.planted = is_planted(state) && state->spot.grounded;
+    foot.contact = placement_to_world(&anchor, v3_add(centre, state->roll.lowest));
+    foot.normal = q_rotate(anchor.rotation, state->spot.normal);
+    foot.surface = state->spot.surface;
+    foot.position = placement_to_world(
+        &anchor, v3_add(v3_add(centre, state->goal.to_end), q_rotate(state->roll.rotation, from_end)));
+    foot.rotation =
+        from_rest(&walk, &anchor, q_mul(state->roll.rotation, q_about(AXIS_SIDE, state->goal.toe_bend)));
+    foot.reach = state->stretch;
+    memcpy(out, &foot, foot.size);
+    return true;
+}

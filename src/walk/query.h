@@ -1,0 +1,9 @@
+#ifndef SN_WALK_QUERY_H
+#define SN_WALK_QUERY_H
+
+#include "walk/walk.h"
+
+/* The walk of the processor with that id. Fails when it is no walker. */
+bool sn_find_walk(Walk *walk, const SinewCharacter *character, int id, SinewError *error);
+
+#endif

@@ -1,0 +1,64 @@
+/* The walker's settings. settings.c says what each means. Lengths are in leg lengths unless it says
+ * otherwise. */
+#ifndef SN_WALK_SETTINGS_H
+#define SN_WALK_SETTINGS_H
+
+#include "settings/setting.h"
+
+typedef enum GaitName {
+    GAIT_AUTO,
+    GAIT_REACTIVE,
+    GAIT_WALK,
+    GAIT_RUN,
+    GAIT_TROT,
+    GAIT_PACE,
+    GAIT_GALLOP,
+    GAIT_TRIPOD,
+    GAIT_RIPPLE,
+    GAIT_WAVE
+} GaitName;
+
+typedef enum StepTiming { TIMING_TIME, TIMING_DISTANCE, TIMING_SPEED } StepTiming;
+typedef enum StepOrder { ORDER_FARTHEST, ORDER_PRIORITY } StepOrder;
+typedef enum Climbing { CLIMB_AUTO, CLIMB_OFF, CLIMB_ON } Climbing;
+
+/* Those that each leg can override. */
+typedef struct LegSettings {
+    float step_height, step_timing, step_time, priority, phase, stance_width;
+    Vec3 foot_offset;
+    float foot_roll, lead_angle, lead_rate, trail_angle, trail_rate, foot_spacing, foot_tilt;
+    float predict, predict_lead, predict_trail, predict_turn;
+    float predict_offset, predict_lead_offset, predict_trail_offset, predict_turn_offset;
+    float trigger_distance, trigger_angle, trigger_speed, trigger_squash, trigger_stretch;
+    float wall_probe, ground_probe, air_probe, corner_probe, edge_probe;
+} LegSettings;
+
+typedef struct WalkerSettings {
+    LegSettings leg;
+    float speed, acceleration, turn_speed, facing_angle, direct_control;
+    float stop_distance, slow_distance, stop_angle, slow_angle;
+    float paused, start_time, end_time, time_scale;
+    float climb, max_step, max_drop, max_gap, max_slope, air_walk;
+    float gait, stride, duty, max_moving, max_moving_neighbours, step_order;
+    float step_speed, step_speed_min, slow_speed, fast_speed, slow_step_scale, fast_step_scale, step_time_min;
+    float trigger_radius, trigger_urgent;
+    float wall_probe_height, ground_probe_height, air_probe_depth, corner_probe_point, edge_probe_margin;
+    float idle_step_time, idle_step_time_max, idle_step_speed, seed;
+    float surface_samples, surface_radius;
+    float body_height, body_lag, heading_lag, tilt_lag, pitch_follow, roll_follow;
+    float pin_to_feet, pin_to_height, height_follow;
+    Vec3 body_offset;
+    float lean, lean_pitch, lean_roll, lean_pitch_lag, lean_roll_lag;
+    float breath, breath_offset, breath_size, breath_rate, sway;
+    Vec3 sway_offset, sway_size, sway_rate;
+    float bob, weight_shift, hip_turn, arm_lower, arm_swing, spine_bend, head_steady, tail_lift;
+    float debug_leg;
+} WalkerSettings;
+
+extern const SettingTable sn_walker_table;
+
+static inline float or_auto(float setting, float automatic) {
+    return sn_is_word(setting) ? automatic : setting;
+}
+
+#endif

@@ -1,0 +1,113 @@
+#include "walk/setup.h"
+
+#include "math/placement.h"
+#include "runtime/names.h"
+#include "walk/leg_list.h"
+#include "walk/walker.h"
+
+static bool own(Preparation *preparation, int joint) {
+    Walker *walker = preparation->setup;
+    return sn_prepare_writes(preparation, joint) &&
+           sn_int_list_add(&walker->owned, joint, preparation->arena, preparation->error);
+}
+
+/* A joint and those above it, up to and including `top`. */
+static bool own_path(Preparation *preparation, int top, int joint) {
+    for (; joint >= 0 && sn_in_subtree(preparation->skeleton, top, joint);
+         joint = preparation->skeleton->parents[joint]) {
+        if (!own(preparation, joint))
+            return false;
+    }
+    return true;
+}
+
+static bool own_leg(Preparation *preparation, const Leg *leg) {
+    const SinewSkeleton *skeleton = preparation->skeleton;
+    const Walker *walker = preparation->setup;
+    int last = leg->detached ? leg->joints[leg->count - 1].joint : leg->foot;
+    bool owned = walker->goals_only > 0 || own_path(preparation, leg->joints[0].joint, last);
+    for (int i = 0; i < skeleton->subtree_size[leg->foot] && (leg->detached || walker->goals_only == 0); i++)
+        owned = owned && own(preparation, skeleton->order[skeleton->rank[leg->foot] + i]);
+    return owned;
+}
+
+static bool find_carriers(Preparation *preparation, const Anatomy *anatomy) {
+    Walker *walker = preparation->setup;
+    walker->carriers = walker->body >= 0 ? (JointChain){1, &walker->body}
+                                         : (JointChain){anatomy->carrier_count, anatomy->carriers};
+    for (const AnatomyLeg *leg = anatomy->legs; leg < anatomy->legs + anatomy->leg_count; leg++) {
+        bool carried = false;
+        for (int i = 0; i < walker->carriers.count; i++)
+            carried |= walker->carriers.joints[i] != leg->bones.joints[0] &&
+                       sn_in_subtree(preparation->skeleton, walker->carriers.joints[i], leg->bones.joints[0]);
+        JointLabel label;
+        if (!carried && walker->goals_only == 0)
+            return sn_prepare_fail(preparation, "body",
+                                   "the hip \"%s\" needs a joint above it that carries the body",
+                                   sn_joint_label(preparation->skeleton, leg->bones.joints[0], &label));
+    }
+    for (int i = 0; i < walker->carriers.count; i++) {
+        if (!sn_prepare_writes(preparation, walker->carriers.joints[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool find_neighbours(Preparation *preparation) {
+    Walker *walker = preparation->setup;
+    const Stance *stance = &walker->stance;
+    walker->neighbours =
+        sn_arena_allocate(preparation->arena, (size_t)stance->leg_count, sizeof *walker->neighbours);
+    if (!walker->neighbours)
+        return sn_fail_memory(preparation->error);
+    for (int leg = 0; leg < stance->leg_count; leg++) {
+        int *neighbours = walker->neighbours[leg];
+        neighbours[0] = neighbours[1] = neighbours[2] = -1;
+        for (int other = 0; other < stance->leg_count; other++) {
+            int rows = stance->legs[other].row - stance->legs[leg].row;
+            if (other != leg && rows >= -1 && rows <= 1 &&
+                (rows == 0 || stance->legs[other].side == stance->legs[leg].side))
+                neighbours[rows + 1] = other;
+        }
+    }
+    return true;
+}
+
+bool sn_walker_prepare(Preparation *preparation) {
+    Walker *walker = preparation->setup;
+    Anatomy anatomy;
+    walker->left = preparation->skeleton->left_handed ? -1 : 1;
+    if (!sn_prepare_legs(preparation, &walker->legs, &anatomy) ||
+        !sn_stance_prepare(&walker->stance, &anatomy, preparation) || !find_carriers(preparation, &anatomy) ||
+        !find_neighbours(preparation))
+        return false;
+    if (walker->goals_only == 0 && walker->body < 0 &&
+        !sn_life_prepare(&walker->life, &walker->stance, &anatomy, preparation))
+        return false;
+    for (int leg = 0; leg < anatomy.leg_count; leg++) {
+        if (!own_leg(preparation, &walker->stance.legs[leg]))
+            return false;
+    }
+    preparation->state_size = sizeof(WalkerState) + (size_t)anatomy.leg_count * sizeof(Foot);
+    preparation->scratch_size =
+        (size_t)preparation->processor->writes.count * SN_MAX_WIDTH * sizeof(Transform);
+    preparation->event_count = 2 * anatomy.leg_count;
+    return true;
+}
+
+static void carry_placement(SinewPlacement *placement, const SinewPlacement *from, const SinewPlacement *to) {
+    if (placement->scale > 0)
+        *placement = placement_carry(placement, from, to);
+}
+
+/* Surfaces are noted afresh, since the host may or may not have moved them too. */
+void sn_walker_carry(const void *setup, void *untyped, const SinewPlacement *from, const SinewPlacement *to) {
+    const Walker *walker = setup;
+    WalkerState *state = untyped;
+    carry_placement(&state->anchor, from, to);
+    carry_placement(&state->root_was, from, to);
+    carry_placement(&state->host_root, from, to);
+    state->surface_was.scale = 0;
+    for (int leg = 0; leg < walker->stance.leg_count; leg++)
+        state->feet[leg].surface_was.scale = 0;
+}

@@ -1,0 +1,30 @@
+/* How a creature stands: its legs, where its feet belong, how high it rides and what must clear the ground.
+ */
+#ifndef SN_WALK_STANCE_H
+#define SN_WALK_STANCE_H
+
+#include "runtime/processor.h"
+#include "walk/leg.h"
+
+#define SN_MAX_HULL_POINTS 9
+/* Leg lengths that the body keeps above the ground. */
+#define SN_CLEARANCE 0.08f
+
+/* Lengths are in stance space. */
+typedef struct Stance {
+    StanceSpace space;
+    int leg_count, row_count;
+    Leg *legs;
+    Vec3 *homes; /* of the soles' centres, at height 0 */
+    bool sprawled, biped;
+    float rest_height, height; /* of the middle of the hips: at rest, and standing */
+    float excursion;           /* the furthest that a planted foot can pass under the body */
+    float radius;              /* to the furthest home */
+    float half_length;         /* to the body's furthest end */
+    int hull_count;
+    Vec3 hull[SN_MAX_HULL_POINTS]; /* the underside of the body, from the middle of the hips */
+} Stance;
+
+bool sn_stance_prepare(Stance *stance, const Anatomy *anatomy, const Preparation *preparation);
+
+#endif
