@@ -7,6 +7,8 @@
 #include "runtime/joint_limits.h"
 #include "solve/limb.h"
 
+#define MOST_PALM_BONES 8
+
 typedef struct Arm {
     Limb limb;
     int joints[SN_LIMB_JOINTS];
@@ -14,6 +16,9 @@ typedef struct Arm {
     float length;    /* at rest, in model units */
     float side;      /* 1 for a left arm, -1 for a right one */
     Quat rest_frame; /* of the hand at rest, as hand_frame gives it */
+    /* Some skeletons have no one hand, but a bone for each finger at the wrist. They turn with the tip. */
+    int palm_bone_count;
+    int palm_bones[MOST_PALM_BONES];
 } Arm;
 
 /* In model space. */
@@ -59,6 +64,22 @@ static inline Quat rest_hand_frame(const Arm *arm, Vec3 forearm) {
     return wq_lane(hand_frame(&wide_palm, &wide_fingers), 0);
 }
 
+static inline bool find_palm_bones(Preparation *preparation, Arm *arm, int tip) {
+    const SinewSkeleton *skeleton = preparation->skeleton;
+    for (int joint = sn_first_child(skeleton, skeleton->parents[tip]); joint >= 0;
+         joint = sn_next_sibling(skeleton, joint)) {
+        bool at_wrist = v3_distance(sn_rest_position(skeleton, joint), sn_rest_position(skeleton, tip)) <
+                        0.2f * arm->length;
+        if (joint == tip || !at_wrist || skeleton->subtree_size[joint] < 2 ||
+            arm->palm_bone_count == MOST_PALM_BONES)
+            continue;
+        arm->palm_bones[arm->palm_bone_count++] = joint;
+        if (!sn_prepare_writes(preparation, joint))
+            return false;
+    }
+    return true;
+}
+
 static inline bool prepare_arm(Preparation *preparation, Arm *arm, int root, int tip) {
     const SinewSkeleton *skeleton = preparation->skeleton;
     const SinewRig *rig = preparation->rig;
@@ -92,8 +113,8 @@ static inline bool prepare_arm(Preparation *preparation, Arm *arm, int root, int
     arm->side = f_sign(v3_dot(v3_sub(elbow, centre), arm->axes.x));
     arm->rest_frame = rest_hand_frame(arm, v3_sub(wrist, elbow));
     preparation->scratch_size = ARM_SCRATCH;
-    return sn_prepare_writes(preparation, root) && sn_prepare_writes(preparation, middle) &&
-           sn_prepare_writes(preparation, tip);
+    return find_palm_bones(preparation, arm, tip) && sn_prepare_writes(preparation, root) &&
+           sn_prepare_writes(preparation, middle) && sn_prepare_writes(preparation, tip);
 }
 
 /* From the character's axes to model space. */
@@ -104,6 +125,19 @@ SN_INLINE WVec3 arm_vector(const Arm *arm, WVec3 vector) {
 
 static inline WVec3 elbow_way(const Arm *arm, WVec3 given) {
     return arm_vector(arm, wv3_unit_or(given, wv3_splat(v3_unit(v3(0.5f * arm->side, -1, -0.35f)))));
+}
+
+/* Call it before the tip's new rotation is written. */
+static inline void turn_palm_bones(Step *step, const Arm *arm, int tip, WQuat rotation, WideMask lanes) {
+    for (int i = 0; i < arm->palm_bone_count; i++) {
+        WTransform wrist = step_local(step, tip), bone = step_local(step, arm->palm_bones[i]);
+        WQuat turn = wq_mul(rotation, wq_inverse(wrist.rotation));
+        WVec3 moved =
+            wv3_add(wrist.translation, wq_rotate(turn, wv3_sub(bone.translation, wrist.translation)));
+        step_write_translation(step, arm->palm_bones[i], wv3_select(lanes, moved, bone.translation));
+        step_write_rotation(step, arm->palm_bones[i],
+                            wq_select(lanes, wq_unit(wq_mul(turn, bone.rotation)), bone.rotation));
+    }
 }
 
 static inline void place_hand(Step *step, const Arm *arm, WHandGoal *hand) {
@@ -129,6 +163,7 @@ static inline void place_hand(Step *step, const Arm *arm, WHandGoal *hand) {
     WIDE(sn_limb_solve)(limb, joints, &goal);
     step_write_rotation(step, root, joints[0].rotation);
     step_write_rotation(step, arm->joints[limb->middle], joints[limb->middle].rotation);
+    turn_palm_bones(step, arm, tip, joints[limb->count - 1].rotation, goal.weight > 0.0f);
     step_write_rotation(step, tip, joints[limb->count - 1].rotation);
     step_report_miss(step, wf_select(hand->weight > 0.0f, wv3_distance(step_model(step, tip)->origin, wrist),
                                      wf_splat(0)));

@@ -1,0 +1,202 @@
+/* Fits an authored pose to the ground. walk/footing.c plans; this reads the pose and bends the legs, each
+ * about its knee alone, so that the rest of what the animator made is kept. */
+#include "processors/frames.h"
+#include "runtime/draw.h"
+#include "solve/two_bone.h"
+#include "walk/footing.h"
+#include "walk/leg_list.h"
+
+typedef FootingSetup Setup;
+typedef FootingSettings Settings;
+
+static const Setting sole_rows[] = {
+    {SETUP(SolePoint, joint), .type = SETTING_JOINT, .required = true,
+     .meaning = "The foot or toe that carries the point."},
+    {SETUP(SolePoint, point), VECTOR(0, 0, 0, "model units"), .required = true,
+     .meaning = "Where it is in model space, at rest."},
+};
+
+static const SettingTable sole_table = {"sole", "A point of a foot that touches the ground.",
+                                        TABLE_ROWS(sole_rows), .setup_size = sizeof(SolePoint)};
+
+static const Setting rows[] = {
+    {SETUP(Setup, legs), SN_LEGS_SETTING},
+    {SETUP(Setup, soles), .type = SETTING_OBJECT, .table = &sole_table, .list = true,
+     .meaning = "The heels, toes and corners of the feet; taken from the skin, or else the joints, for a "
+                "foot that has none here."},
+    {PART(FootSettings, contact), SHARE(SINEW_WORD(0)), .words = "auto",
+     .meaning = "The foot is down from 0.5 up. \"auto\" tells from its height and speed."},
+    {PART(FootSettings, lock), SWITCH(true), .main = true,
+     .meaning = "Pins a foot that is down to its surface."},
+    {PART(FootSettings, align), SHARE(1), .main = true, .meaning = "How far the foot tips to the slope."},
+    {PART(FootSettings, contact_height), NUMBER(0.035f, 0, 10, "leg lengths"),
+     .meaning = "A sole that the pose holds lower than this may be down."},
+    {LIVE(Settings, contact_speed), NUMBER(0.4f, 0, 1000, "leg lengths/s"),
+     .meaning = "A foot that moves faster than both this and the body is not down."},
+    {LIVE(Settings, pelvis), SHARE(1), .main = true, .meaning = "How far the body follows the ground."},
+    {LIVE(Settings, pelvis_speed), NUMBER(1, 0.01f, 1000, "leg lengths/s"),
+     .meaning = "How fast the body may rise and sink; more at a run."},
+    {LIVE(Settings, pitch), SHARE(SINEW_WORD(0)), .words = "auto",
+     .meaning = "How far the body tips to a slope ahead. \"auto\" is 0 on two legs, else 1."},
+    {LIVE(Settings, roll), SHARE(SINEW_WORD(0)), .words = "auto",
+     .meaning = "How far it tips to a slope across. \"auto\" is 0 on two legs, 0.3 on four, else 1."},
+    {LIVE(Settings, probe), NUMBER(1, 0.01f, 100, "leg lengths"),
+     .meaning = "How far above and below its floor it looks for ground, and moves the body."},
+    {LIVE(Settings, max_step), NUMBER(0.55f, 0, 100, "leg lengths"),
+     .meaning = "Ground further than this from the other feet's is a drop or a wall, and is ignored."},
+    {LIVE(Settings, max_slope), NUMBER(55, 0, 84, "degrees"),
+     .meaning = "The steepest face that a foot tips to."},
+    {LIVE(Settings, clearance), NUMBER(0.02f, 0, 10, "leg lengths"),
+     .meaning = "The least height of a swinging foot."},
+    {LIVE(Settings, lock_distance), NUMBER(0.4f, 0, 10, "leg lengths"),
+     .meaning = "A locked foot that is left this far from its pose steps back to it."},
+    {LIVE(Settings, lock_angle), NUMBER(60, 0, 170, "degrees"),
+     .meaning = "So does one that is twisted this far."},
+    {LIVE(Settings, release_time), NUMBER(0.25f, 0, 10, "s"),
+     .meaning = "How long a released foot takes to get back to its pose."},
+};
+
+static const SettingTable table = {"foot_placement",
+                                   "Fits the feet and the body of an authored pose to the ground.",
+                                   TABLE_ROWS(rows),
+                                   .setup_size = sizeof(Setup),
+                                   .live_size = sizeof(Settings),
+                                   .part_size = sizeof(FootSettings)};
+
+static bool prepare(Preparation *preparation) {
+    Setup *setup = preparation->setup;
+    if (!sn_footing_prepare(preparation, setup))
+        return false;
+    size_t legs = (size_t)setup->leg_count;
+    preparation->state_size = sizeof(FootingState) + legs * sizeof(FootState);
+    preparation->scratch_size =
+        SN_WIDEST * legs * (sizeof(FootWork) + SN_FOOTING_PROBES * (sizeof(SinewRay) + sizeof(SinewHit)));
+    preparation->event_count = setup->leg_count;
+    return true;
+}
+
+static void read_foot(Step *step, int index, void *const *work) {
+    const FootingLeg *leg = &((const Setup *)step->setup)->feet[index];
+    size_t at = (size_t)index * sizeof(FootWork);
+    const WMatrix *foot = step_model(step, leg->foot);
+    WVec3 joints[] = {step_model(step, leg->hip)->origin,
+                      step_model(step, leg->knee < 0 ? leg->hip : leg->knee)->origin, foot->origin,
+                      wm_vector(foot, wv3_splat(leg->side))};
+    for (int i = 0; i < leg->point_count; i++) {
+        WVec3 point = wm_point(step_model(step, leg->points[i].joint), wv3_splat(leg->points[i].point));
+        WIDE_SCATTER(work, at + offsetof(FootWork, points) + (size_t)i * sizeof(Vec3), &point);
+        if (i == 0 && !leg->ankle)
+            joints[2] = point;
+    }
+    wf_scatter_all(work, at + offsetof(FootWork, hip), 3 * SN_COUNT(joints), (const Wide *)joints);
+}
+
+typedef struct WPelvisMove {
+    WQuat turn;
+    WVec3 centre, rise;
+} WPelvisMove;
+
+static void move_carrier(Step *step, int joint, const WPelvisMove *move) {
+    WVec3 arm = wv3_sub(step_model(step, joint)->origin, move->centre);
+    WVec3 position = wv3_add(wv3_add(move->centre, move->rise), wq_rotate(move->turn, arm));
+    step_write_translation(step, joint, translation_to(step, joint, position));
+    step_write_rotation(step, joint, turned_rotation(step, joint, move->turn));
+}
+
+/* Returns the miss. */
+static Wide bend_leg(Step *step, int index, void *const *work, WQuat tilt) {
+    const FootingLeg *leg = &((const Setup *)step->setup)->feet[index];
+    struct {
+        WVec3 hip, knee, end;
+    } posed;
+    struct {
+        WQuat turn;
+        WVec3 goal;
+        Wide distance;
+    } plan;
+    WIDE_GATHER(work, (size_t)index * sizeof(FootWork) + offsetof(FootWork, hip), &posed);
+    WIDE_GATHER(work, (size_t)index * sizeof(FootWork) + offsetof(FootWork, turn), &plan);
+    WVec3 hip = step_model(step, leg->hip)->origin, way = wv3_sub(plan.goal, hip);
+    WVec3 upper = wq_rotate(tilt, wv3_sub(posed.knee, posed.hip)),
+          lower = wq_rotate(tilt, wv3_sub(posed.end, posed.knee));
+    WQuat fold = wq_identity();
+    if (leg->knee >= 0) {
+        const WMatrix *above = step_parent_model(step, leg->knee);
+        WBones bones = wbones(upper, lower);
+        WHinge hinge = wbones_hinge(
+            &bones,
+            wv3_scale(wv3_unit(wm_vector(above, wv3_splat(leg->hinge))), wf_sign(wm_determinant(above))),
+            true, 0);
+        fold = wq_unit(wbones_bend(&bones, &hinge, wf_min(wv3_length(way), plan.distance)).turn);
+        step_write_rotation(step, leg->knee, turned_rotation(step, leg->knee, fold));
+    }
+    WVec3 span = wv3_add(upper, wq_rotate(fold, lower));
+    WQuat swing = waim(span, way, wv3_zero());
+    step_write_rotation(step, leg->hip, turned_rotation(step, leg->hip, swing));
+    WVec3 end = wv3_add(hip, wq_rotate(swing, span));
+    WQuat inherited = leg->carried ? tilt : wq_identity();
+    if (leg->detached)
+        step_write_translation(step, leg->foot, translation_to(step, leg->foot, end));
+    else
+        inherited = wq_mul(wq_mul(swing, fold), inherited);
+    if (leg->ankle)
+        step_write_rotation(step, leg->foot,
+                            turned_rotation(step, leg->foot, wq_mul(plan.turn, wq_inverse(inherited))));
+    return wv3_distance(end, plan.goal);
+}
+
+static void step_foot_placement(Step *step) {
+    const Setup *setup = step->setup;
+    size_t feet = SN_WIDTH * (size_t)setup->leg_count;
+    SinewRay *rays = step->scratch;
+    SinewHit *hits = (SinewHit *)(rays + SN_FOOTING_PROBES * feet);
+    FootWork *all = (FootWork *)(hits + SN_FOOTING_PROBES * feet);
+    PelvisMove pelvises[SN_WIDTH];
+    void *work[SN_WIDTH], *moves[SN_WIDTH];
+    for (int lane = 0; lane < SN_WIDTH; lane++) {
+        work[lane] = all + (size_t)(lane < step->count ? lane : 0) * (size_t)setup->leg_count;
+        moves[lane] = &pelvises[lane < step->count ? lane : 0];
+    }
+    for (int leg = 0; leg < setup->leg_count; leg++)
+        read_foot(step, leg, work);
+    int count = 0;
+    for (int lane = 0; lane < step->count && lane < SN_WIDTH; lane++)
+        count += sn_footing_probe(step, lane, work[lane], rays + count);
+    if (step->ground)
+        step->ground->cast(step->ground->context, rays, hits, count);
+    for (int lane = 0, used = 0; lane < step->count && lane < SN_WIDTH; lane++)
+        used += sn_footing_plan(step, lane, work[lane], rays + used, step->ground ? hits + used : NULL,
+                                moves[lane]);
+    WPelvisMove move;
+    WIDE_GATHER(moves, 0, &move);
+    for (int i = 0; i < setup->carrier_count; i++)
+        move_carrier(step, setup->carriers[i], &move);
+    Wide miss = wf_splat(0);
+    for (int leg = 0; leg < setup->leg_count; leg++)
+        miss = wf_max(miss, bend_leg(step, leg, work, move.turn));
+    step_report_miss(step, miss);
+}
+
+static void draw(const Drawing *drawing) {
+    const Setup *setup = drawing->setup;
+    const FootingState *state = drawing->state;
+    for (int index = 0; index < setup->leg_count; index++) {
+        const FootingLeg *leg = &setup->feet[index];
+        const FootState *foot = &state->feet[index];
+        Vec3 knee = drawing->model[leg->knee < 0 ? leg->hip : leg->knee].origin,
+             end = drawing->model[leg->foot].origin;
+        sn_draw_line(drawing, drawing->model[leg->hip].origin, knee, SINEW_LINE_BONE);
+        sn_draw_line(drawing, knee, end, SINEW_LINE_BONE);
+        for (const SolePoint *point = leg->points; point < leg->points + leg->point_count; point++)
+            sn_draw_cross(drawing, m_point(&drawing->model[point->joint], point->point),
+                          0.01f * setup->length, SINEW_LINE_GOAL);
+        if (foot->found)
+            sn_draw_line(drawing, end, foot->ground.point, SINEW_LINE_PROBE);
+        if (foot->locked)
+            sn_draw_circle(drawing, foot->ground.point, foot->ground.normal, 0.1f * setup->length,
+                           SINEW_LINE_FOOTHOLD);
+    }
+}
+
+DEFINE_PROCESSOR(foot_placement, step_foot_placement, .settings = &table, .stage = SINEW_STAGE_BODY,
+                 .prepare = prepare, .carry = sn_footing_carry, .draw = draw);

@@ -1,0 +1,129 @@
+/* The legs and soles of a foot_placement. */
+#include "walk/footing.h"
+#include "walk/leg_list.h"
+#include "walk/stance.h"
+
+/* The joint, of the foot or below it, that holds most of the skin nearest to a point. */
+static int holder_of(const SinewSkeleton *skeleton, const AnatomyLeg *leg, Vec3 forward, Vec3 point) {
+    bool on_toe = leg->toe >= 0 && v3_dot(v3_sub(point, sn_rest_position(skeleton, leg->toe)), forward) > 0;
+    int holder = on_toe ? leg->toe : leg->foot;
+    float least = HUGE_VALF;
+    for (int i = 0; i < skeleton->vertex_count; i++) {
+        const SinewSkinVertex *vertex = &skeleton->vertices[i];
+        Vec3 gap = v3_sub(vertex->position, point);
+        if (v3_dot(gap, gap) < least && sn_in_subtree(skeleton, leg->foot, vertex->joints[0])) {
+            least = v3_dot(gap, gap);
+            holder = vertex->joints[0];
+        }
+    }
+    return holder;
+}
+
+static bool take_listed_sole(const Preparation *preparation, const FootingSetup *setup, FootingLeg *foot) {
+    for (int i = 0; i < setup->soles.count; i++) {
+        const SolePoint *point = (const SolePoint *)setup->soles.items + i;
+        if (!sn_in_subtree(preparation->skeleton, foot->foot, point->joint))
+            continue;
+        if (foot->point_count == SN_FOOTING_POINTS)
+            return sn_prepare_fail(preparation, "soles",
+                                   "a foot has more than %d sole points; keep those at its corners",
+                                   SN_FOOTING_POINTS);
+        foot->points[foot->point_count++] = *point;
+    }
+    return true;
+}
+
+static void take_found_sole(const Preparation *preparation, const FootingSetup *setup, FootingLeg *foot,
+                            const AnatomyLeg *anatomy, const Sole *sole, const StanceSpace *space) {
+    for (int i = 0; i < sole->count && i < SN_FOOTING_POINTS; i++) {
+        Vec3 point = v3_add_scaled(
+            space->origin, q_rotate(space->axes, v3_add(sole->centre, sole->points[i])), space->length);
+        foot->points[foot->point_count++] =
+            (SolePoint){holder_of(preparation->skeleton, anatomy, setup->forward, point), point};
+    }
+}
+
+/* Finds the heel, the toe and the floor, and then moves the points into their joints' spaces. */
+static void finish_sole(const SinewSkeleton *skeleton, FootingSetup *setup, FootingLeg *foot) {
+    for (int i = 0; i < foot->point_count; i++) {
+        Vec3 point = foot->points[i].point;
+        if (v3_dot(v3_sub(point, foot->points[foot->heel].point), setup->forward) < 0)
+            foot->heel = i;
+        if (v3_dot(v3_sub(point, foot->points[foot->toe].point), setup->forward) > 0)
+            foot->toe = i;
+        setup->floor = f_min(setup->floor, v3_dot(point, setup->up));
+    }
+    for (SolePoint *point = foot->points; point < foot->points + foot->point_count; point++) {
+        Matrix inward = m_inverse(&skeleton->rest_model[point->joint]);
+        point->point = m_point(&inward, point->point);
+    }
+}
+
+static bool prepare_foot(Preparation *preparation, FootingSetup *setup, FootingLeg *foot,
+                         const AnatomyLeg *anatomy, const Leg *leg, const StanceSpace *space) {
+    const SinewSkeleton *skeleton = preparation->skeleton;
+    *foot =
+        (FootingLeg){leg->joints[0].joint, leg->count > 1 ? leg->joints[leg->knee].joint : -1, anatomy->foot,
+                     .detached = anatomy->detached, .hinge = leg->joints[leg->knee].local_hinge};
+    foot->ankle = foot->foot != foot->knee && foot->foot != foot->hip;
+    for (int i = 0; i < setup->carrier_count; i++)
+        foot->carried |= sn_in_subtree(skeleton, setup->carriers[i], foot->foot);
+    Matrix inward = m_inverse(&skeleton->rest_model[foot->foot]);
+    foot->side = m_vector(&inward, v3_cross(setup->up, setup->forward));
+    if (!take_listed_sole(preparation, setup, foot))
+        return false;
+    if (foot->point_count == 0)
+        take_found_sole(preparation, setup, foot, anatomy, &leg->sole, space);
+    finish_sole(skeleton, setup, foot);
+    return sn_prepare_writes(preparation, foot->hip) && sn_prepare_writes(preparation, foot->foot) &&
+           (foot->knee < 0 || sn_prepare_writes(preparation, foot->knee));
+}
+
+static bool check_soles(const Preparation *preparation, const FootingSetup *setup) {
+    for (int i = 0; i < setup->soles.count; i++) {
+        int joint = ((const SolePoint *)setup->soles.items)[i].joint, leg = 0;
+        JointLabel label;
+        while (leg < setup->leg_count && !sn_in_subtree(preparation->skeleton, setup->feet[leg].foot, joint))
+            leg++;
+        if (leg == setup->leg_count)
+            return sn_prepare_fail(
+                preparation, "soles",
+                "\"%s\" is neither a foot nor below one; name the joint that carries the point",
+                sn_joint_label(preparation->skeleton, joint, &label));
+    }
+    return true;
+}
+
+bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
+    Anatomy anatomy;
+    Stance stance;
+    if (!sn_prepare_legs(preparation, &setup->legs, &anatomy) ||
+        !sn_stance_prepare(&stance, &anatomy, preparation))
+        return false;
+    *setup = (FootingSetup){setup->legs,
+                            setup->soles,
+                            anatomy.leg_count,
+                            anatomy.carrier_count,
+                            SN_NEW(preparation->arena, FootingLeg, anatomy.leg_count),
+                            anatomy.carriers,
+                            anatomy.row_count > 1,
+                            preparation->skeleton->up,
+                            anatomy.forward,
+                            stance.space.length,
+                            HUGE_VALF};
+    if (!setup->feet)
+        return sn_fail_memory(preparation->error);
+    for (int i = 0; i < setup->carrier_count; i++) {
+        if (!sn_prepare_writes(preparation, setup->carriers[i]))
+            return false;
+    }
+    for (int leg = 0; leg < setup->leg_count; leg++) {
+        if (!prepare_foot(preparation, setup, &setup->feet[leg], &anatomy.legs[leg], &stance.legs[leg],
+                          &stance.space))
+            return false;
+    }
+    /* Clips are made on the model's own floor, which the rest pose may miss a little. */
+    if (f_abs(setup->floor) < 0.05f * setup->length)
+        setup->floor = 0;
+    return check_soles(preparation, setup);
+}

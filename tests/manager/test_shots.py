@@ -1,0 +1,95 @@
+"""Sets as a shot drives them, and the shipped library and foot placement on real characters."""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from cli.harness import SOURCE, Baked, Command
+
+SHARED = Path(os.environ.get("SINEW_SHARED", SOURCE.parent / "shared"))
+LIBRARY = SOURCE / "libraries/humanoid.json"
+QUATERNIUS = "characters/quaternius_ual/AnimationLibrary_Godot_Standard.gltf"
+HUMANOIDS = [f"characters/{name}.glb" for name in ("kaykit_knight", "mannequiny", "m2m_human_male", "robot_expressive", "quaternius_knight")] + [QUATERNIUS]
+LIFT = {"type": "offset", "joint": "prop", "position": [0, 1, 0]}
+
+
+class Cues(Command):
+    def setUp(self):
+        super().setUp()
+        self.write("prop.gltf", {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "prop"}]})
+
+    def shot(self, settings, **more):
+        rig = {"version": 1, "sets": [{"name": "A", "processors": [LIFT], **settings}]}
+        self.write("shot.json", {"version": 1, "model": "prop.gltf", "rig": rig, "duration": 2, "fps": 10, **more})
+        return ["bake", "shot.json", "-o", "out.glb"]
+
+    def heights(self, settings, frames, **more):
+        self.sinew(*self.shot(settings, **more))
+        baked = Baked(self.folder / "out.glb")
+        return [baked.position("prop", frame)[1] for frame in frames]
+
+    def test_fades_start_at_the_times_of_their_events(self):
+        events = [{"time": 1.25, "disable": ["A"]}, {"time": 0.5, "enable": "A"}]
+        heights = self.heights({"active": False, "enable_time": 1, "disable_time": 0.5}, [4, 5, 6, 12, 13, 17], events=events)
+        self.assert_near(heights, [0, 0, 0.1, 0.7, 0.65, 0])
+
+    def test_instant_switches_and_the_global_weight(self):
+        events = [{"time": 0.5, "enable": "A", "instant": True}]
+        weight = [{"time": 1, "value": 1}, {"time": 2, "value": 0}]
+        self.assert_near(self.heights({"active": False, "enable_time": 9}, [4, 5, 15], events=events, weight=weight), [0, 1, 0.5])
+
+    def test_events_hand_over_and_clear_targets(self):
+        follow = {"processors": [{"type": "copy_transform", "joint": "prop", "target": "rung"}]}
+        events = [{"time": 0.5, "sets": "A", "targets": [{"position": [0, 4, 0]}]}, {"time": 1, "targets": {"rung": {"position": [0, 2, 0]}}},
+                  {"time": 1.5, "sets": "A", "clear_targets": True}, {"time": 1.8, "targets": {"rung": None}}]
+        self.assert_near(self.heights(follow, [4, 5, 12, 15, 18], events=events), [0, 4, 4, 2, 0])
+
+    def test_behaviours_follow_states(self):
+        states = [{"time": 0.2, "state": "Climb", "length": 0.5}, {"time": 1.3, "state": "Wave", "length": 0.4}, {"time": 1.9, "state": None}]
+        behaviours = [{"state": "Climb", "from": 0.3, "to": 0.7, "enable": "A"}, {"state": "Wave", "on": "enter", "enable": "A"},
+                      {"state": "Climb", "parameter": "p", "curve": [1]}, {"state": "Wave", "parameter": "p", "curve": [0, 1]}]
+        gated = {"active": False, "gates": [{"type": "parameter", "name": "p"}]}
+        self.assert_near(self.heights(gated, [3, 4, 5, 6, 9, 11, 14, 16, 19], states=states, behaviours=behaviours), [0, 1, 1, 0, 1, 0, 0.25, 0.75, 0])
+
+    def test_parameters_take_words_and_aims_take_directions(self):
+        gates = [{"type": "list", "name": "stance", "exclude": ["swim"]}, {"type": "look_range", "target": "aim", "inner": 0, "outer": 90}]
+        stance = [{"time": 0, "value": "walk"}, {"time": 1, "value": "swim"}]
+        heights = self.heights({"gates": gates}, [9, 10], parameters={"stance": stance}, aims={"aim": [{"time": 0, "direction": [1, 0, 1]}]})
+        self.assert_near(heights, [0.5, 0])
+
+    def test_bad_cues_are_refused_with_their_place(self):
+        self.refused(self.shot({}, events=[{"time": 0, "enable": "B"}]), "shot.json, line", 'no set "B"')
+        self.refused(self.shot({}, events=[{"time": 0, "enabel": "A"}]), 'did you mean "enable"')
+        self.refused(self.shot({}, events=[{"enable": "A"}]), '"time"')
+        self.refused(self.shot({}, events=[{"time": 1}]), "does nothing")
+        self.refused(self.shot({}, behaviours=[{"state": "Swim", "enable": "A"}]), 'never in state "Swim"')
+
+    def test_verify_has_a_line_for_each_processor(self):
+        processors = [LIFT, {**LIFT, "name": "bad", "joint": "porp"}]
+        self.write("rig.json", {"version": 1, "sets": [{"name": "A", "processors": processors[:1]}]})
+        self.assertEqual(self.sinew("verify", "prop.gltf", "--rig", "rig.json").stdout, "ok      A.offset: offset moves prop\n")
+        self.write("rig.json", {"version": 1, "sets": [{"name": "A", "processors": processors}]})
+        result = self.sinew("verify", "prop.gltf", "--rig", "rig.json", status=1)
+        self.assertEqual([line.split()[:2] for line in result.stdout.splitlines()], [["ok", "A.offset:"], ["BROKEN", "A.bad:"]])
+        self.assertIn('"porp"; did you mean "prop"', result.stderr)
+
+
+@unittest.skipUnless(SHARED.is_dir(), "needs the shared models")
+class RealCharacters(Command):
+    def motion(self, *words):
+        return subprocess.run([sys.executable, "-B", SHARED / "tools/motion", *words], cwd=self.folder, capture_output=True, text=True, check=True).stdout
+
+    def test_the_library_fits_every_humanoid(self):
+        for name in HUMANOIDS:
+            with self.subTest(name):
+                lines = self.sinew("verify", SHARED / "assets" / name, "--rig", LIBRARY).stdout.splitlines()
+                self.assertEqual({line.split()[0] for line in lines}, {"ok"})
+
+
+if __name__ == "__main__":
+    result = unittest.main(exit=False).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)
