@@ -72,19 +72,18 @@ static void sample_cubic(const ClipTrack *track, const float *from, const float 
 }
 
 void sn_clip_sample_tracks(const SinewClip *clip, float time, Transform *pose, int widest) {
-    const float *searched = NULL;
     int key = 0, next = 0;
     float t = 0;
     for (const ClipTrack *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
-        if (track->times != searched) {
-            searched = track->times;
+        if (track == clip->tracks || track->times != track[-1].times) {
             key = locate(track, time, &t);
             next = i_min(key + 1, track->key_count - 1);
         }
         const float *from = track->rows + (size_t)key * track->row_size;
         const float *to = track->rows + (size_t)next * track->row_size;
         if (track->terms)
-            slerps[sn_width_index(i_min(track->width, widest))](track, key, t, (char *)pose);
+            slerps[sn_width_index(i_min(i_min(track->width, widest), SN_WIDEST))](track, key, t,
+                                                                                  (char *)pose);
         else if (track->interpolation == SINEW_LINEAR)
             sample_linear(track, from, to, t, (char *)pose);
         else if (track->interpolation == SINEW_STEP)

@@ -33,6 +33,15 @@ class Assets(BakeCase):
         print(f"{replayed} clips; worst miss {worst:.1e} of the size")
         self.assertGreater(replayed, 100)
 
+    def test_a_saved_ground_stays_put_in_the_next_bake(self):
+        first = self.bake(ASSETS / "creatures/m2m_horse.glb", "first.glb", duration=0.1, with_ground=True,
+                          ground=ASSETS / "levels/quaternius_stairs.glb")
+        root = [{"time": 0, "position": [0, 0, 0]}, {"time": 1, "position": [0, 0, 2]}]
+        model = read(self.bake(first, "second.glb", duration=1, root=root))
+        travel = np.ptp(frames(model)[1][..., 2, 3], axis=0)
+        self.assertAlmostEqual(travel.max(), 2, places=4)
+        self.assertEqual(travel[model.node("sinew_ground")], 0)
+
     @needs_node
     def test_meshopt_clip_replays_as_in_three(self):
         script = ["node", ROOT / "tests/io/replay.mjs"]

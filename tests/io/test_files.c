@@ -146,8 +146,9 @@ TEST(saving_over_the_input_neither_grows_it_nor_can_lose_it) {
 }
 
 TEST(a_model_keeps_to_its_folder) {
-    const char *path = WORK "/inner/model.gltf", *uris[] = {"../other.png", "%2e%2e/other.png",
-                                                            "..\\\\other.png", "link.png", WORK "/other.png"};
+    const char *path = WORK "/inner/model.gltf",
+               *uris[] = {"../other.png", "%2e%2e/other.png", "..\\\\other.png", "link.png",
+                          (WORK "/other.png")};
     put(WORK "/other.png", "\x89PNG of another folder");
     unlink(WORK "/inner/link.png");
     assert_int_equal(symlink("../other.png", WORK "/inner/link.png"), 0);
@@ -252,6 +253,39 @@ TEST(fuzzing_seeds_survive_each_failed_allocation) {
     globfree(&seeds);
 }
 
+static CountingAllocator jansson;
+
+static void *jansson_allocate(size_t size) {
+    return jansson.hooks.allocate(jansson.hooks.context, size);
+}
+
+/* Jansson has hooks of its own, and can leave out what it fails to allocate. */
+TEST(a_save_is_whole_or_fails_when_jansson_runs_out_of_memory) {
+    SinewModel *source = sinew_model_load(SOURCE_DIR "/fuzz/seeds/gltf/skinned.glb", NULL, &error);
+    SinewSkeleton *skeleton = sinew_model_create_skeleton(source, &error);
+    Recording *recording = sn_recording_create(skeleton, 0, NULL, &error);
+    assert_done(sn_recording_add(recording, 0, skeleton->rest, &error), &error);
+    Arena arena = sn_arena(NULL);
+    Bytes whole = {0}, glb = {0};
+    for (int fail_at = 0; fail_at == 0 || jansson.allocations >= jansson.fail_at; fail_at++) {
+        SinewModel *model = sinew_model_load(source->name, NULL, &error);
+        counting_allocator_init(&jansson);
+        jansson.fail_at = fail_at;
+        json_set_alloc_funcs(jansson_allocate, free);
+        bool done = sn_add_ground(model, source, &error) >= 0 &&
+                    sn_model_to_glb(model, recording, &arena, &glb, &error);
+        json_set_alloc_funcs(malloc, free);
+        whole = fail_at == 0 ? glb : whole;
+        assert_true(done ? glb.size == whole.size && memcmp(glb.data, whole.data, glb.size) == 0
+                         : fail_at > 0 && error.status == SINEW_ERROR_MEMORY);
+        sinew_model_destroy(model);
+    }
+    sn_arena_release(arena);
+    sn_recording_destroy(recording);
+    sinew_skeleton_destroy(skeleton);
+    sinew_model_destroy(source);
+}
+
 /* Decoded wrongly, a skin would not lie along the joints that hold it. */
 TEST(compressed_skins_lie_on_their_joints) {
     static const char *const files[] = {"assets/conformance/meshopt/spider.glb",
@@ -259,9 +293,11 @@ TEST(compressed_skins_lie_on_their_joints) {
     for (int i = 0; i < SN_COUNT(files); i++) {
         SinewModel *model = sinew_model_load(shared_path(files[i]), NULL, &error);
         SinewSkeleton *skeleton = sinew_model_create_skeleton(model, &error);
-        if (!skeleton && strstr(error.message, "this build of Sinew is without"))
+        if (!skeleton) {
+            assert_contains(error.message, "this build of Sinew is without");
             skip();
-        assert_done(skeleton, &error);
+            return;
+        }
         float own = 0, other = 0;
         for (int v = 0; v < skeleton->vertex_count; v++) {
             Vec3 joint = sn_rest_position(skeleton, skeleton->vertices[v].joints[0]);
@@ -283,4 +319,5 @@ TEST_MAIN(cmocka_unit_test(parents_and_channel_orders_are_obeyed),
           cmocka_unit_test(grounds_are_chosen_by_node_and_face_up),
           cmocka_unit_test(bad_files_name_their_cause),
           cmocka_unit_test(fuzzing_seeds_survive_each_failed_allocation),
+          cmocka_unit_test(a_save_is_whole_or_fails_when_jansson_runs_out_of_memory),
           cmocka_unit_test(compressed_skins_lie_on_their_joints))

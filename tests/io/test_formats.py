@@ -84,13 +84,16 @@ class Formats(BakeCase):
                 self.assertIn(self.sinew("inspect", cut).returncode, (0, 1), f"{path.name} at {length}")
 
     def test_collada_skin_and_fbx_pre_rotation(self):
-        for name in ("arm.dae", "arm.fbx"):
-            with self.subTest(name):
-                model = read(self.bake(ROOT / "tests/io/files" / name, "out.glb", clip="#0"))
+        files, shaped = ROOT / "tests/io/files", self.folder / "shaped.dae"
+        shape = "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>"
+        shaped.write_text((files / "arm.dae").read_text().replace('<source id="joints">', shape + '<source id="joints">'))
+        for path in (files / "arm.dae", shaped, files / "arm.fbx"):
+            with self.subTest(path.name):
+                model = read(self.bake(path, "out.glb", clip="#0"))
                 world = frames(model)[1]
                 np.testing.assert_allclose(world[0, model.node("hand"), :3, 3], [0, 1, 0], atol=1e-5)
                 np.testing.assert_allclose(world[-1, model.node("hand"), :3, 3], [-1, 0, 0], atol=1e-5)
-                if name == "arm.dae":
+                if path.suffix == ".dae":
                     self.assertLess(farthest([[-1, 0, 0], [0, 0.5, 0]], skin(model, world[-1:])), 1e-5)
 
 

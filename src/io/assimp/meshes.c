@@ -26,6 +26,25 @@ static uint16_t place_in_skin(NodeMeshes *own, int node, Matrix bind) {
     return (uint16_t)(own->places[node] - 1);
 }
 
+static Matrix scene_matrix(const struct aiNode *node) {
+    Matrix matrix = m_identity();
+    for (; node->mParent; node = node->mParent) {
+        Matrix local = sn_import_matrix(&node->mTransformation);
+        matrix = m_mul(&local, &matrix);
+    }
+    return matrix;
+}
+
+/* Assimp gives all zeros for a COLLADA skin that leaves out its bind shape. That is bound as it stands. */
+static Matrix bind_of(const NodeMeshes *own, const struct aiBone *bone, int node) {
+    Matrix bind = sn_import_matrix(&bone->mOffsetMatrix);
+    if (f_abs(m_determinant(&bind)) > 0)
+        return bind;
+    Matrix joint = scene_matrix(own->import->nodes[node]), mesh = scene_matrix(own->import->nodes[own->node]);
+    bind = m_inverse(&joint);
+    return m_mul(&bind, &mesh);
+}
+
 /* A vertex keeps its four heaviest joints. */
 static void offer_weight(uint16_t *joints, float *weights, uint16_t joint, float weight) {
     int lightest = 0;
@@ -53,7 +72,7 @@ static bool add_weights(NodeMeshes *own, const struct aiMesh *mesh, PrimitiveDef
         int node = sn_import_find(own->import, &bone->mName);
         if (node < 0)
             continue;
-        uint16_t joint = place_in_skin(own, node, sn_import_matrix(&bone->mOffsetMatrix));
+        uint16_t joint = place_in_skin(own, node, bind_of(own, bone, node));
         for (unsigned i = 0; i < bone->mNumWeights; i++) {
             size_t vertex = bone->mWeights[i].mVertexId;
             if (vertex < count)

@@ -42,9 +42,9 @@ static bool drop_dead(json_t *list, const Uses *uses, json_t *stub) {
     bool done = stub != NULL;
     for (size_t index = (size_t)uses->count; done && index-- > 0;) {
         if (uses->users[index] == BY_OLD)
-            done =
-                (index + 1 == json_array_size(list) ? json_array_remove(list, index)
-                                                    : json_array_set_new(list, index, json_copy(stub))) == 0;
+            done = (index + 1 == json_array_size(list)
+                        ? json_array_remove(list, index)
+                        : json_array_set_new(list, index, sn_json_copy(stub))) == 0;
     }
     json_decref(stub);
     return done;
@@ -83,6 +83,11 @@ static SinewChannel held(const Recording *recording, int channel, const float *t
     return (SinewChannel){channel / 3, (SinewChannelPath)(channel % 3), SINEW_LINEAR, count, times, values};
 }
 
+/* A ground that an earlier save put in the file does not travel with the character. */
+static bool stays(const SinewModel *draft, int channel) {
+    return sn_json_is_ground(sn_json_item(draft->root, "nodes", channel / 3));
+}
+
 bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *error) {
     int total = 3 * recording->skeleton->joint_count, frames = recording->frame_count, count = 0;
     if (frames == 0 || recording->skeleton->joint_count > sn_json_count(draft->root, "nodes"))
@@ -91,7 +96,7 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
     if (!channels || !drop_earlier(draft))
         return sn_fail_memory(error);
     for (int i = 0; i < total; i++) {
-        if (recording->channels[i].values)
+        if (recording->channels[i].values && !stays(draft, i))
             channels[count++] =
                 (SinewChannel){i / 3,  (SinewChannelPath)(i % 3), SINEW_LINEAR,
                                frames, recording->times,          recording->channels[i].values};
@@ -100,7 +105,8 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
     const float ends[] = {recording->times[0], recording->times[frames - 1]};
     for (int i = 0; i < total; i++) {
         bool last_chance = count == 0 && i == total - 1;
-        if (recording->channels[i].values || (sn_recorded_at_rest(recording, i) && !last_chance))
+        if (!last_chance &&
+            (recording->channels[i].values || sn_recorded_at_rest(recording, i) || stays(draft, i)))
             continue;
         channels[count] = count == 0 ? held(recording, i, recording->times, frames, &draft->arena)
                                      : held(recording, i, ends, i_min(frames, 2), &draft->arena);

@@ -101,7 +101,7 @@ int sn_add_view(SinewModel *model, Bytes bytes, SinewError *error) {
 
 static bool set_bounds(json_t *accessor, const AccessorDef *def, SinewError *error) {
     const float *values = def->values;
-    float low[16], high[16];
+    float low[16] = {0}, high[16] = {0};
     for (size_t i = 0, width = (size_t)def->width; i < def->count * width; i++) {
         if (!isfinite(values[i]))
             return sn_fail(error, SINEW_ERROR_INPUT, "a position or a time is not finite");

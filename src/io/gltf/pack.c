@@ -30,8 +30,8 @@ bool sn_list_extension(json_t *root, const char *list, const char *name) {
 static bool place_stored(const SinewModel *draft, const Holder *holder, const Holder *previous,
                          Packed *packed) {
     const uint8_t *start = draft->buffers[holder->range.buffer].data + holder->range.offset;
-    Piece *piece = packed->count > 0 ? &packed->pieces[packed->count - 1] : NULL;
-    if (!piece || previous->range.buffer != holder->range.buffer ||
+    Piece *piece = &packed->pieces[packed->count > 0 ? packed->count - 1 : 0];
+    if (!previous || previous->range.buffer != holder->range.buffer ||
         start >= piece->bytes.data + piece->bytes.size) {
         piece = &packed->pieces[packed->count++];
         *piece = (Piece){{start, 0}, sn_align(packed->size, 4) + holder->range.offset % 4};
