@@ -1,6 +1,8 @@
 /* Fills the lanes with strands, places what they hang from and touch, and walks down their rows. */
 #include "spring/row.h"
 
+#define FETCH_AHEAD 160 /* bytes */
+
 /* What a lane works on once its strand has ended. */
 typedef struct Spare {
     Transform transform;
@@ -132,18 +134,36 @@ static void choose_obstacles(const Bundle *bundle) {
     }
 }
 
+/* A crowd reads more runs of memory side by side than the processor follows by itself. */
+static void fetch_ahead(Places places) {
+#if defined(__GNUC__) && SN_WIDTH > 1
+#pragma GCC unroll 16
+    for (int lane = 0; lane < SN_WIDTH; lane++)
+        __builtin_prefetch((const void *)((uintptr_t)places.records[lane] + places.offset + FETCH_AHEAD), 1);
+#else
+    (void)places;
+#endif
+}
+
 static void read_feel(Bundle *bundle) {
     WFeel *feel = &bundle->feel;
-    void *records[SN_WIDTH];
-    float named[SN_WIDTH];
-    for (int lane = 0; lane < SN_WIDTH; lane++) {
-        records[lane] = (char *)bundle->settings[lane] + bundle->strands[lane]->feel_at;
-        named[lane] = bundle->strands[lane]->center_named;
+    Wide named = wf_splat(bundle->strands[0]->center_named);
+    if (bundle->one_character) {
+        void *records[SN_WIDTH];
+        float each_named[SN_WIDTH];
+        for (int lane = 0; lane < SN_WIDTH; lane++) {
+            records[lane] = (char *)bundle->settings[0] + bundle->strands[lane]->feel_at;
+            each_named[lane] = bundle->strands[lane]->center_named;
+        }
+        WIDE_GATHER(records, 0, feel);
+        named = wf_load(each_named);
+    } else {
+        WIDE_GATHER(bundle->settings, bundle->strands[0]->feel_at, feel);
+        fetch_ahead((Places){bundle->settings, bundle->strands[0]->feel_at});
     }
-    WIDE_GATHER(records, 0, feel);
     feel->gravity = wq_rotate(bundle->pass.from_world, wv3_scale(feel->gravity, feel->gravity_multiply));
     feel->root_radius = wf_select(feel->root_radius < SINEW_WORD(0), feel->root_radius, feel->radius);
-    feel->center_weight = wf_select(feel->center_weight < SINEW_WORD(0), feel->center_weight, wf_load(named));
+    feel->center_weight = wf_select(feel->center_weight < SINEW_WORD(0), feel->center_weight, named);
     bundle->limited = bundle->setup->hinged || wf_any(feel->angle_limit < 360.0f);
 }
 
@@ -171,14 +191,15 @@ static void place_anchors(Bundle *bundle) {
 
 static void cancel_centers(Bundle *bundle) {
     WideMask cancels = bundle->feel.center_weight > 0.0f;
-    bundle->carry_tip = bundle->carry_motion = bundle->carry_uncentered;
+    bundle->carry_tip = bundle->carry_motion = &bundle->carry_uncentered;
     if (!wf_any(cancels))
         return;
     WTrack track;
     read_strand_track(bundle, true, &track);
     WMatrix ridden = ride(&track, bundle->pass.from, bundle->pass.to, &bundle->carry_uncentered);
     ridden = blend_matrix(&bundle->carry_uncentered, &ridden, bundle->feel.center_weight);
-    bundle->carry_tip = select_matrix(cancels, &ridden, &bundle->carry_uncentered);
+    bundle->carry_centered = select_matrix(cancels, &ridden, &bundle->carry_uncentered);
+    bundle->carry_tip = &bundle->carry_centered;
     if (bundle->vrm)
         bundle->carry_motion = bundle->carry_tip;
 }
@@ -237,6 +258,8 @@ static void row_of_characters(Bundle *bundle, int depth) {
     const SpringBone *bone = bundle->bones[0] = &bundle->setup->bones[index];
     Row row = {{bundle->poses, (size_t)bone->joint * sizeof(Transform)},
                {bundle->states, spring_bones_at(bundle->setup) + (size_t)index * sizeof(BoneState)}};
+    fetch_ahead(row.transforms);
+    fetch_ahead(row.states);
     if (bone->tip_joint >= 0)
         row.tips = (Places){bundle->poses, (size_t)bone->tip_joint * sizeof(Transform)};
     WIDE(sn_spring_row)(bundle, &row);

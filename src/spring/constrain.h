@@ -14,7 +14,7 @@ WideMask WIDE(sn_spring_joint_limits)(const Bundle *bundle, const WQuat *pulled_
 SN_INLINE bool only_vrm_constraints(const Bundle *bundle) {
     const SpringSetup *setup = bundle->setup;
     return bundle->vrm && !bundle->whole_bone && !bundle->limited && setup->ground == GROUND_NONE &&
-           setup->links == LINKS_NONE;
+           setup->links == LINKS_NONE && !setup->has_joint_limits;
 }
 
 /* The length, then each collider once, with the length again after every hit. */

@@ -34,7 +34,7 @@ static void follow_link(const Bundle *bundle, WBone *bone, int side, WideMask la
     lanes &= (link[3] > 0.0f) & (bundle->pass.restarts == 0.0f);
     if (!wf_any(lanes))
         return;
-    WVec3 neighbour = wv3_add(bone->coasting, wm_vector(&bundle->carry_tip, wv3(link[0], link[1], link[2])));
+    WVec3 neighbour = wv3_add(bone->coasting, wm_vector(bundle->carry_tip, wv3(link[0], link[1], link[2])));
     WVec3 towards = wv3_sub(neighbour, bone->tip);
     Wide distance = wv3_length(towards),
          excess = distance - link[3] * bone->scale * (1.0f + bundle->pass.link_stretch);

@@ -50,8 +50,8 @@ typedef struct Bundle {
     WPass pass;
     WFeel feel; /* its gravity is in model space, and multiplied */
     WMatrix anchor, to_anchor, parent;
-    WMatrix carry_tip, carry_motion; /* from the state to the start of this pass */
-    WMatrix carry_uncentered;
+    WMatrix carry_uncentered, carry_centered; /* from the state to the start of this pass */
+    const WMatrix *carry_tip, *carry_motion;  /* each is one of those */
     WVec3 anchor_motion, head_motion;
     WVec3 clear_middle; /* with `clearance`, a sphere that holds no ground */
     Wide clearance;

@@ -7,6 +7,21 @@ typedef struct WBoneState {
     WQuat memory;
 } WBoneState;
 
+/* Constants in each copy of solve_row, so that a copy holds only its own work. */
+typedef struct RowKind {
+    bool one_character, vrm;
+    bool plain; /* constrain_vrm does all that is needed */
+} RowKind;
+
+/* The same records, but unknown to the compiler, which would else hold all their pointers in registers from a
+ * gather to the scatter. */
+SN_INLINE void *const *afresh(void *const *records) {
+#if defined(__GNUC__) && SN_WIDTH > 1
+    __asm__ volatile("" : "+r"(records));
+#endif
+    return records;
+}
+
 /* A joint as the pose has it, in its parent's space. */
 typedef struct Joint {
     WTransform local; /* its rotation is the one that the spring pulls towards */
@@ -15,18 +30,19 @@ typedef struct Joint {
     WVec3 span; /* from it to its tip */
 } Joint;
 
-SN_INLINE Joint read_joint(const Bundle *bundle, const Row *row, const WBoneShape *shape, WQuat memory) {
+SN_INLINE Joint read_joint(const Bundle *bundle, RowKind kind, const Row *row, const WBoneShape *shape,
+                           WQuat memory) {
     Joint joint;
     WIDE_GATHER(row->transforms.records, row->transforms.offset, &joint.local);
     joint.incoming = joint.local.rotation;
     joint.tip = shape->tip;
-    if (row->tips.records) {
+    if (!kind.vrm && row->tips.records) {
         Wide four[4];
         wf_gather4(row->tips.records, row->tips.offset, four);
         joint.tip = wv3(four[0], four[1], four[2]);
     }
     WideMask early = bundle->pass.to < 1.0f;
-    if (bundle->vrm)
+    if (kind.vrm)
         joint.local.rotation = wq_select(shape->inverse_length > 0.0f, shape->rest, joint.incoming);
     else if (wf_any(early))
         joint.local.rotation =
@@ -35,7 +51,8 @@ SN_INLINE Joint read_joint(const Bundle *bundle, const Row *row, const WBoneShap
     return joint;
 }
 
-SN_INLINE WBone place_bone(const Bundle *bundle, const Joint *joint, const WBoneShape *shape, WQuat memory) {
+SN_INLINE WBone place_bone(const Bundle *bundle, RowKind kind, const Joint *joint, const WBoneShape *shape,
+                           WQuat memory) {
     WBone bone;
     bone.head = wm_point(&bundle->parent, joint->local.translation);
     bone.goal = wm_vector(&bundle->parent, joint->span);
@@ -47,9 +64,9 @@ SN_INLINE WBone place_bone(const Bundle *bundle, const Joint *joint, const WBone
     bone.half_cone = wf_select(bundle->feel.angle_limit < 360.0f,
                                bundle->feel.angle_limit * shape->angle_limit * (SN_RADIANS / 2), wf_splat(4));
     bone.hinge = wv3_zero();
-    if (bundle->setup->hinged)
+    if (!kind.plain && bundle->setup->hinged)
         bone.hinge = wv3_unit(wm_vector(&bundle->parent, wq_rotate(joint->local.rotation, shape->hinge)));
-    if (bundle->vrm) {
+    if (kind.vrm) {
         /* three-vrm measures to where the child was before the bones above it moved in this step. */
         Wide measured = wv3_distance(wm_point(&bundle->anchor, wq_vector(memory)), bone.head);
         bone.length =
@@ -121,7 +138,8 @@ SN_INLINE void write_rotation(const Bundle *bundle, const Row *row, const Joint 
     WQuat rotation = wq_select(writes, joint->local.rotation, joint->incoming);
     if (wf_any(partial))
         rotation = wq_select(partial, wq_slerp(joint->incoming, rotation, weight), rotation);
-    WIDE_SCATTER(row->transforms.records, row->transforms.offset + offsetof(Transform, rotation), &rotation);
+    WIDE_SCATTER(afresh(row->transforms.records), row->transforms.offset + offsetof(Transform, rotation),
+                 &rotation);
 }
 
 /* Rounds to a step far below sight, so that a swing that dies away never reaches the slow denormals. */
@@ -130,8 +148,8 @@ SN_INLINE WVec3 coarsen(WVec3 a, Wide length) {
     return wv3((a.x + bias) - bias, (a.y + bias) - bias, (a.z + bias) - bias);
 }
 
-SN_INLINE void keep_state(const Bundle *bundle, const Row *row, const Joint *joint, const WBone *bone,
-                          WBoneState state, WVec3 start, WVec3 motion) {
+SN_INLINE void keep_state(const Bundle *bundle, RowKind kind, const Row *row, const Joint *joint,
+                          const WBone *bone, WBoneState state, WVec3 start, WVec3 motion) {
     const WPass *pass = &bundle->pass;
     WideMask stepped = pass->keeps_step > 0.0f, carried = pass->keeps_carry > 0.0f;
     WVec3 tip = coarsen(wv3_select(bone->moves, bone->tip, wv3_add(bone->head, bone->goal)), bone->length);
@@ -143,35 +161,34 @@ SN_INLINE void keep_state(const Bundle *bundle, const Row *row, const Joint *joi
         moved = wv3_select(stepped, moved, wv3_select(carried, motion, state.motion));
     }
     WQuat memory = joint->incoming;
-    if (bundle->vrm)
+    if (kind.vrm)
         memory = wq_make(wm_point(&bundle->to_anchor, wm_point(&bundle->parent, joint->tip)), wf_splat(0));
-    WideMask remembers = bundle->vrm ? stepped : carried & (pass->to == 1.0f);
+    WideMask remembers = kind.vrm ? stepped : carried & (pass->to == 1.0f);
     state = (WBoneState){tip, moved, wq_select(remembers, memory, state.memory)};
-    WIDE_SCATTER(row->states.records, row->states.offset, &state);
+    WIDE_SCATTER(afresh(row->states.records), row->states.offset, &state);
 }
 
-void WIDE(sn_spring_row)(Bundle *bundle, const Row *row) {
+SN_INLINE void solve_row(Bundle *bundle, RowKind kind, const Row *row) {
     const WPass *pass = &bundle->pass;
     WBoneShape shape;
     WBoneState state;
-    SPREAD((void *const *)bundle->bones, offsetof(SpringBone, shape), !bundle->one_character, &shape);
+    SPREAD((void *const *)bundle->bones, offsetof(SpringBone, shape), !kind.one_character, &shape);
     WIDE_GATHER(row->states.records, row->states.offset, &state);
-    Joint joint = read_joint(bundle, row, &shape, state.memory);
-    WBone bone = place_bone(bundle, &joint, &shape, state.memory);
+    Joint joint = read_joint(bundle, kind, row, &shape, state.memory);
+    WBone bone = place_bone(bundle, kind, &joint, &shape, state.memory);
 
-    WVec3 start = wm_point(&bundle->carry_tip, state.tip),
-          motion = wm_vector(&bundle->carry_motion, state.motion);
+    WVec3 start = wm_point(bundle->carry_tip, state.tip),
+          motion = wm_vector(bundle->carry_motion, state.motion);
     WVec3 coast = wv3_lerp(motion, pass->wind, wf_min(bundle->feel.damping * shape.damping, wf_splat(1)));
     WVec3 move =
-        bundle->vrm ? step_vrm(bundle, &bone, &shape, coast) : step_bone(bundle, &bone, &shape, start, coast);
+        kind.vrm ? step_vrm(bundle, &bone, &shape, coast) : step_bone(bundle, &bone, &shape, start, coast);
     WideMask restarts = pass->restarts > 0.0f;
     bone.tip =
         wv3_select(restarts, wv3_add(bone.head, bone.goal), wv3_add_scaled(start, move, pass->fraction));
 
     /* A start leaves the colliders at once, to take no kick from them later. VRM's own start does not. */
-    WideMask collides =
-        bone.moves & (bundle->vrm ? pass->fraction > 0.0f : restarts | (pass->fraction > 0.0f));
-    if (only_vrm_constraints(bundle)) {
+    WideMask collides = bone.moves & (kind.vrm ? pass->fraction > 0.0f : restarts | (pass->fraction > 0.0f));
+    if (kind.plain) {
         constrain_vrm(bundle, &bone, collides);
     } else {
         WBone held = bone;
@@ -184,10 +201,20 @@ void WIDE(sn_spring_row)(Bundle *bundle, const Row *row) {
     }
 
     WQuat rotation = aim(&bundle->parent, &joint, &bone);
-    joint.local.rotation =
-        bundle->setup->has_joint_limits ? limit_joint(bundle, &joint, &bone, rotation) : rotation;
+    joint.local.rotation = !kind.plain && bundle->setup->has_joint_limits
+                               ? limit_joint(bundle, &joint, &bone, rotation)
+                               : rotation;
     write_rotation(bundle, row, &joint, bone.moves);
     WMatrix local = wm_from_transform(&joint.local);
     bundle->parent = wm_mul(&bundle->parent, &local);
-    keep_state(bundle, row, &joint, &bone, state, start, motion);
+    keep_state(bundle, kind, row, &joint, &bone, state, start, motion);
+}
+
+void WIDE(sn_spring_row)(Bundle *bundle, const Row *row) {
+    if (!only_vrm_constraints(bundle))
+        solve_row(bundle, (RowKind){bundle->one_character, bundle->vrm, false}, row);
+    else if (bundle->one_character)
+        solve_row(bundle, (RowKind){true, true, true}, row);
+    else
+        solve_row(bundle, (RowKind){false, true, true}, row);
 }
