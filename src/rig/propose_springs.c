@@ -133,7 +133,9 @@ static void add_kind(const Proposer *proposer, const Anatomy *anatomy, const Loo
     RigDraft *draft = proposer->draft;
     Value *chains = sn_value_new(draft->arena, VALUE_LIST);
     for (int i = 0; i < anatomy->appendage_count; i++) {
-        if (anatomy->appendages[i].kind == kind->kind)
+        /* What follows the head of a creature without legs is its body, not a loose tail. */
+        if (anatomy->appendages[i].kind == kind->kind &&
+            (kind->kind != APPENDAGE_TAIL || anatomy->leg_count > 0))
             add_chain(proposer, chains, &anatomy->appendages[i].chain);
     }
     if (!sn_value_first(chains))

@@ -31,7 +31,7 @@ static void follow_link(const Bundle *bundle, WBone *bone, int side, WideMask la
     }
     Wide link[4];
     wf_gather4(records, 0, link);
-    lanes &= (link[3] > 0.0f) & (bundle->pass.restarts == 0.0f);
+    lanes &= (link[3] > 0.0f) & wf_not(bone->restarts);
     if (!wf_any(lanes))
         return;
     WVec3 neighbour = wv3_add(bone->coasting, wm_vector(bundle->carry_tip, wv3(link[0], link[1], link[2])));

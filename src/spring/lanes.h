@@ -74,7 +74,7 @@ typedef struct WBone {
     WVec3 hinge;
     Wide length, scale, radius, head_radius;
     Wide half_cone; /* radians */
-    WideMask moves;
+    WideMask moves, restarts;
 } WBone;
 
 SN_INLINE const SpringBone *bundle_bone(const Bundle *bundle, int lane) {

@@ -2,6 +2,9 @@
 
 #include "spring/constrain.h"
 
+/* In place of the tip of a bone that was scaled away or not finite: it starts afresh when it is back. */
+#define FORGOTTEN 1e30f
+
 typedef struct WBoneState {
     WVec3 tip, motion;
     WQuat memory;
@@ -52,13 +55,14 @@ SN_INLINE Joint read_joint(const Bundle *bundle, RowKind kind, const Row *row, c
 }
 
 SN_INLINE WBone place_bone(const Bundle *bundle, RowKind kind, const Joint *joint, const WBoneShape *shape,
-                           WQuat memory) {
+                           const WBoneState *state) {
     WBone bone;
+    bone.restarts = (bundle->pass.restarts > 0.0f) | (state->tip.x == FORGOTTEN);
     bone.head = wm_point(&bundle->parent, joint->local.translation);
     bone.goal = wm_vector(&bundle->parent, joint->span);
     bone.length = wv3_length(bone.goal);
     bone.scale = bone.length * shape->inverse_length;
-    bone.moves = (bone.scale > 1e-6f) & (bundle->pass.runs > 0.0f);
+    bone.moves = (bone.scale > 1e-6f) & (bone.scale < 1e15f) & (bundle->pass.runs > 0.0f);
     bone.radius = bundle->feel.radius * shape->radius * bone.scale;
     bone.head_radius = bundle->feel.root_radius * shape->head_radius * bone.scale;
     bone.half_cone = wf_select(bundle->feel.angle_limit < 360.0f,
@@ -68,9 +72,9 @@ SN_INLINE WBone place_bone(const Bundle *bundle, RowKind kind, const Joint *join
         bone.hinge = wv3_unit(wm_vector(&bundle->parent, wq_rotate(joint->local.rotation, shape->hinge)));
     if (kind.vrm) {
         /* three-vrm measures to where the child was before the bones above it moved in this step. */
-        Wide measured = wv3_distance(wm_point(&bundle->anchor, wq_vector(memory)), bone.head);
-        bone.length =
-            wf_select((shape->remeasure > bundle->pass.restarts) & (measured > 0.0f), measured, bone.length);
+        Wide measured = wv3_distance(wm_point(&bundle->anchor, wq_vector(state->memory)), bone.head);
+        bone.length = wf_select((shape->remeasure > 0.0f) & wf_not(bone.restarts) & (measured > 0.0f),
+                                measured, bone.length);
     }
     return bone;
 }
@@ -151,11 +155,12 @@ SN_INLINE WVec3 coarsen(WVec3 a, Wide length) {
 SN_INLINE void keep_state(const Bundle *bundle, RowKind kind, const Row *row, const Joint *joint,
                           const WBone *bone, WBoneState state, WVec3 start, WVec3 motion) {
     const WPass *pass = &bundle->pass;
-    WideMask stepped = pass->keeps_step > 0.0f, carried = pass->keeps_carry > 0.0f;
-    WVec3 tip = coarsen(wv3_select(bone->moves, bone->tip, wv3_add(bone->head, bone->goal)), bone->length);
+    WideMask carried = pass->keeps_carry > 0.0f;
+    WideMask stepped = (pass->keeps_step > 0.0f) | (carried & (bone->restarts | wf_not(bone->moves)));
+    WVec3 tip = wv3_select(bone->moves, coarsen(bone->tip, bone->length), wv3_splat(v3(FORGOTTEN, 0, 0)));
     WVec3 moved = wv3_sub(tip, start);
-    moved = wv3_select(bone->moves & (pass->restarts == 0.0f) & (wv3_dot(moved, moved) < 1e30f), moved,
-                       wv3_zero());
+    moved =
+        wv3_select(bone->moves & wf_not(bone->restarts) & (wv3_dot(moved, moved) < 1e30f), moved, wv3_zero());
     if (wf_any(wf_not(stepped))) {
         tip = wv3_select(stepped, tip, wv3_select(carried, start, state.tip));
         moved = wv3_select(stepped, moved, wv3_select(carried, motion, state.motion));
@@ -175,14 +180,14 @@ SN_INLINE void solve_row(Bundle *bundle, RowKind kind, const Row *row) {
     SPREAD((void *const *)bundle->bones, offsetof(SpringBone, shape), !kind.one_character, &shape);
     WIDE_GATHER(row->states.records, row->states.offset, &state);
     Joint joint = read_joint(bundle, kind, row, &shape, state.memory);
-    WBone bone = place_bone(bundle, kind, &joint, &shape, state.memory);
+    WBone bone = place_bone(bundle, kind, &joint, &shape, &state);
 
     WVec3 start = wm_point(bundle->carry_tip, state.tip),
           motion = wm_vector(bundle->carry_motion, state.motion);
     WVec3 coast = wv3_lerp(motion, pass->wind, wf_min(bundle->feel.damping * shape.damping, wf_splat(1)));
     WVec3 move =
         kind.vrm ? step_vrm(bundle, &bone, &shape, coast) : step_bone(bundle, &bone, &shape, start, coast);
-    WideMask restarts = pass->restarts > 0.0f;
+    WideMask restarts = bone.restarts;
     bone.tip =
         wv3_select(restarts, wv3_add(bone.head, bone.goal), wv3_add_scaled(start, move, pass->fraction));
 

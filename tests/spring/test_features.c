@@ -276,7 +276,7 @@ TEST(a_wrong_spring_is_refused_with_its_cause) {
         {"", "'root': 't3', 'tip': 't1'", "swap them"},
         {"", "'root': 't0', 'exclude': 't0'", "is excluded"},
         {"", "'joints': ['t0', 'ball']", "\"ball\" is not below \"t0\""},
-        {"", "'chains': [{'root': 't0'},\n{'root': 't2'}]", "test.json:2"},
+        {"", "'chains': [{'root': 't0'},\n{'root': 't2'}]", "test.json, line 2"},
         {"", "'chains': [{'root': 't0'}, {'root': 't2'}]", "is in two chains"},
         {"", "'chains': []", "is empty"},
         {"", "'root': 't0', 'links': 'ring'", "two or more"},
