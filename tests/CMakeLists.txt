@@ -28,3 +28,8 @@ foreach(source IN LISTS test_sources)
         ENVIRONMENT "SINEW_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)
+
+target_sources(determinism.hash PRIVATE determinism/scenario.c)
+add_executable(print-hash determinism/print_hash.c determinism/scenario.c)
+sinew_configure(print-hash)
+target_link_libraries(print-hash PRIVATE sinew)
