@@ -46,7 +46,7 @@ static const Setting rows[] = {
      .meaning = "Ground further than this from the other feet's is a drop or a wall, and is ignored."},
     {LIVE(Settings, max_slope), NUMBER(55, 0, 84, "degrees"),
      .meaning = "The steepest face that a foot tips to."},
-    {LIVE(Settings, clearance), NUMBER(0.02f, 0, 10, "leg lengths"),
+    {LIVE(Settings, clearance), NUMBER(0.025f, 0, 10, "leg lengths"),
      .meaning = "The least height of a swinging foot."},
     {LIVE(Settings, lock_distance), NUMBER(0.4f, 0, 10, "leg lengths"),
      .meaning = "A locked foot that is left this far from its pose steps back to it."},

@@ -58,6 +58,7 @@ typedef struct FootState {
     int pivot;           /* the sole point that is pinned */
     Vec3 anchor, heading;
     Vec3 offset; /* level, from where the pose has it */
+    Vec3 drift;  /* of the offset, a second */
     float yaw;
     Vec3 normal; /* smoothed */
     GroundPlane ground;

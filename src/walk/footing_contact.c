@@ -7,9 +7,11 @@
 #define BACK_IN_PLACE 0.02f
 #define STILL_SPEED 0.15f /* a second: a foot that the pose moves less than this is at rest in it */
 #define FURTHEST_AHEAD 0.25f
+#define MOST_DRIFT 3.0f /* a second */
 /* Seconds. */
 #define LOOK_AHEAD 0.12f
 #define PLANT_TIME 0.05f
+#define SHORTEST_FRAME 1e-6f /* that says anything about speed */
 /* A planted foot may move at this share of the body's speed, since no clip matches the body's exactly. */
 #define SPEED_MISMATCH 0.9f
 #define RELEASE_MARGIN 1.3f /* on the height and speed of a contact, so that it does not flicker */
@@ -41,6 +43,9 @@ static bool is_swinging(const Footing *footing, const Foot *foot) {
     Vec3 toe = level(footing, v3_sub(work->points[foot->leg->toe], state->last_toe));
     Vec3 own = v3_length(v3_add(heel, travel)) < v3_length(v3_add(toe, travel)) ? heel : toe;
     work->velocity = v3_scale(v3_add(own, travel), rate);
+    /* A stroke against the body's travel is a push, however badly its speed matches. */
+    if (v3_length(travel) * rate > STILL_SPEED * length && v3_dot(own, travel) < 0)
+        return false;
     float most = f_max(footing->settings->contact_speed * length, SPEED_MISMATCH * v3_length(travel) * rate);
     return v3_length(own) * rate > STILL_SPEED * length &&
            v3_length(work->velocity) > most * (state->down ? RELEASE_MARGIN : 1);
@@ -49,7 +54,7 @@ static bool is_swinging(const Footing *footing, const Foot *foot) {
 static void detect_contact(const Footing *footing, const Foot *foot) {
     FootState *state = foot->state;
     FootWork *work = foot->work;
-    if (!footing->fresh && footing->delta_time < 1e-6f)
+    if (!footing->fresh && footing->delta_time < SHORTEST_FRAME)
         return;
     bool swinging = !footing->fresh && is_swinging(footing, foot);
     float most = foot->settings->contact_height * footing->setup->length * (state->down ? RELEASE_MARGIN : 1);
@@ -59,32 +64,49 @@ static void detect_contact(const Footing *footing, const Foot *foot) {
     state->down = down;
     float change = footing->fresh ? 1 : footing->delta_time / PLANT_TIME;
     state->plant = towards(state->plant, down && !state->slipped, change);
-    state->swing = towards(state->swing, state->slipped || (!down && swinging), change);
+    state->swing =
+        towards(state->swing, state->slipped || (!down && (swinging || work->lift >= most)), change);
     state->last_heel = work->points[foot->leg->heel];
     state->last_toe = work->points[foot->leg->toe];
+}
+
+/* A critically damped return, so that the foot leaves its place from rest. */
+static void return_to_pose(const Footing *footing, FootState *state) {
+    const FootingSettings *settings = footing->settings;
+    float lag = settings->release_time / 5, kept = 1 - closing(footing, lag);
+    float span = lag > 0 ? f_min(footing->delta_time / lag, 20) : 0;
+    Vec3 push = v3_add_scaled(v3_scale(state->drift, footing->delta_time), state->offset, span);
+    state->offset = v3_limit(v3_scale(v3_add(state->offset, push), kept),
+                             2 * settings->lock_distance * footing->setup->length);
+    state->drift = v3_scale(v3_add_scaled(state->drift, push, lag > 0 ? -1 / lag : 0), kept);
+    state->yaw *= 1 - closing(footing, 1.5f * lag);
 }
 
 static void hold_or_release(const Footing *footing, const Foot *foot) {
     FootState *state = foot->state;
     const FootingSettings *settings = footing->settings;
     float length = footing->setup->length;
-    state->locked = state->locked && state->down && state->found && foot->settings->lock != 0;
-    if (state->locked) {
-        if (foot->leg->ankle)
-            state->yaw = v3_angle_about(foot->work->side, state->heading, footing->setup->up);
+    /* It lifts before it travels. */
+    bool touches = (state->down && !state->slipped) || state->plant > 0.5f;
+    state->locked = state->locked && touches && state->found && foot->settings->lock != 0;
+    if (!state->locked) {
+        return_to_pose(footing, state);
+        state->slipped = state->slipped && state->down &&
+                         (v3_length(state->offset) > BACK_IN_PLACE * length || f_abs(state->yaw) > 0.1f);
         settle_foot(footing, foot);
-        state->slipped = v3_length(state->offset) > settings->lock_distance * length ||
-                         f_abs(state->yaw) > settings->lock_angle * SN_RADIANS;
-        state->locked = !state->slipped;
-    }
-    if (state->locked)
         return;
-    float kept = 1 - closing(footing, settings->release_time / 3);
-    state->offset = v3_scale(v3_limit(state->offset, settings->lock_distance * length), kept);
-    state->yaw *= kept;
-    state->slipped = state->slipped && state->down &&
-                     (v3_length(state->offset) > BACK_IN_PLACE * length || f_abs(state->yaw) > 0.1f);
+    }
+    Vec3 before = state->offset;
+    if (foot->leg->ankle)
+        state->yaw = v3_angle_about(foot->work->side, state->heading, footing->setup->up);
     settle_foot(footing, foot);
+    if (footing->delta_time >= SHORTEST_FRAME)
+        state->drift =
+            v3_limit(v3_scale(v3_sub(state->offset, before), 1 / footing->delta_time), MOST_DRIFT * length);
+    float distance = v3_length(state->offset) / length;
+    state->slipped |=
+        distance > settings->lock_distance || f_abs(state->yaw) > settings->lock_angle * SN_RADIANS;
+    state->locked = distance <= 2 * settings->lock_distance;
 }
 
 static SinewRay probe_under(const Footing *footing, Vec3 point) {

@@ -153,7 +153,7 @@ static void place_foot(const Footing *footing, const Foot *foot, bool airborne) 
     settle_foot(footing, foot);
     take_lock(footing, foot);
     float lift =
-        f_max(work->lift, footing->settings->clearance * setup->length * state->swing) * (1 - state->plant);
+        f_max(work->lift * (1 - state->plant), footing->settings->clearance * setup->length * state->swing);
     work->goal = v3_add_scaled(foot_centre(foot), setup->up,
                                needed_rise(footing, foot) + above + (state->found ? lift : work->lift));
     float whole = v3_distance(work->hip, work->knee) + v3_distance(work->knee, work->end);
