@@ -70,9 +70,9 @@ def run(name: str, count: int, end: str) -> list[str]:
 def example(name: str, title: str, chains: list[list[str]], goals: list[str], centre: tuple[float, float]) -> Panel:
     baked, panel = bake(EXAMPLES / f"{name}.json"), Panel(title, centre, 2.4)
     for frame, opacity in ((0, 0.2), (120, 0.2), (240, 1)):
-        for joints, colour in zip(chains, (BLUE, GREEN)):
+        for joints, colour in zip(chains, (BLUE, GREEN), strict=False):
             panel.bones(baked, joints, frame, colour, opacity)
-        for goal, colour in zip(goals, (ORANGE, GREY)):
+        for goal, colour in zip(goals, (ORANGE, GREY), strict=True):
             panel.goal(baked.position(goal, frame), colour, opacity)
     return panel
 
@@ -88,8 +88,8 @@ def claw_shot(solver: dict[str, Any], path: list[list[float]], limits: dict[str,
 
 def limb(title: str, heights: list[float], pole: float, **settings: float) -> Panel:
     path, panel = [[0, height, 0] for height in heights], Panel(title, (0, 0.35), 0.85)
-    solver = {"type": "two_bone", "root": "arm_1", "tip": "arm_3", "pole": "pole", **settings}
-    baked = claw_shot(solver, path, {}, [pole, 0.25, 0])
+    solver: dict[str, Any] = {"type": "two_bone", "root": "arm_1", "tip": "arm_3", "pole": "pole"}
+    baked = claw_shot({**solver, **settings}, path, {}, [pole, 0.25, 0])
     for frame, point in enumerate(path):
         opacity = 1 if frame == len(path) - 1 else 0.2
         panel.bones(baked, run("arm", 2, "arm_3"), frame, BLUE, opacity)
@@ -116,7 +116,8 @@ def main() -> None:
     save("ik_limb.svg", limbs)
     hinge = {"type": "hinge", "axis": [0, 0, 1], "min": -10, "max": 10}
     free, stiff = limited("free", {}, 0), limited("first three: stiffness 0.95", {"stiffness": 0.95}, 3)
-    save("ik_limits.svg", [free, stiff, limited("first three: hinges of 10°", hinge, 3), limited("all: hinges of 10°", hinge, 7)])
+    hinged = [limited("first three: hinges of 10°", hinge, 3), limited("all: hinges of 10°", hinge, 7)]
+    save("ik_limits.svg", [free, stiff, *hinged])
     crane = [run("crane", 3, "crane_end"), ["crane_end", *run("arm", 3, "hand")]]
     arms = [run("main", 4, "main_end"), run("helper", 4, "helper_end")]
     panels = [

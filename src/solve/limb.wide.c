@@ -26,11 +26,17 @@ SN_INLINE Elbow bend_elbow(const Limb *limb, const WTransform *joints, const WLi
     elbow.before = wlimb_chord(&parts, chord, hinge.axis);
 
     /* Under uneven scale above the elbow, the limb's scale depends on its bend. One pass serves otherwise. */
-    Wide scale = wlimb_squared_scale(&parts, chord);
+    Wide scale = wv3_dot(parts.outward.x, parts.outward.x);
+    WideMask uneven = wf_abs(wlimb_squared_scale(&parts, chord) - scale) > 8e-6f * scale;
+    if (wf_any(uneven))
+        scale = wf_select(uneven, wlimb_squared_scale(&parts, chord), scale);
+    elbow.stretch = wf_splat(1);
     for (int pass = 0; pass < SCALE_PASSES; pass++) {
         Wide wanted = wf_sqrt(wv3_dot(target, target) / wf_max(scale, wf_splat(SN_TINY)));
         Wide eased = wf_min(wbones_soften(wanted, reach, goal->soften), reach);
-        elbow.stretch = wf_clamp(wanted / wf_max(eased, wf_splat(1e-18f)), wf_splat(1), 1.0f + goal->stretch);
+        if (wf_any(goal->stretch > 0.0f))
+            elbow.stretch =
+                wf_clamp(wanted / wf_max(eased, wf_splat(1e-18f)), wf_splat(1), 1.0f + goal->stretch);
         if (limb_is_hinged(limb))
             eased = wf_safe_sqrt((eased - askew) * (eased + askew));
         WBend bend = wbones_bend(&bones, &hinge, eased);
