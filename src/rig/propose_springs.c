@@ -5,17 +5,20 @@
 /* Gravity in heights of the model, so that a model in centimetres hangs as one in metres does. */
 #define GRAVITY_IN_HEIGHTS 5.5f
 
+#define RIGID 3600.0f /* the elasticity that reaches the goal in one step */
+
 typedef struct LooseKind {
     AppendageKind kind;
     const char *name, *preset;
+    float slack; /* how loosely a chain of three bones follows; 0 is rigid */
     bool grounded, hangs;
 } LooseKind;
 
-static const LooseKind kinds[] = {{APPENDAGE_TAIL, "tail", "tail", .grounded = true},
-                                  {APPENDAGE_ANTENNA, "antennae", "antenna", .grounded = true},
-                                  {APPENDAGE_EAR, "ears", "ears"},
-                                  {APPENDAGE_HAIR, "hair", "hair", .hangs = true},
-                                  {APPENDAGE_CLOTH, "cloth", "cloth", .hangs = true}};
+static const LooseKind kinds[] = {{APPENDAGE_TAIL, "tail", "tail", 8, .grounded = true},
+                                  {APPENDAGE_ANTENNA, "antennae", "antenna", 5, .grounded = true},
+                                  {APPENDAGE_EAR, "ears", "ears", 3},
+                                  {APPENDAGE_HAIR, "hair", "hair", 10, .hangs = true},
+                                  {APPENDAGE_CLOTH, "cloth", "cloth", 12, .hangs = true}};
 
 /* One part's joints, and the skin round them. */
 typedef struct Loose {
@@ -93,7 +96,24 @@ static void measure_radii(const Proposer *proposer, int bone_count) {
     }
 }
 
-static void add_chain(const Proposer *proposer, Value *chains, const JointChain *found) {
+/* Each bone magnifies the lag of those above it, so many bones need more elasticity not to crack like a whip.
+ * And a body's motion is large beside short bones, so they are given less of it. */
+static void calm_chain(const Proposer *proposer, const LooseKind *kind, Value *chain, int bone_count) {
+    RigDraft *draft = proposer->draft;
+    const Loose *loose = proposer->loose;
+    float bones = (float)i_max(bone_count, 3), length = 0;
+    sn_draft_number(draft, chain, "elasticity", tidy(RIGID / (1 + kind->slack * 9 / (bones * bones))));
+    for (int bone = 0; bone < bone_count; bone++)
+        length += v3_distance(loose->points[bone], loose->points[bone + 1]);
+    int parent = proposer->skeleton->parents[loose->joints[0]];
+    if (parent >= 0)
+        sn_draft_joint(draft, chain, "center", parent);
+    float felt = f_clamp(3 * length / ((float)bone_count * proposer->height), 0.05f, 0.4f);
+    sn_draft_number(draft, chain, "center_weight", tidy(1 - felt));
+}
+
+static void add_chain(const Proposer *proposer, const LooseKind *kind, Value *chains,
+                      const JointChain *found) {
     RigDraft *draft = proposer->draft;
     Loose *loose = proposer->loose;
     loose->count = 0;
@@ -119,6 +139,7 @@ static void add_chain(const Proposer *proposer, Value *chains, const JointChain 
     }
     if (loose->extend > 0)
         sn_draft_number(draft, chain, "extend", loose->extend);
+    calm_chain(proposer, kind, chain, bone_count);
     float thickest = 0;
     for (int bone = 0; bone < bone_count; bone++)
         thickest = f_max(thickest, loose->radii[bone]);
@@ -136,7 +157,7 @@ static void add_kind(const Proposer *proposer, const Anatomy *anatomy, const Loo
         /* What follows the head of a creature without legs is its body, not a loose tail. */
         if (anatomy->appendages[i].kind == kind->kind &&
             (kind->kind != APPENDAGE_TAIL || anatomy->leg_count > 0))
-            add_chain(proposer, chains, &anatomy->appendages[i].chain);
+            add_chain(proposer, kind, chains, &anatomy->appendages[i].chain);
     }
     if (!sn_value_first(chains))
         return;
