@@ -276,7 +276,8 @@ TEST(a_save_is_whole_or_fails_when_jansson_runs_out_of_memory) {
                     sn_model_to_glb(model, recording, &arena, &glb, &error);
         json_set_alloc_funcs(malloc, free);
         whole = fail_at == 0 ? glb : whole;
-        assert_true(done ? glb.size == whole.size && memcmp(glb.data, whole.data, glb.size) == 0
+        assert_true(done ? whole.data && glb.data && glb.size == whole.size &&
+                               memcmp(glb.data, whole.data, glb.size) == 0
                          : fail_at > 0 && error.status == SINEW_ERROR_MEMORY);
         sinew_model_destroy(model);
     }

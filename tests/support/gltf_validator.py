@@ -20,7 +20,7 @@ def errors(*paths):
 def new_errors(pairs):
     """The errors of each (input, output) pair's output that its input lacks. An input may be None."""
     files = list(dict.fromkeys(path for pair in pairs for path in pair if path))
-    found, new = dict(zip(files, errors(*files))), []
+    found, new = dict(zip(files, errors(*files), strict=True)), []
     for before, after in pairs:
         had = collections.Counter((e["code"], e.get("pointer")) for e in found.get(before, []))
         for error in found[after]:

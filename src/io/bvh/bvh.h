@@ -16,6 +16,7 @@ typedef struct BvhJoint {
 typedef struct BvhLayout {
     int count;
     BvhJoint *joints;
+    bool relative; /* below the roots, position channels add to the offsets */
 } BvhLayout;
 
 extern const char *const sn_bvh_channel_names[BVH_CHANNEL_KINDS];

@@ -1,4 +1,5 @@
-/* Position channels replace a joint's offset, as they do in Blender and MotionBuilder. */
+/* Position channels replace a joint's offset, as they do in Blender, unless that would collapse the skeleton.
+ */
 #include "io/bvh/bvh.h"
 #include "io/gltf/build.h"
 
@@ -208,6 +209,29 @@ static bool take_key(Parser *parser, const BvhJoint *joint, float *const *values
     return true;
 }
 
+/* Some exporters, MakeHuman among them, write positions below the root as changes to the offsets. The first
+ * frame tells: its positions are then nearer to zero than to the offsets. */
+static void add_offsets_if_relative(Parser *parser, float *const *values, size_t frames) {
+    BvhLayout *layout = parser->layout;
+    double to_zero = 0, to_offsets = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t index = 0; index < (size_t)layout->count; index++) {
+            const BvhJoint *joint = &layout->joints[index];
+            const float offset[] = {joint->offset.x, joint->offset.y, joint->offset.z};
+            for (int axis = 0; axis < 3 && parser->parents[index] >= 0; axis++) {
+                if (!memchr(joint->channels, BVH_POSITION + axis, joint->channel_count))
+                    continue;
+                float *position = values[3 * index + SINEW_TRANSLATION] + axis;
+                to_zero += f_abs(*position);
+                to_offsets += f_abs(*position - offset[axis]);
+                for (size_t frame = 0; layout->relative && frame < frames; frame++)
+                    position[3 * frame] += offset[axis];
+            }
+        }
+        layout->relative |= pass == 0 && to_zero < to_offsets / 4;
+    }
+}
+
 /* The file's name without its folder and ending. */
 static const char *clip_name(SinewModel *model) {
     const char *slash = strrchr(model->name, '/'), *name = slash ? slash + 1 : model->name,
@@ -247,6 +271,7 @@ static bool take_frames(Parser *parser, size_t frames, double frame_time) {
                 return sn_error_prefix(parser->error, "frame %zu of %zu", frame + 1, frames);
         }
     }
+    add_offsets_if_relative(parser, values, frames);
     skip_spaces(parser);
     if (is_digit(*parser->at) || *parser->at == '-')
         sn_model_warn(parser->model,

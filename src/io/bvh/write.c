@@ -12,6 +12,7 @@ enum { DEEPEST_INDENT = 32 };
 typedef struct Written {
     BvhJoint joint;
     bool kept;
+    Vec3 zero;        /* what its position channels are measured from */
     Quat unturn;      /* the inverse of its rest rotation in model space */
     Quat rotation;    /* this frame's, from rest, in model space */
     Transform local;  /* this frame's, as BVH has it */
@@ -88,6 +89,7 @@ static void start_joint(Writer *writer, const BvhLayout *layout, int index) {
             !memchr(joint->channels, given->channels[i], joint->channel_count))
             joint->channels[joint->channel_count++] = given->channels[i];
     }
+    own->zero = given && layout->relative && skeleton->parents[index] >= 0 ? joint->offset : v3_zero();
     joint->end_site = given && given->end_site && skeleton->subtree_size[index] == 1;
     if (!given || count_channels(joint, BVH_ROTATION) > 0 ||
         (!joint->end_site && !sn_recorded_at_rest(writer->recording, 3 * index + SINEW_ROTATION)))
@@ -208,8 +210,8 @@ static void put_frame(Writer *writer) {
         put_number(writer->stream, before, 0, 1);
     for (int rank = 0; rank < writer->skeleton->joint_count; rank++) {
         Written *own = &writer->joints[writer->skeleton->order[rank]];
-        const float position[] = {own->local.translation.x, own->local.translation.y,
-                                  own->local.translation.z};
+        Vec3 moved = v3_sub(own->local.translation, own->zero);
+        const float position[] = {moved.x, moved.y, moved.z};
         for (int i = 0, turns = 0; own->kept && i < own->joint.channel_count; i++, before = " ") {
             int kind = own->joint.channels[i];
             if (kind >= BVH_ROTATION && turns == 0)
