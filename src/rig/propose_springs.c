@@ -5,6 +5,7 @@
 /* Gravity in heights of the model, so that a model in centimetres hangs as one in metres does. */
 #define GRAVITY_IN_HEIGHTS 5.5f
 
+#define DROOP 1.5f    /* radians along a held-out tail, were it to stay level */
 #define RIGID 3600.0f /* the elasticity that reaches the goal in one step */
 
 typedef struct LooseKind {
@@ -32,6 +33,7 @@ typedef struct Loose {
 typedef struct Proposer {
     RigDraft *draft;
     const SinewSkeleton *skeleton;
+    const Anatomy *anatomy;
     bool *taken; /* by joint */
     Loose *loose;
     float floor, height;
@@ -96,13 +98,25 @@ static void measure_radii(const Proposer *proposer, int bone_count) {
     }
 }
 
+/* A slim, even tail that is dead straight and level was modelled so for rigging, as arms are in a T. One that
+ * tapers from a thick base is muscle, and is carried. */
+static bool held_out(const Proposer *proposer, int bone_count, float length) {
+    const Loose *loose = proposer->loose;
+    Vec3 chord = v3_sub(loose->points[bone_count], loose->points[0]);
+    float middle = loose->radii[bone_count / 2];
+    return proposer->anatomy->leg_count == 4 && bone_count >= 3 && v3_length(chord) > 0.98f * length &&
+           f_abs(v3_dot(chord, proposer->skeleton->up)) < 0.35f * length && length > 5 * middle &&
+           loose->radii[0] < 1.3f * middle;
+}
+
 /* Each bone magnifies the lag of those above it, so many bones need more elasticity not to crack like a whip.
  * And a body's motion is large beside short bones, so they are given less of it. */
 static void calm_chain(const Proposer *proposer, const LooseKind *kind, Value *chain, int bone_count) {
     RigDraft *draft = proposer->draft;
     const Loose *loose = proposer->loose;
     float bones = (float)i_max(bone_count, 3), length = 0;
-    sn_draft_number(draft, chain, "elasticity", tidy(RIGID / (1 + kind->slack * 9 / (bones * bones))));
+    float elasticity = tidy(RIGID / (1 + kind->slack * 9 / (bones * bones)));
+    sn_draft_number(draft, chain, "elasticity", elasticity);
     for (int bone = 0; bone < bone_count; bone++)
         length += v3_distance(loose->points[bone], loose->points[bone + 1]);
     int parent = proposer->skeleton->parents[loose->joints[0]];
@@ -110,6 +124,12 @@ static void calm_chain(const Proposer *proposer, const LooseKind *kind, Value *c
         sn_draft_joint(draft, chain, "center", parent);
     float felt = f_clamp(3 * length / ((float)bone_count * proposer->height), 0.05f, 0.4f);
     sn_draft_number(draft, chain, "center_weight", tidy(1 - felt));
+    if (kind->kind != APPENDAGE_TAIL || !held_out(proposer, bone_count, length))
+        return;
+    /* A bone sags by about gravity / (elasticity * its length) radians. */
+    float gravity = tidy(DROOP * elasticity * length / (float)(bone_count * bone_count));
+    sn_draft_vector(draft, chain, "gravity", v3_sub(v3_zero(), v3_scale(proposer->skeleton->up, gravity)));
+    sn_draft_number(draft, chain, "gravity_multiply", 1);
 }
 
 static void add_chain(const Proposer *proposer, const LooseKind *kind, Value *chains,
@@ -149,8 +169,8 @@ static void add_chain(const Proposer *proposer, const LooseKind *kind, Value *ch
         sn_draft_number(draft, curve, NULL, tidy(loose->radii[bone] / thickest));
 }
 
-static void add_kind(const Proposer *proposer, const Anatomy *anatomy, const LooseKind *kind,
-                     Value *processors) {
+static void add_kind(const Proposer *proposer, const LooseKind *kind, Value *processors) {
+    const Anatomy *anatomy = proposer->anatomy;
     RigDraft *draft = proposer->draft;
     Value *chains = sn_value_new(draft->arena, VALUE_LIST);
     for (int i = 0; i < anatomy->appendage_count; i++) {
@@ -165,6 +185,7 @@ static void add_kind(const Proposer *proposer, const Anatomy *anatomy, const Loo
     sn_draft_text(draft, spring, "type", "spring");
     sn_draft_text(draft, spring, "name", kind->name);
     sn_draft_text(draft, spring, "preset", kind->preset);
+    sn_draft_number(draft, spring, "warm_up", 0.5f);
     if (kind->grounded)
         sn_draft_text(draft, spring, "ground", "mesh");
     if (kind->hangs)
@@ -190,7 +211,8 @@ static void measure_model(Proposer *proposer) {
 }
 
 bool sn_propose_springs(RigDraft *draft, const Anatomy *anatomy, Value *sets) {
-    Proposer proposer = {draft, draft->skeleton, SN_NEW(draft->arena, bool, draft->skeleton->joint_count),
+    Proposer proposer = {draft, draft->skeleton, anatomy,
+                         SN_NEW(draft->arena, bool, draft->skeleton->joint_count),
                          SN_NEW(draft->arena, Loose, 1)};
     Value *set = sn_value_new(draft->arena, VALUE_OBJECT);
     sn_draft_text(draft, set, "name", "Springs");
@@ -199,7 +221,7 @@ bool sn_propose_springs(RigDraft *draft, const Anatomy *anatomy, Value *sets) {
         return false;
     measure_model(&proposer);
     for (int i = 0; i < SN_COUNT(kinds); i++)
-        add_kind(&proposer, anatomy, &kinds[i], processors);
+        add_kind(&proposer, &kinds[i], processors);
     if (processors->first)
         sn_draft_put(draft, sets, NULL, set);
     return !draft->out_of_memory;

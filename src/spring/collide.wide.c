@@ -178,8 +178,33 @@ static WideMask keep_in_box(WBone *bone, const WObstacle *box, WideMask lanes) {
     return touched;
 }
 
-WideMask WIDE(sn_collide_tip_box)(WBone *bone, const WObstacle *obstacle, bool inside, WideMask lanes) {
-    if (inside)
+static WideMask collide_tip_round(WBone *bone, const WObstacle *obstacle, const Collider *collider,
+                                  WideMask lanes) {
+    WVec3 away = wv3_sub(bone->tip, obstacle->origin);
+    Wide radius = obstacle->radius;
+    if (collider->shape == SHAPE_CAPSULE) {
+        Wide along = along_capsule(obstacle, away);
+        away = wv3_add_scaled(away, obstacle->x, -along);
+        radius = wf_lerp(radius, obstacle->tail_radius, along);
+    }
+    Wide squared = wv3_dot(away, away);
+    Wide reach = collider->inside ? radius - bone->radius : radius + bone->radius;
+    WideMask hit = lanes & (squared > SN_TINY) &
+                   (collider->inside ? squared > reach * wf_abs(reach) : squared < reach * reach);
+    if (wf_any(hit))
+        bone->tip =
+            wv3_select(hit, wv3_add_scaled(bone->tip, away, reach / wf_sqrt(squared) - 1.0f), bone->tip);
+    return hit;
+}
+
+WideMask WIDE(sn_collide_tip)(WBone *bone, const WObstacle *obstacle, const Collider *collider,
+                              WideMask lanes) {
+    if (collider->shape == SHAPE_PLANE)
+        return collide_tip_plane(bone, obstacle->x, wv3_dot(obstacle->x, obstacle->origin) + obstacle->radius,
+                                 lanes);
+    if (collider->shape != SHAPE_BOX)
+        return collide_tip_round(bone, obstacle, collider, lanes);
+    if (collider->inside)
         return keep_in_box(bone, obstacle, lanes);
     Contact contact = box_at(obstacle, bone->tip);
     Wide depth = bone->radius - contact.gap;

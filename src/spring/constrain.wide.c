@@ -70,7 +70,7 @@ static WideMask avoid_obstacles(const Bundle *bundle, WBone *bone, WideMask lane
             hit = WIDE(sn_collide_bone)(bone, obstacle, collider->shape, hit, &bundle->head_motion,
                                         first_round);
         } else {
-            hit = collide_tip(bone, obstacle, collider, hit);
+            hit = WIDE(sn_collide_tip)(bone, obstacle, collider, hit);
         }
         if (bundle->vrm && wf_any(hit))
             bone->tip = wv3_select(hit, bone_fitted(bone, bone->tip), bone->tip);
@@ -161,15 +161,20 @@ void WIDE(sn_spring_constrain)(Bundle *bundle, WBone *bone, WideMask lanes) {
     int rounds = collides && !bundle->vrm ? (int)setup->iterations : 1;
     for (int side = 0; side < 2 && setup->links != LINKS_NONE; side++)
         follow_link(bundle, bone, side, lanes);
-    bone->tip = bone_fitted(bone, bone->tip);
+    /* One lane's limit brings its neighbours here too, and they must get the bits that they would alone. */
+    bool as_vrm = bundle->vrm && !bundle->whole_bone;
+    if (as_vrm)
+        constrain_vrm(bundle, bone, lanes);
+    else
+        bone->tip = bone_fitted(bone, bone->tip);
     /* A lane that a round leaves alone is finished. */
     WideMask pending = bone->moves;
     for (int round = 0; round < rounds && wf_any(pending); round++) {
         WideMask moved = lanes ^ lanes;
-        if (collides) {
+        if (collides && !as_vrm)
             moved = avoid_obstacles(bundle, bone, pending & lanes, round == 0);
+        if (collides)
             moved |= avoid_ground(bundle, bone, pending & lanes);
-        }
         if (bundle->limited)
             moved |= keep_limit(bundle, bone, pending);
         pending = moved;

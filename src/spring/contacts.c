@@ -102,7 +102,9 @@ static bool keep_obstacles(const Gathering *gathering, const bool *touches) {
                 setup->all_touch &= touched;
             }
             Obstacle *obstacle = &setup->obstacles[setup->obstacle_count++];
-            *obstacle = (Obstacle){collider, sn_spring_frame(preparation, collider->joint)};
+            bool round = collider->shape <= SHAPE_CAPSULE && !collider->inside;
+            *obstacle = (Obstacle){collider, round ? (int)collider->shape : -1,
+                                   sn_spring_frame(preparation, collider->joint)};
             if (obstacle->frame < 0)
                 return false;
         }

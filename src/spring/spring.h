@@ -82,6 +82,7 @@ typedef struct Strand {
 /* A collider of the rig, as one processor uses it. */
 typedef struct Obstacle {
     const Collider *collider;
+    int round; /* its shape if it is a sphere or a capsule to keep out of, else -1 */
     int frame;
 } Obstacle;
 

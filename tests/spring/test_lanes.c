@@ -22,11 +22,12 @@ static SinewSkeleton *tangle(void) {
     return sinew_skeleton_create(&(SinewSkeletonDef){sizeof(SinewSkeletonDef), JOINTS, parents, rest}, NULL);
 }
 
-static SinewRig *tangle_rig(const SinewSkeleton *skeleton, const char *keys) {
+static SinewRig *tangle_rig(const SinewSkeleton *skeleton, const char *keys, bool hinges) {
+    const char *limits = hinges ? "'#5': {'type': 'hinge', 'axis': [1, 0, 0], 'min': -20, 'max': 40}" : "";
     char text[4096];
     int length = snprintf(
         text, sizeof text,
-        "{'version': 1, 'limits': {'#5': {'type': 'hinge', 'axis': [1, 0, 0], 'min': -20, 'max': 40}}, "
+        "{'version': 1, 'limits': {%s}, "
         "'colliders': ["
         "{'type': 'sphere', 'joint': '#0', 'offset': [0.2, 0, 0], 'radius': 0.1},"
         "{'type': 'capsule', 'joint': '#1', 'offset': [0, 0.2, 0], 'tail': [0, 0.2, 0.3], 'radius': 0.05},"
@@ -34,12 +35,12 @@ static SinewRig *tangle_rig(const SinewSkeleton *skeleton, const char *keys) {
         "-0.3, 0]},"
         "{'type': 'sphere', 'radius': 0.6, 'inside': true}], 'sets': [{'name': 'S', 'processors': ["
         "{'type': 'spring', 'extend': 0.05, 'radius': 0.01, %s, 'chains': [",
-        keys);
+        limits, keys);
     static const char *const own[] = {"", "'colliders': ['#1', '#0']", "'center': '#0'", "'preset': 'ears'",
                                       "'hinge': [0, 1, 0], 'damping_curve': [1, 3]"};
     for (int joint = 2; joint < 22; joint++)
         length += snprintf(text + length, sizeof text - (size_t)length, "{'root': '#%d', %s},", joint,
-                           joint < 18 ? own[joint % 3] : own[joint % 5]);
+                           joint < 18 ? own[joint % 3] : own[joint % (hinges ? 5 : 4)]);
     snprintf(text + length, sizeof text - (size_t)length, "]}]}]}");
     SinewError error;
     SinewRig *rig = test_rig(skeleton, text, &error);
@@ -82,11 +83,11 @@ static void run_crowd(const SinewRig *rig, const SinewGround *ground, int width,
     free(frame.scratch);
 }
 
-static void assert_equal_bits(const char *keys) {
+static void assert_equal_bits(const char *keys, bool hinges) {
     static const Vec3 slope[] = {{-50, -5, -50}, {0, 0, 50}, {50, 5, -50}};
     SinewMesh *mesh = sinew_mesh_create(&(SinewMeshDef){sizeof(SinewMeshDef), 3, slope, 1}, NULL);
     SinewSkeleton *skeleton = tangle();
-    SinewRig *rig = tangle_rig(skeleton, keys);
+    SinewRig *rig = tangle_rig(skeleton, keys, hinges);
     size_t count = (size_t)FRAMES * CROWD * JOINTS;
     Transform *expected = calloc(count, sizeof *expected), *poses = calloc(count, sizeof *poses);
     run_crowd(rig, sinew_mesh_ground(mesh), 1, 1, expected);
@@ -107,11 +108,15 @@ static void assert_equal_bits(const char *keys) {
 TEST(bone_springs_keep_their_bits) {
     assert_equal_bits(
         "'links': 'ring', 'ground': 'mesh', 'turbulence': 3, 'elastic_function': 'cubic', 'warm_up': 0.05, "
-        "'max_steps': 3");
+        "'max_steps': 3",
+        true);
+    assert_equal_bits("'ground': 'height'", false);
 }
 
 TEST(vrm_springs_keep_their_bits) {
-    assert_equal_bits("'integrator': 'vrm', 'collide': 'tip', 'elasticity': 1, 'gravity_multiply': 0.1");
+    for (int hinges = 0; hinges < 2; hinges++)
+        assert_equal_bits("'integrator': 'vrm', 'collide': 'tip', 'elasticity': 1, 'gravity_multiply': 0.1",
+                          hinges);
 }
 
 TEST_MAIN(cmocka_unit_test(bone_springs_keep_their_bits), cmocka_unit_test(vrm_springs_keep_their_bits))
