@@ -36,13 +36,30 @@ SN_INLINE WVec3 waim_across(WVec3 a, WVec3 axis, WVec3 fallback) {
     return wv3_select(clear, wv3_unit(wv3_reject(across, axis)), fallback);
 }
 
-/* The turn that takes one pair of unit vectors at right angles to another. */
+/* `yes` or `no` by arithmetic. At width 1 a select is a branch, and these cannot be predicted. */
+SN_INLINE WQuat wq_pick(WideMask mask, WQuat yes, WQuat no) {
+    int32_t bits[SN_WIDTH];
+    Wide one;
+    memcpy(bits, &mask, sizeof bits);
+    for (int lane = 0; lane < SN_WIDTH; lane++)
+        bits[lane] = -(bits[lane] & 1) & 0x3f800000; /* 1.0f */
+    memcpy(&one, bits, sizeof one);
+    return wq_add(wq_scale(yes, one), wq_scale(no, 1.0f - one));
+}
+
+/* The turn that takes one pair of unit vectors at right angles to another. Its length is from 2 to 4. */
 SN_INLINE WQuat waim_frame(WVec3 from, WVec3 from_side, WVec3 to, WVec3 to_side) {
     WVec3 third = wv3_cross(from, from_side);
     WMatrix onto = {to, to_side, wv3_cross(to, to_side), wv3_zero()};
-    return wq_from_axes(wm_vector(&onto, wv3(from.x, from_side.x, third.x)),
-                        wm_vector(&onto, wv3(from.y, from_side.y, third.y)),
-                        wm_vector(&onto, wv3(from.z, from_side.z, third.z)));
+    WVec3 x = wm_vector(&onto, wv3(from.x, from_side.x, third.x));
+    WVec3 y = wm_vector(&onto, wv3(from.y, from_side.y, third.y));
+    WVec3 z = wm_vector(&onto, wv3(from.z, from_side.z, third.z));
+    /* As in q_from_axes. */
+    WQuat by_w = {y.z - z.y, z.x - x.z, x.y - y.x, 1.0f + x.x + y.y + z.z};
+    WQuat by_x = {1.0f + x.x - y.y - z.z, x.y + y.x, z.x + x.z, by_w.x};
+    WQuat by_y = {by_x.y, 1.0f - x.x + y.y - z.z, y.z + z.y, by_w.y};
+    WQuat by_z = {by_x.z, by_y.z, 1.0f - x.x - y.y + z.z, by_w.z};
+    return wq_pick(z.z < 0.0f, wq_pick(x.x > y.y, by_x, by_y), wq_pick(x.x < -y.y, by_z, by_w));
 }
 
 /* A slerp that gives `from` at weight 0 and `to` at weight 1, bit for bit. */

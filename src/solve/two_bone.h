@@ -119,7 +119,8 @@ static inline WTwoBoneTurns wtwo_bone(WVec3 upper, WVec3 lower, WVec3 target, WV
     WTransform root = {wv3_zero(), wq_identity(), wv3_splat(v3(1, 1, 1))};
     WPole toward = {wv3_dot(pole, pole) > 0.0f, pole, wv3_zero()};
     WVec3 side = wpole_swivel(&toward, &root, chord, wv3_unit(wv3_cross(chord, hinge.axis)), aim);
-    return (WTwoBoneTurns){wq_unit(bend.turn), waim_frame(bent, wv3_cross(bent, hinge.axis), aim, side)};
+    return (WTwoBoneTurns){wq_unit(bend.turn),
+                           wq_unit(waim_frame(bent, wv3_cross(bent, hinge.axis), aim, side))};
 }
 
 #endif
