@@ -6,13 +6,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ik import BLUE, GREY, HERE, ORANGE, SIDE, Panel, bake
+from ik import BLUE, ORANGE, Panel, bake, save
 
 JOINTS = [f"t{i}" for i in range(6)]
 BALL = {"type": "sphere", "offset": [0.14, 0.65, 0], "radius": 0.07}
 
 
-def draw(title: str, keys: dict[str, Any], colliders: list[dict[str, Any]], model: Path) -> list[str]:
+def draw(title: str, keys: dict[str, Any], colliders: list[dict[str, Any]], model: Path) -> Panel:
     """The chain in every fourth frame of one sway, seen from its root, the latest darkest."""
     root = [{"time": f / 60, "position": [0.1 * math.sin(2 * math.pi * f / 60), 0, 0]} for f in range(121)]
     spring = {"type": "spring", "root": "t0", **keys}
@@ -25,10 +25,8 @@ def draw(title: str, keys: dict[str, Any], colliders: list[dict[str, Any]], mode
     for frame in range(64, 121, 4):
         points = [baked.position(joint, frame) for joint in JOINTS]
         line = " ".join("{},{}".format(*panel.place([x - points[0][0], y])) for x, y, _ in points)
-        panel.shapes.append(
-            f'<polyline points="{line}" fill="none" stroke="{BLUE}" stroke-width="2" opacity="{(frame - 50) / 70:.2f}"/>'
-        )
-    return panel.shapes
+        panel.shapes.append(f'<polyline points="{line}" fill="none" stroke="{BLUE}" opacity="{(frame - 50) / 70:.2f}"/>')
+    return panel
 
 
 def main() -> None:
@@ -45,12 +43,7 @@ def main() -> None:
             draw("and wind instead", {"gravity_multiply": 1, "wind": [-1, 0, 0]}, [], model),
             draw("preset hair", {"preset": "hair"}, [], model),
         ]
-    groups = "".join(f'<g transform="translate({i * SIDE})">{"".join(p)}</g>\n' for i, p in enumerate(panels))
-    (HERE / "springs.svg").write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {len(panels) * SIDE} {SIDE + 24}" '
-        f'font-family="sans-serif" font-size="13" fill="{GREY}">\n'
-        f'<rect width="100%" height="100%" fill="white"/>\n{groups}</svg>\n'
-    )
+    save("springs.svg", panels)
 
 
 if __name__ == "__main__":

@@ -98,18 +98,24 @@ static Collider compile(const Written *written, const SinewSkeleton *skeleton) {
         tail_radius * per_size};
 }
 
+bool sn_read_collider(SinewRig *rig, const Value *source, Collider *collider, SinewError *error) {
+    Written written;
+    if (!sn_check_keys(source, &sn_collider_table, NULL, error) ||
+        !sn_read_settings(&(Reader){rig, NULL, error}, &sn_collider_table, source, &written, NULL) ||
+        !check_keys_suit_shape(source, (Shape)written.type, error) || !check_extent(&written, source, error))
+        return false;
+    *collider = compile(&written, rig->skeleton);
+    return true;
+}
+
 bool sn_read_colliders(SinewRig *rig, const Value *list, SinewError *error) {
     rig->colliders = SN_NEW(&rig->arena, Collider, list ? list->count : 0);
     if (!rig->colliders)
         return sn_fail_memory(error);
     SN_EACH (source, list) {
-        Written written;
-        if (!sn_check_keys(source, &sn_collider_table, NULL, error) ||
-            !sn_read_settings(&(Reader){rig, NULL, error}, &sn_collider_table, source, &written, NULL) ||
-            !check_keys_suit_shape(source, (Shape)written.type, error) ||
-            !check_extent(&written, source, error))
+        if (!sn_read_collider(rig, source, &rig->colliders[rig->collider_count], error))
             return false;
-        rig->colliders[rig->collider_count++] = compile(&written, rig->skeleton);
+        rig->collider_count++;
     }
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct Collider {
 
 extern const SettingTable sn_collider_table;
 
+bool sn_read_collider(SinewRig *rig, const Value *source, Collider *collider, SinewError *error);
 /* Reads a rig's "colliders", which may be NULL. */
 bool sn_read_colliders(SinewRig *rig, const Value *list, SinewError *error);
 

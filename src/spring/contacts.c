@@ -9,6 +9,7 @@ typedef struct Gathering {
     Preparation *preparation;
     SpringSetup *setup;
     const Collider **order; /* a list that every chain's own is a part of, in its own order */
+    const Value **sources;  /* by place in `order`, for those that a spring wrote out itself */
     int count;
     bool *touches; /* of the chain in hand, by place in `order` */
     int cursor;
@@ -70,15 +71,44 @@ static bool add_named(Gathering *gathering, int chain, const char *name) {
     return found || fail_unknown(gathering, chain, name);
 }
 
+/* Chains that inherit their processor's list share the colliders written in it. */
+static bool add_written(Gathering *gathering, const Value *source) {
+    Preparation *preparation = gathering->preparation;
+    for (int place = 0; place < gathering->count; place++) {
+        if (gathering->sources[place] == source)
+            return add_collider(gathering, gathering->order[place]);
+    }
+    Collider *collider = SN_NEW(preparation->arena, Collider, 1);
+    if (!collider)
+        return sn_fail_memory(preparation->error);
+    if (!sn_read_collider(preparation->rig, source, collider, preparation->error) ||
+        !add_collider(gathering, collider))
+        return false;
+    gathering->sources[gathering->cursor - 1] = source;
+    return true;
+}
+
+static bool add_listed(Gathering *gathering, int chain, const Value *item) {
+    if (item->kind == VALUE_OBJECT)
+        return add_written(gathering, item);
+    if (item->kind == VALUE_TEXT)
+        return add_named(gathering, chain, item->text);
+    return sn_spring_fail(
+        gathering->preparation, chain, "colliders",
+        "each of \"colliders\" must be a name in quotes, a place such as \"#0\", or a whole collider");
+}
+
 static bool gather_chain(Gathering *gathering, int chain) {
     const SinewRig *rig = gathering->preparation->rig;
-    const SettingList *names = &spring_chain(gathering->setup, chain)->colliders;
-    bool done = true;
+    const Value *listed = spring_chain(gathering->setup, chain)->colliders;
     gathering->cursor = 0;
-    for (int i = 0; i < rig->collider_count && !names->given && done; i++)
+    if (listed && listed->kind != VALUE_LIST)
+        return add_listed(gathering, chain, listed);
+    bool done = true;
+    for (int i = 0; i < rig->collider_count && !listed && done; i++)
         done = add_collider(gathering, &rig->colliders[i]);
-    for (int i = 0; i < names->count && done; i++)
-        done = add_named(gathering, chain, ((const char *const *)names->items)[i]);
+    SN_EACH (item, listed)
+        done = done && add_listed(gathering, chain, item);
     return done;
 }
 
@@ -116,9 +146,10 @@ static bool keep_obstacles(const Gathering *gathering, const bool *touches) {
 
 static bool plan_obstacles(Preparation *preparation, Arena *arena) {
     SpringSetup *setup = preparation->setup;
-    Gathering gathering = {preparation, setup, SN_NEW(arena, const Collider *, SN_MAX_SPRING_COLLIDERS)};
+    Gathering gathering = {preparation, setup, SN_NEW(arena, const Collider *, SN_MAX_SPRING_COLLIDERS),
+                           SN_NEW(arena, const Value *, SN_MAX_SPRING_COLLIDERS)};
     bool *touches = sn_arena_allocate(arena, (size_t)spring_chain_count(setup), SN_MAX_SPRING_COLLIDERS);
-    if (!gathering.order || !touches)
+    if (!gathering.order || !gathering.sources || !touches)
         return sn_fail_memory(preparation->error);
     for (int chain = 0; chain < spring_chain_count(setup); chain++) {
         gathering.touches = touches + (size_t)chain * SN_MAX_SPRING_COLLIDERS;

@@ -13,28 +13,29 @@
     }
 
 /* A processor is a chain itself, and gives its listed chains their defaults. */
-#define CHAIN_ROWS                                                                                      \
-    {SETUP(SpringChain, root), .type = SETTING_JOINT, .main = true,                                     \
-     .meaning = "The first joint that swings; so do all below it."},                                    \
-        {SETUP(SpringChain, tip), .type = SETTING_JOINT,                                                \
-         .meaning = "Swing only the joints from root to this."},                                        \
-        {SETUP(SpringChain, exclude), .type = SETTING_JOINT, .list = true,                              \
-         .meaning = "Joints to leave alone, with all below them."},                                     \
-        {SETUP(SpringChain, joints), .type = SETTING_JOINT, .list = true,                               \
-         .meaning = "In place of root: joints that each aim at the next, which is somewhere below."},   \
-        {SETUP(SpringChain, preset), CHOICE(0, SN_SPRING_PRESETS), .main = true,                        \
-         .meaning = "Defaults that suit a kind of part."},                                              \
-        {SETUP(SpringChain, extend), NUMBER(0, 0, SN_HUGE, "model units"),                              \
-         .meaning = "Swings the last joint too, as a bone of this length."},                            \
-        {SETUP(SpringChain, center), .type = SETTING_JOINT,                                             \
-         .meaning = "The joint whose motion center_weight cancels; the character's root when absent."}, \
-        {SETUP(SpringChain, colliders), .type = SETTING_TEXT, .list = true,                             \
-         .meaning = "The colliders that apply, by name or as \"#0\"; all of the rig's when absent."},   \
-        {SETUP(SpringChain, hinge), VECTOR(0, 0, 0, NULL),                                              \
-         .meaning = "An axis of each joint that it may only turn about; zero leaves it free."},         \
-        CURVE_ROW(damping_curve, "damping"), CURVE_ROW(elasticity_curve, "elasticity"),                 \
-        CURVE_ROW(stiffness_curve, "stiffness"), CURVE_ROW(mass_curve, "mass"),                         \
-        CURVE_ROW(gravity_curve, "gravity"), CURVE_ROW(radius_curve, "radius"),                         \
+#define CHAIN_ROWS                                                                                         \
+    {SETUP(SpringChain, root), .type = SETTING_JOINT, .main = true,                                        \
+     .meaning = "The first joint that swings; so do all below it."},                                       \
+        {SETUP(SpringChain, tip), .type = SETTING_JOINT,                                                   \
+         .meaning = "Swing only the joints from root to this."},                                           \
+        {SETUP(SpringChain, exclude), .type = SETTING_JOINT, .list = true,                                 \
+         .meaning = "Joints to leave alone, with all below them."},                                        \
+        {SETUP(SpringChain, joints), .type = SETTING_JOINT, .list = true,                                  \
+         .meaning = "In place of root: joints that each aim at the next, which is somewhere below."},      \
+        {SETUP(SpringChain, preset), CHOICE(0, SN_SPRING_PRESETS), .main = true,                           \
+         .meaning = "Defaults that suit a kind of part."},                                                 \
+        {SETUP(SpringChain, extend), NUMBER(0, 0, SN_HUGE, "model units"),                                 \
+         .meaning = "Swings the last joint too, as a bone of this length."},                               \
+        {SETUP(SpringChain, center), .type = SETTING_JOINT,                                                \
+         .meaning = "The joint whose motion center_weight cancels; the character's root when absent."},    \
+        {SETUP(SpringChain, colliders), .type = SETTING_RAW,                                               \
+         .meaning =                                                                                        \
+             "The colliders that apply: names, \"#0\" or whole colliders. All of the rig's when absent."}, \
+        {SETUP(SpringChain, hinge), VECTOR(0, 0, 0, NULL),                                                 \
+         .meaning = "An axis of each joint that it may only turn about; zero leaves it free."},            \
+        CURVE_ROW(damping_curve, "damping"), CURVE_ROW(elasticity_curve, "elasticity"),                    \
+        CURVE_ROW(stiffness_curve, "stiffness"), CURVE_ROW(mass_curve, "mass"),                            \
+        CURVE_ROW(gravity_curve, "gravity"), CURVE_ROW(radius_curve, "radius"),                            \
         CURVE_ROW(angle_limit_curve, "angle_limit")
 
 static const Setting chain_rows[] = {{SETUP(SpringChain, name), .type = SETTING_TEXT,

@@ -39,7 +39,8 @@ typedef struct SpringSettings {
 typedef struct SpringChain {
     const char *name;
     int root, tip, center;
-    SettingList joints, exclude, colliders;
+    SettingList joints, exclude;
+    const Value *colliders; /* only while the rig compiles */
     float preset, extend;
     Vec3 hinge;
     Curve damping_curve, elasticity_curve, stiffness_curve, mass_curve;

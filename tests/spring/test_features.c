@@ -38,6 +38,10 @@ TEST(shapes_hold_the_tail_out_or_in) {
     assert_near(settled(walls, "'force': [9, 0, 0], 'colliders': ['#1']").x, 0.2, 1e-3);
     assert_near(settled(walls, "'force': [9, 0, 0], 'colliders': 'near'").x, 0.1, 1e-3);
     assert_above(settled(walls, "'force': [9, 0, 0], 'iterations': 0").x, 0.3);
+    assert_above(settled(walls, "'force': [9, 0, 0], 'colliders': []").x, 0.3);
+    static const char own[] =
+        "'force': [9, 0, 0], 'colliders': [{'type': 'plane', 'offset': [0.25, 0, 0], 'normal': [-1, 0, 0]}]";
+    assert_near(settled(walls, own).x, 0.25, 1e-3);
 }
 
 TEST(a_bone_that_starts_within_a_collider_comes_to_rest) {
@@ -278,6 +282,7 @@ TEST(a_wrong_spring_is_refused_with_its_cause) {
         {"", "'joints': ['t0', 'ball']", "\"ball\" is not below \"t0\""},
         {"", "'chains': [{'root': 't0'},\n{'root': 't2'}]", "test.json, line 2"},
         {"", "'chains': [{'root': 't0'}, {'root': 't2'}]", "is in two chains"},
+        {"", "'root': 't0', 'colliders': [0]", "a name in quotes"},
         {"", "'chains': []", "is empty"},
         {"", "'root': 't0', 'links': 'ring'", "two or more"},
         {"{'type': 'sphere', 'name': 'skull'}", "'root': 't0', 'colliders': 'skul'",
