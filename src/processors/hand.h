@@ -55,10 +55,51 @@ static inline WQuat hand_frame(WVec3 *palm, WVec3 *fingers) {
     return wq_from_axes(wv3_cross(*palm, *fingers), *palm, *fingers);
 }
 
-/* Rest poses hold the thumbs forward, or the palms down where the arms themselves point forward. */
-static inline Quat rest_hand_frame(const Arm *arm, Vec3 forearm) {
+/* From the wrist to the second joint of each finger, as seen along the forearm. Returns how many. */
+static inline int find_digits(const SinewSkeleton *skeleton, const Arm *arm, int tip, Vec3 along, Vec3 digits[MOST_PALM_BONES]) {
+    int count = 0;
+    for (int i = -1; i < arm->palm_bone_count; i++) {
+        int bone = i < 0 ? tip : arm->palm_bones[i];
+        for (int finger = sn_first_child(skeleton, bone); finger >= 0 && count < MOST_PALM_BONES; finger = sn_next_sibling(skeleton, finger)) {
+            int second = sn_first_child(skeleton, finger);
+            if (second >= 0)
+                digits[count++] = v3_sub(sn_rest_position(skeleton, second), sn_rest_position(skeleton, tip));
+        }
+    }
+    /* The thumb, which is the least far along, goes first. */
+    for (int i = 1; i < count; i++) {
+        Vec3 digit = digits[i];
+        if (v3_dot(v3_unit(digit), along) < v3_dot(v3_unit(digits[0]), along)) {
+            digits[i] = digits[0];
+            digits[0] = digit;
+        }
+    }
+    for (int i = 0; i < count; i++)
+        digits[i] = v3_reject(digits[i], along);
+    return count;
+}
+
+/* Across the knuckles, towards the thumb. A hand without fingers is taken to rest with its thumb forward. */
+static inline Vec3 thumb_side(const SinewSkeleton *skeleton, const Arm *arm, int tip, Vec3 along) {
+    Vec3 digits[MOST_PALM_BONES], across = v3_zero(), middle = v3_zero();
+    int count = find_digits(skeleton, arm, tip, along, digits);
+    for (int i = 1; i < count; i++) {
+        for (int other = 1; other < i; other++) {
+            Vec3 gap = v3_sub(digits[i], digits[other]);
+            if (v3_length(gap) > v3_length(across)) {
+                across = gap;
+                middle = v3_lerp(digits[i], digits[other], 0.5f);
+            }
+        }
+    }
+    if (v3_length(across) < 0.02f * arm->length)
+        return arm->axes.z;
+    return v3_scale(v3_unit(across), f_sign(v3_dot(across, v3_sub(digits[0], middle))));
+}
+
+static inline Quat rest_hand_frame(const SinewSkeleton *skeleton, const Arm *arm, int tip, Vec3 forearm) {
     Vec3 fingers = v3_unit_or(forearm, arm->axes.z);
-    Vec3 palm = v3_scale(v3_cross(fingers, arm->axes.z), arm->side * m_determinant(&arm->axes));
+    Vec3 palm = v3_scale(v3_cross(fingers, thumb_side(skeleton, arm, tip, fingers)), arm->side * m_determinant(&arm->axes));
     palm = v3_length(palm) > 0.4f ? palm : v3_reject(v3_negate(arm->axes.y), fingers);
     WVec3 wide_palm = wv3_splat(palm), wide_fingers = wv3_splat(fingers);
     return wq_lane(hand_frame(&wide_palm, &wide_fingers), 0);
@@ -111,9 +152,11 @@ static inline bool prepare_arm(Preparation *preparation, Arm *arm, int root, int
                                                : sn_rest_parent(skeleton, root).origin;
     arm->length = v3_distance(shoulder, elbow) + v3_distance(elbow, wrist);
     arm->side = f_sign(v3_dot(v3_sub(elbow, centre), arm->axes.x));
-    arm->rest_frame = rest_hand_frame(arm, v3_sub(wrist, elbow));
+    if (!find_palm_bones(preparation, arm, tip))
+        return false;
+    arm->rest_frame = rest_hand_frame(skeleton, arm, tip, v3_sub(wrist, elbow));
     preparation->scratch_size = ARM_SCRATCH;
-    return find_palm_bones(preparation, arm, tip) && sn_prepare_writes(preparation, root) &&
+    return sn_prepare_writes(preparation, root) &&
            sn_prepare_writes(preparation, middle) && sn_prepare_writes(preparation, tip);
 }
 

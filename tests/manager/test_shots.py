@@ -1,17 +1,12 @@
 """Sets as a shot drives them, and the shipped library and foot placement on real characters."""
 
-import json
-import math
-import os
-import subprocess
 import sys
 import unittest
-from pathlib import Path
 
-from cli.harness import SOURCE, Baked, Command
+from cli.harness import Baked, Command
+from manager import carried
+from manager.carried import LIBRARY, SHARED
 
-SHARED = Path(os.environ.get("SINEW_SHARED", SOURCE.parent / "shared"))
-LIBRARY = SOURCE / "libraries/humanoid.json"
 QUATERNIUS = "characters/quaternius_ual/AnimationLibrary_Godot_Standard.gltf"
 HUMANOIDS = [f"characters/{name}.glb" for name in ("kaykit_knight", "mannequiny", "m2m_human_male", "robot_expressive", "quaternius_knight")] + [QUATERNIUS]
 LIFT = {"type": "offset", "joint": "prop", "position": [0, 1, 0]}
@@ -80,8 +75,33 @@ class Cues(Command):
 
 @unittest.skipUnless(SHARED.is_dir(), "needs the shared models")
 class RealCharacters(Command):
-    def motion(self, *words):
-        return subprocess.run([sys.executable, "-B", SHARED / "tools/motion", *words], cwd=self.folder, capture_output=True, text=True, check=True).stdout
+    def bake(self, shot):
+        self.write("shot.json", shot)
+        self.sinew("bake", "shot.json", "-o", "out.glb")
+
+    def test_walk_cycles_stay_planted_on_hills(self):
+        for name, clip in ((QUATERNIUS, "Walk_Loop"), ("creatures/m2m_horse.glb", "Walk")):
+            with self.subTest(name):
+                self.bake(carried.walk_shot(self.folder, name, clip, "hills", 1, 5, True))
+                figures = carried.measure(self.folder, name)
+                self.assertLessEqual(figures["sink"], 0.02)
+                self.assertLessEqual(figures["slide"], 0.08)
+                self.assertGreaterEqual(figures["planted"], 0.3)
+                self.assertGreaterEqual(figures["fewest_steps"], 3)
+
+    def test_one_library_makes_every_humanoid_carry_and_look(self):
+        np = carried.np
+        for name in HUMANOIDS:
+            with self.subTest(name):
+                body = carried.Humanoid(name, self.sinew("inspect", SHARED / "assets" / name, "--json").stdout)
+                self.bake(body.shot("Carry, Look"))
+                for time, point in zip((1, 2.5), body.looks):
+                    pose = body.solved(self.folder, time)
+                    gaze = pose["head"][:3, :3] @ np.linalg.solve(body.rest[body.nodes["head"], :3, :3], [0, 0, 1])
+                    way = point - pose["head"][:3, 3]
+                    self.assert_near(gaze / np.linalg.norm(gaze), way / np.linalg.norm(way), 2e-3)
+                    for side, sign in (("left", 1), ("right", -1)):
+                        self.assert_near((pose[f"{side}_hand"][:3, 3] - body.box) / body.arm, [0.39 * sign, 0.018, -0.119], 0.01)
 
     def test_the_library_fits_every_humanoid(self):
         for name in HUMANOIDS:
