@@ -1,5 +1,7 @@
 /* The rows, in the order that they run: ROW(name, what is timed). Each is a function bench_NAME. */
 ROW(two_bone, "one two-bone solve, of 10,000 random limbs")
+ROW(humanoid_one, "65 joints: a clip, two legs with ankles, a four-joint look-at, all matrices")
+ROW(humanoid_crowd, "the same for 1,000 characters at different clip times")
 ROW(spring_one, "a spring joint's step: 40 chains of 5, six spheres and six capsules")
 ROW(spring_crowd, "the same for 1,000 characters")
 ROW(panda, "a full pose for the Franka Panda, to 1e-4 within its limits")

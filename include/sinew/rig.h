@@ -17,7 +17,7 @@ SINEW_API SinewBuilder *sinew_builder_create(const SinewAllocator *allocator, Si
 SINEW_API void sinew_builder_destroy(SinewBuilder *builder);
 
 /* Adds the text of a rig or library file to what the builder holds: sets and colliders go after those that
- * are there, and tags and limits replace those of the same name. `source` names the text in errors. */
+ * are there, and tags, limits and soles replace those of the same name. `source` names the text in errors. */
 SINEW_API bool sinew_builder_read(SinewBuilder *builder, const void *text, size_t size, const char *source,
                                   SinewError *error);
 /* Adds a VRM 0.x or 1.0 avatar's own rig: its humanoid map as tags, its colliders, and a set "VRM" with its
@@ -36,6 +36,10 @@ SINEW_API bool sinew_builder_add(SinewBuilder *builder, const char *set, const c
  * has it, except that a name needs no quotes and a vector no brackets. */
 SINEW_API bool sinew_builder_set(SinewBuilder *builder, const char *key, const char *value,
                                  SinewError *error);
+/* Stores the soles that the skeleton's skin shows, so that foot_placement has them in a host that gives no
+ * skin. */
+SINEW_API bool sinew_builder_store_soles(SinewBuilder *builder, const SinewSkeleton *skeleton,
+                                         SinewError *error);
 /* Writes a rig file as snprintf would: returns its whole length, and stores what fits, with a terminator. */
 SINEW_API size_t sinew_builder_write(const SinewBuilder *builder, char *buffer, size_t capacity);
 

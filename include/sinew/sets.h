@@ -108,7 +108,7 @@ typedef enum SinewLibraryMode {
     SINEW_LIBRARY_OVERRIDE /* in place of them all */
 } SinewLibraryMode;
 
-/* Takes the sets of a library file. The builder keeps its tags, limits and colliders. */
+/* Takes the sets of a library file. The builder keeps its tags, limits, colliders and soles. */
 SINEW_API bool sinew_builder_load(SinewBuilder *builder, const void *text, size_t size, const char *source,
                                   SinewLibraryMode mode, SinewError *error);
 /* Copies sets, or with NULL all of them. Copy into a new builder and write that to save a library. */

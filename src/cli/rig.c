@@ -15,6 +15,12 @@ static bool tell_doubts(const SinewSkeleton *skeleton, Arena *arena, SinewError 
     return true;
 }
 
+/* A model without legs has no soles, which is no error here. */
+static bool store_soles(SinewBuilder *builder, const SinewSkeleton *skeleton, SinewError *error) {
+    return skeleton->vertex_count == 0 || sinew_builder_store_soles(builder, skeleton, error) ||
+           error->status == SINEW_ERROR_INPUT;
+}
+
 static bool write_rig(const SinewBuilder *builder, const Arguments *arguments, SinewError *error) {
     const char *output = sn_option(arguments, "output");
     size_t length = sinew_builder_write(builder, NULL, 0);
@@ -45,7 +51,8 @@ static bool run(const Arguments *arguments, SinewError *error) {
     SinewBuilder *builder =
         sn_operand_open(&open, arguments, error) ? sinew_builder_create(NULL, error) : NULL;
     bool done = builder && sn_propose_rig(builder, open.model, open.skeleton, error) &&
-                tell_doubts(open.skeleton, arguments->arena, error) && write_rig(builder, arguments, error);
+                tell_doubts(open.skeleton, arguments->arena, error) &&
+                store_soles(builder, open.skeleton, error) && write_rig(builder, arguments, error);
     sinew_builder_destroy(builder);
     sn_operand_close(&open);
     return done;

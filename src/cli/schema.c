@@ -169,13 +169,15 @@ static json_t *rig_body(void) {
     json_object_update_new(json_object_get(json_object_get(set, "properties"), "gates"),
                            list_of(gate_schema()));
     return closed(
-        json_pack("{sososososo}", "version", version_schema(), "tags",
-                  described("Portable names, and the joints that they stand for.", map_of(typed("string"))),
-                  "limits",
-                  described("How far joints may turn, by joint.", map_of(named_table_schema("limit"))),
-                  "colliders",
-                  described("Shapes that springs keep out of.", list_of(named_table_schema("collider"))),
-                  "sets", described("What the character can do.", list_of(set))),
+        json_pack(
+            "{sosososososo}", "version", version_schema(), "soles",
+            described("Points of the feet in model space at rest, by the joint that carries them.",
+                      map_of(list_of(numbers(3)))),
+            "tags", described("Portable names, and the joints that they stand for.", map_of(typed("string"))),
+            "limits", described("How far joints may turn, by joint.", map_of(named_table_schema("limit"))),
+            "colliders",
+            described("Shapes that springs keep out of.", list_of(named_table_schema("collider"))), "sets",
+            described("What the character can do.", list_of(set))),
         json_pack("[s]", "version"));
 }
 

@@ -9,21 +9,8 @@
 typedef FootingSetup Setup;
 typedef FootingSettings Settings;
 
-static const Setting sole_rows[] = {
-    {SETUP(SolePoint, joint), .type = SETTING_JOINT, .required = true,
-     .meaning = "The foot or toe that carries the point."},
-    {SETUP(SolePoint, point), VECTOR(0, 0, 0, "model units"), .required = true,
-     .meaning = "Where it is in model space, at rest."},
-};
-
-static const SettingTable sole_table = {"sole", "A point of a foot that touches the ground.",
-                                        TABLE_ROWS(sole_rows), .setup_size = sizeof(SolePoint)};
-
 static const Setting rows[] = {
     {SETUP(Setup, legs), SN_LEGS_SETTING},
-    {SETUP(Setup, soles), .type = SETTING_OBJECT, .table = &sole_table, .list = true,
-     .meaning = "The heels, toes and corners of the feet; taken from the skin, or else the joints, for a "
-                "foot that has none here."},
     {PART(FootSettings, contact), SHARE(SINEW_WORD(0)), .words = "auto",
      .meaning = "The foot is down from 0.5 up. \"auto\" tells from its height and speed."},
     {PART(FootSettings, lock), SWITCH(true), .main = true,

@@ -10,8 +10,11 @@
 static const struct {
     const char *key;
     ValueKind kind;
-} sections[] = {
-    {"tags", VALUE_OBJECT}, {"limits", VALUE_OBJECT}, {"colliders", VALUE_LIST}, {"sets", VALUE_LIST}};
+} sections[] = {{"tags", VALUE_OBJECT},
+                {"limits", VALUE_OBJECT},
+                {"colliders", VALUE_LIST},
+                {"soles", VALUE_OBJECT},
+                {"sets", VALUE_LIST}};
 
 SinewBuilder *sinew_builder_create(const SinewAllocator *allocator, SinewError *error) {
     Arena arena = sn_arena(allocator);

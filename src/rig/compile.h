@@ -23,6 +23,7 @@ SinewRig *sn_compile(const SinewBuilder *builder, const SinewSkeleton *skeleton,
 /* Notes a failure, and says whether the compilation can go on. */
 bool sn_tolerate(SinewRig *rig, Faults *faults, const char *subject, const SinewError *error);
 
+bool sn_read_soles(SinewRig *rig, const Value *soles, SinewError *error);
 /* Reads the gates of the last set, whose processors start at `first_processor`, and lists its targets. */
 bool sn_finish_set(SinewRig *rig, Set *set, int first_processor, SinewError *error);
 /* Differs between rigs whose snapshots do not fit each other. `document` may be NULL. */

@@ -95,12 +95,20 @@ typedef struct SettingSlot {
     const void *fixed;          /* the member of a structural one */
 } SettingSlot;
 
+/* A point of a foot that touches the ground. */
+typedef struct SolePoint {
+    int joint;
+    Vec3 point;
+} SolePoint;
+
 struct SinewRig {
     Arena arena;
     const SinewSkeleton *skeleton;
     TagList tags;         /* the rig's own */
     TagList guessed_tags; /* used where neither a tag nor a name matches */
     Anatomy anatomy;
+    int sole_count;
+    SolePoint *soles;                 /* in model space, at rest */
     const struct JointLimit **limits; /* by joint; each may be NULL, and so may the array */
     int collider_count;
     struct Collider *colliders;

@@ -8,11 +8,6 @@
 #define SN_FOOTING_POINTS 16
 #define SN_FOOTING_PROBES 3 /* under the heel, under the toe, and ahead of a moving foot */
 
-typedef struct SolePoint {
-    int joint;
-    Vec3 point; /* in the joint's space once prepared */
-} SolePoint;
-
 typedef struct FootingLeg {
     int hip, knee, foot;    /* `knee` is -1 in a leg of one bone */
     bool ankle;             /* the foot turns by itself; otherwise the leg ends at its first sole point */
@@ -20,11 +15,11 @@ typedef struct FootingLeg {
     Vec3 hinge;             /* in the space of the knee's parent */
     Vec3 side;              /* in the foot's space: the character's side at rest */
     int point_count, heel, toe;
-    SolePoint points[SN_FOOTING_POINTS];
+    SolePoint points[SN_FOOTING_POINTS]; /* each in its joint's space */
 } FootingLeg;
 
 typedef struct FootingSetup {
-    SettingList legs, soles;
+    SettingList legs;
     int leg_count, carrier_count;
     FootingLeg *feet;
     const int *carriers;

@@ -6,6 +6,7 @@
 /* Leg lengths. */
 #define BACK_IN_PLACE 0.02f
 #define STILL_SPEED 0.15f /* a second: a foot that the pose moves less than this is at rest in it */
+#define OVERHANG 0.03f    /* of a foot beyond its sole */
 #define FURTHEST_AHEAD 0.25f
 #define MOST_DRIFT 3.0f /* a second */
 /* Seconds. */
@@ -136,8 +137,10 @@ int sn_footing_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays)
         follow_surface(&footing, &foot);
         detect_contact(&footing, &foot);
         hold_or_release(&footing, &foot);
-        Vec3 toe = placed_point(&foot, foot.leg->toe);
-        rays[count++] = probe_under(&footing, placed_point(&foot, foot.leg->heel));
+        Vec3 heel = placed_point(&foot, foot.leg->heel), toe = placed_point(&foot, foot.leg->toe);
+        Vec3 overhang = v3_scale(v3_unit(v3_sub(toe, heel)), OVERHANG * setup->length);
+        toe = v3_add(toe, overhang);
+        rays[count++] = probe_under(&footing, v3_sub(heel, overhang));
         rays[count++] = probe_under(&footing, toe);
         if (looks_ahead(&foot))
             rays[count++] =

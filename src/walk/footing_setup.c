@@ -19,13 +19,13 @@ static int holder_of(const SinewSkeleton *skeleton, const AnatomyLeg *leg, Vec3 
     return holder;
 }
 
-static bool take_listed_sole(const Preparation *preparation, const FootingSetup *setup, FootingLeg *foot) {
-    for (int i = 0; i < setup->soles.count; i++) {
-        const SolePoint *point = (const SolePoint *)setup->soles.items + i;
+static bool take_listed_sole(const Preparation *preparation, FootingLeg *foot) {
+    for (int i = 0; i < preparation->rig->sole_count; i++) {
+        const SolePoint *point = &preparation->rig->soles[i];
         if (!sn_in_subtree(preparation->skeleton, foot->foot, point->joint))
             continue;
         if (foot->point_count == SN_FOOTING_POINTS)
-            return sn_prepare_fail(preparation, "soles",
+            return sn_prepare_fail(preparation, NULL,
                                    "a foot has more than %d sole points; keep those at its corners",
                                    SN_FOOTING_POINTS);
         foot->points[foot->point_count++] = *point;
@@ -70,28 +70,13 @@ static bool prepare_foot(Preparation *preparation, FootingSetup *setup, FootingL
         foot->carried |= sn_in_subtree(skeleton, setup->carriers[i], foot->foot);
     Matrix inward = m_inverse(&skeleton->rest_model[foot->foot]);
     foot->side = m_vector(&inward, v3_cross(setup->up, setup->forward));
-    if (!take_listed_sole(preparation, setup, foot))
+    if (!take_listed_sole(preparation, foot))
         return false;
     if (foot->point_count == 0)
         take_found_sole(preparation, setup, foot, anatomy, &leg->sole, space);
     finish_sole(skeleton, setup, foot);
     return sn_prepare_writes(preparation, foot->hip) && sn_prepare_writes(preparation, foot->foot) &&
            (foot->knee < 0 || sn_prepare_writes(preparation, foot->knee));
-}
-
-static bool check_soles(const Preparation *preparation, const FootingSetup *setup) {
-    for (int i = 0; i < setup->soles.count; i++) {
-        int joint = ((const SolePoint *)setup->soles.items)[i].joint, leg = 0;
-        JointLabel label;
-        while (leg < setup->leg_count && !sn_in_subtree(preparation->skeleton, setup->feet[leg].foot, joint))
-            leg++;
-        if (leg == setup->leg_count)
-            return sn_prepare_fail(
-                preparation, "soles",
-                "\"%s\" is neither a foot nor below one; name the joint that carries the point",
-                sn_joint_label(preparation->skeleton, joint, &label));
-    }
-    return true;
 }
 
 bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
@@ -101,7 +86,6 @@ bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
         !sn_stance_prepare(&stance, &anatomy, preparation))
         return false;
     *setup = (FootingSetup){setup->legs,
-                            setup->soles,
                             anatomy.leg_count,
                             anatomy.carrier_count,
                             SN_NEW(preparation->arena, FootingLeg, anatomy.leg_count),
@@ -125,5 +109,5 @@ bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
     /* Clips are made on the model's own floor, which the rest pose may miss a little. */
     if (f_abs(setup->floor) < 0.05f * setup->length)
         setup->floor = 0;
-    return check_soles(preparation, setup);
+    return true;
 }

@@ -47,13 +47,16 @@ class Humanoid:
         model, self.tags = gltf.Model(self.path), json.loads(inspection)["tags"]
         self.nodes = {tag: int(joint[1:]) if joint.startswith("#") else model.node(joint) for tag, joint in self.tags.items()}
         self.rest = model.world()[0]
-        shoulder, elbow, wrist = (self.at(f"left_{part}") for part in ("upper_arm", "lower_arm", "hand"))
-        self.arm = np.linalg.norm(elbow - shoulder) + np.linalg.norm(wrist - elbow)
-        self.box = (shoulder + self.at("right_upper_arm")) / 2 + self.arm * np.array([0, -0.35, 0.7])
+        self.arm = self.arm_length("left")
+        self.box = (self.at("left_upper_arm") + self.at("right_upper_arm")) / 2 + self.arm * np.array([0, -0.35, 0.7])
         self.looks = [self.at("head") + 3 * self.arm * np.array(way) for way in ([1, -0.3, 1], [-1, 0.4, 1])]
 
     def at(self, tag):
         return self.rest[self.nodes[tag], :3, 3]
+
+    def arm_length(self, side):
+        shoulder, elbow, wrist = (self.at(f"{side}_{part}") for part in ("upper_arm", "lower_arm", "hand"))
+        return np.linalg.norm(elbow - shoulder) + np.linalg.norm(wrist - elbow)
 
     def shot(self, sets):
         look = [{"time": time, "position": list(point)} for time, point in zip((1, 2), self.looks)]

@@ -76,9 +76,10 @@ TEST(soles_lie_on_a_slope_facing_up_or_down) {
     for (int way = 0; way < 4; way++) {
         Terrain terrain = {.slope = 0.36397f};
         Scene scene =
-            stand(&terrain, way < 2 ? PLACE("")
-                                    : PLACE(", 'soles': [{'joint': 'ankle_l', 'point': [0.1, 0, -0.05]}, "
-                                            "{'joint': 'ankle_l', 'point': [0.1, 0, 0.2]}]"));
+            stand(&terrain,
+                  way < 2 ? PLACE("")
+                          : "{'version': 1, 'soles': {'ankle_l': [[0.1, 0, -0.05], [0.1, 0, 0.2]]}, 'sets': "
+                            "[{'name': 'A', 'processors': [{'type': 'foot_placement', " LEGS "}]}]}");
         for (int frame = 0; frame < 30; frame++)
             move_to(&scene, (SinewPoint){0}, way % 2 ? 180 : 0);
         Vec3 normal = v3_unit(v3(0, 1, -terrain.slope));

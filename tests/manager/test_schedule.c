@@ -40,6 +40,22 @@ TEST(depth_comes_before_dependency_with_a_warning) {
                  "A.b depends on A.a");
 }
 
+TEST(stages_come_before_depth_and_can_run_in_separate_calls) {
+    const char *rig = ONE("{'type': 'spring', 'name': 'a', 'root': 'right_upper_arm', 'depth': -5}," MOVE(
+        "b", "chest", ", 'position': [0, 0, 1]"));
+    expect_order(rig, "ba", NULL);
+    Scene scene = figure_scene(rig);
+    for (scene.frame.stages = SINEW_STAGE_BODY; scene.frame.stages <= SINEW_STAGE_SECONDARY;
+         scene.frame.stages *= 2) {
+        scene_update(&scene, 0.01f);
+        memcpy(scene.input, scene.pose, sizeof(Transform) * SN_COUNT(figure_joints));
+        assert_near(scene_position(&scene, "chest").z, scene.frame.stages >= SINEW_STAGE_IK, 1e-6);
+        assert_near(sinew_character_outcome(scene.character, 0).weight,
+                    scene.frame.stages == SINEW_STAGE_SECONDARY, 0);
+    }
+    figure_destroy(&scene);
+}
+
 TEST(a_cycle_is_an_error_within_a_set_and_a_warning_between_sets) {
     assert_contains(figure_refusal(ONE(MOVE("c", "prop", "") "," COPY(
                         "a", "left_hand", "right_hand", "") "," COPY("b", "right_hand", "left_hand", ""))),
@@ -53,4 +69,5 @@ TEST(a_cycle_is_an_error_within_a_set_and_a_warning_between_sets) {
 TEST_MAIN(cmocka_unit_test(unrelated_processors_and_those_on_one_joint_keep_list_order),
           cmocka_unit_test(ancestors_and_target_joints_move_first_across_sets),
           cmocka_unit_test(depth_comes_before_dependency_with_a_warning),
+          cmocka_unit_test(stages_come_before_depth_and_can_run_in_separate_calls),
           cmocka_unit_test(a_cycle_is_an_error_within_a_set_and_a_warning_between_sets))

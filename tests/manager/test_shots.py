@@ -1,5 +1,6 @@
 """Sets as a shot drives them, and the shipped library and foot placement on real characters."""
 
+import json
 import sys
 import unittest
 
@@ -89,6 +90,17 @@ class RealCharacters(Command):
                 self.assertGreaterEqual(figures["planted"], 0.3)
                 self.assertGreaterEqual(figures["fewest_steps"], 3)
 
+    def test_a_written_rig_holds_the_soles_and_they_are_used(self):
+        shot = carried.walk_shot(self.folder, QUATERNIUS, "Walk_Loop", "hills", 1, 1, True)
+        soles = json.loads(self.sinew("rig", shot["model"]).stdout)["soles"]
+        heights = []
+        for drop in (None, 0, 0.03):
+            if drop is not None:
+                shot["rig"]["soles"] = {joint: [[x, y - drop, z] for x, y, z in points] for joint, points in soles.items()}
+            self.bake(shot)
+            heights.append(Baked(self.folder / "out.glb").position("DEF-foot.L", 20)[1])
+        self.assert_near([height - heights[0] for height in heights], [0, 0, 0.03], 2e-3)
+
     def test_one_library_makes_every_humanoid_carry_and_look(self):
         np = carried.np
         for name in HUMANOIDS:
@@ -101,7 +113,7 @@ class RealCharacters(Command):
                     way = point - pose["head"][:3, 3]
                     self.assert_near(gaze / np.linalg.norm(gaze), way / np.linalg.norm(way), 2e-3)
                     for side, sign in (("left", 1), ("right", -1)):
-                        self.assert_near((pose[f"{side}_hand"][:3, 3] - body.box) / body.arm, [0.39 * sign, 0.018, -0.119], 0.01)
+                        self.assert_near((pose[f"{side}_hand"][:3, 3] - body.box) / body.arm_length(side), [0.39 * sign, 0.018, -0.119], 0.002)
 
     def test_the_library_fits_every_humanoid(self):
         for name in HUMANOIDS:

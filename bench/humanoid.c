@@ -1,0 +1,205 @@
+/* A humanoid's frame through the public API: a clip, two legs with ankles, a four-joint look-at, all
+ * matrices. */
+#include "bench.h"
+#include "math/geometry.h"
+#include "math/random.h"
+
+#include <sinew/sinew.h>
+#include <stdlib.h>
+
+enum { JOINTS = 65, KEYS = 31, FINGERS = 5, FINGER_JOINTS = 4, HEAD = 5, SIDES = 2, TARGETS = 3 };
+
+static const char rig_text[] =
+    "{\"version\": 1, \"sets\": [{\"name\": \"All\", \"processors\": ["
+    "{\"type\": \"two_bone\", \"name\": \"left\", \"root\": \"left_hip\", \"tip\": \"left_ankle\", "
+    "\"target\": \"left\"},"
+    "{\"type\": \"two_bone\", \"name\": \"right\", \"root\": \"right_hip\", \"tip\": \"right_ankle\", "
+    "\"target\": \"right\"},"
+    "{\"type\": \"look_at\", \"root\": \"#2\", \"tip\": \"#5\", \"target\": \"look\"}]}]}";
+
+typedef struct Body {
+    int count, parents[JOINTS];
+    Transform rest[JOINTS];
+    const char *names[JOINTS];
+    int ankles[SIDES];
+} Body;
+
+typedef struct Aims {
+    SinewPoint points[TARGETS]; /* the two ankles and the look */
+    Quat slope;
+} Aims;
+
+typedef struct Crowd {
+    Body body;
+    SinewSkeleton *skeleton;
+    SinewClip *clip;
+    SinewRig *rig;
+    int count, frames;
+    SinewJob *jobs;
+    Aims *aims;
+    Matrix *matrices;
+    SinewFrame frame;
+    int targets[TARGETS];
+    bool failed;
+} Crowd;
+
+/* Adds joints in a row, and returns the last. */
+static int add_run(Body *body, int parent, int count, Vec3 first, Vec3 step) {
+    for (int i = 0; i < count; i++) {
+        body->parents[body->count] = parent;
+        body->rest[body->count] = transform_identity();
+        body->rest[body->count].translation = i ? step : first;
+        parent = body->count++;
+    }
+    return parent;
+}
+
+/* The usual 65: hips, three of spine, neck, head and its end, and for each side an arm, a hand and a leg. */
+static void build_body(Body *body) {
+    static const char *const names[SIDES][2] = {{"left_hip", "left_ankle"}, {"right_hip", "right_ankle"}};
+    add_run(body, -1, 7, v3(0, 1, 0), v3(0, 0.12f, 0));
+    for (int side = 0; side < SIDES; side++) {
+        float x = side ? -1 : 1;
+        int hand = add_run(body, 3, 4, v3(0.05f * x, 0.1f, 0), v3(0.22f * x, 0, 0));
+        for (int finger = 0; finger < FINGERS; finger++)
+            add_run(body, hand, FINGER_JOINTS, v3(0.08f * x, 0, 0.02f * (float)(finger - 2)),
+                    v3(0.03f * x, 0, 0));
+        int hip = add_run(body, 0, 1, v3(0.1f * x, -0.05f, 0), v3_zero());
+        int ankle = body->ankles[side] = add_run(body, hip, 2, v3(0, -0.44f, 0.05f), v3(0, -0.43f, -0.05f));
+        add_run(body, ankle, 2, v3(0, -0.07f, 0.12f), v3(0, 0, 0.08f));
+        body->names[hip] = names[side][0];
+        body->names[ankle] = names[side][1];
+    }
+}
+
+/* One second at 30 keys a second, in which every joint turns and the hips move. */
+static SinewClip *make_clip(const SinewSkeleton *skeleton, SinewError *error) {
+    Quat(*turns)[KEYS] = bench_allocate(JOINTS, sizeof *turns);
+    Vec3 moves[KEYS];
+    float times[KEYS];
+    SinewChannel channels[JOINTS + 1];
+    Random random = {1};
+    for (int key = 0; key < KEYS; key++) {
+        times[key] = (float)key / (KEYS - 1);
+        moves[key] = v3(0, 0.98f + 0.02f * f_sin(4 * SN_PI * times[key]), 0);
+    }
+    for (int joint = 0; joint < JOINTS; joint++) {
+        Vec3 axis =
+            v3_unit(v3(1, random_between(&random, -0.5f, 0.5f), random_between(&random, -0.5f, 0.5f)));
+        float phase = random_between(&random, 0, 2 * SN_PI), swing = joint <= HEAD ? 0.06f : 0.35f;
+        for (int key = 0; key < KEYS; key++)
+            turns[joint][key] = q_about(axis, swing * (1 + f_sin(2 * SN_PI * times[key] + phase)));
+        channels[joint] =
+            (SinewChannel){joint, SINEW_ROTATION, SINEW_LINEAR, KEYS, times, (const float *)turns[joint]};
+    }
+    channels[JOINTS] = (SinewChannel){0, SINEW_TRANSLATION, SINEW_LINEAR, KEYS, times, (const float *)moves};
+    SinewClip *clip =
+        sinew_clip_create(&(SinewClipDef){sizeof(SinewClipDef), skeleton, JOINTS + 1, channels}, error);
+    free(turns);
+    return clip;
+}
+
+static bool make_assets(Crowd *crowd, SinewError *error) {
+    static const char *const targets[TARGETS] = {"left", "right", "look"};
+    Body *body = &crowd->body;
+    build_body(body);
+    crowd->skeleton =
+        sinew_skeleton_create(&(SinewSkeletonDef){sizeof(SinewSkeletonDef), body->count, body->parents,
+                                                  body->rest, body->names, .forward = {0, 0, 1}},
+                              error);
+    crowd->clip = crowd->skeleton ? make_clip(crowd->skeleton, error) : NULL;
+    SinewBuilder *builder = crowd->clip ? sinew_builder_create(NULL, error) : NULL;
+    if (builder && sinew_builder_read(builder, rig_text, sizeof rig_text - 1, "humanoid", error))
+        crowd->rig = sinew_rig_create(builder, crowd->skeleton, error);
+    sinew_builder_destroy(builder);
+    for (int i = 0; i < TARGETS && crowd->rig; i++)
+        crowd->targets[i] = sinew_rig_find(crowd->rig, SINEW_TARGET, targets[i], error);
+    return crowd->rig != NULL;
+}
+
+static bool make_characters(Crowd *crowd, SinewError *error) {
+    size_t count = (size_t)crowd->count, scratch = sinew_rig_scratch_size(crowd->rig);
+    crowd->frame = (SinewFrame){sizeof crowd->frame, bench_allocate(1, scratch), scratch};
+    crowd->jobs = bench_allocate(count, sizeof *crowd->jobs);
+    crowd->aims = bench_allocate(count, sizeof *crowd->aims);
+    crowd->matrices = bench_allocate(count * JOINTS, sizeof *crowd->matrices);
+    Random random = {2};
+    for (size_t i = 0; i < count; i++) {
+        Aims *aims = &crowd->aims[i];
+        for (int side = 0; side < SIDES; side++)
+            aims->points[side] = (SinewPoint){side ? -0.1 : 0.1, random_between(&random, 0.15f, 0.35f),
+                                              random_between(&random, -0.2f, 0.2f)};
+        aims->points[SIDES] =
+            (SinewPoint){random_between(&random, -2, 2), random_between(&random, 1, 2.5f), 2};
+        aims->slope = q_about(v3(1, 0, 0), random_between(&random, -0.3f, 0.3f));
+        crowd->jobs[i] = (SinewJob){sizeof(SinewJob), sinew_character_create(crowd->rig, error),
+                                    1.0f / 60,        random_between(&random, 0, 1),
+                                    crowd->clip,      .matrices = crowd->matrices + i * JOINTS};
+        if (!crowd->jobs[i].character)
+            return false;
+    }
+    return true;
+}
+
+/* As a game would, it hands over every target in every frame. */
+static void run_frames(void *context) {
+    Crowd *crowd = context;
+    for (int frame = 0; frame < crowd->frames; frame++) {
+        for (int i = 0; i < crowd->count; i++) {
+            SinewJob *job = &crowd->jobs[i];
+            const Aims *aims = &crowd->aims[i];
+            job->clip_time += job->delta_time - (job->clip_time + job->delta_time >= 1 ? 1.0f : 0.0f);
+            for (int t = 0; t < TARGETS; t++)
+                crowd->failed |=
+                    !sinew_character_set_target(job->character, crowd->targets[t], &aims->points[t],
+                                                t < SIDES ? &aims->slope : NULL, NULL);
+        }
+        crowd->failed |= !sinew_update(&crowd->frame, crowd->jobs, crowd->count, NULL);
+    }
+}
+
+static bool has_arrived(const Crowd *crowd, int index) {
+    const Matrix *matrices = crowd->matrices + (size_t)index * JOINTS;
+    const Aims *aims = &crowd->aims[index];
+    bool arrived = true;
+    for (int t = 0; t < TARGETS; t++) {
+        Vec3 point = v3((float)aims->points[t].x, (float)aims->points[t].y, (float)aims->points[t].z);
+        const Matrix *joint = &matrices[t < SIDES ? crowd->body.ankles[t] : HEAD];
+        arrived &= t < SIDES ? v3_distance(joint->origin, point) < 1e-4f &&
+                                   v3_angle(joint->y, q_rotate(aims->slope, v3(0, 1, 0))) < 1e-3f
+                             : v3_angle(joint->z, v3_sub(point, joint->origin)) < 1e-3f;
+    }
+    return arrived;
+}
+
+static bool run_row(Bench *bench, int count, int frames) {
+    Crowd *crowd = bench_allocate(1, sizeof *crowd);
+    crowd->count = count;
+    crowd->frames = frames;
+    bool done = make_assets(crowd, &bench->error) && make_characters(crowd, &bench->error);
+    if (done)
+        bench_time(bench, &(BenchWork){.run = run_frames, .context = crowd, .operations = count * frames},
+                   NULL);
+    for (int i = 0; i < count && done; i++)
+        done =
+            (!crowd->failed && has_arrived(crowd, i)) || bench_fail(bench, "character %d missed a target", i);
+    for (int i = 0; i < count && crowd->jobs; i++)
+        sinew_character_destroy(crowd->jobs[i].character);
+    sinew_rig_destroy(crowd->rig);
+    sinew_clip_destroy(crowd->clip);
+    sinew_skeleton_destroy(crowd->skeleton);
+    free(crowd->frame.scratch);
+    free(crowd->jobs);
+    free(crowd->aims);
+    free(crowd->matrices);
+    free(crowd);
+    return done;
+}
+
+bool bench_humanoid_one(Bench *bench) {
+    return run_row(bench, 1, 2000);
+}
+
+bool bench_humanoid_crowd(Bench *bench) {
+    return run_row(bench, 1000, 10);
+}
