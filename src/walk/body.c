@@ -2,9 +2,7 @@
 #include "walk/walk.h"
 
 #define RING_WEIGHT 1.5f
-/* Leg lengths a second squared: the body starts down in time to meet a foot's landing at about twice this. */
-#define DESCENT 1.6f
-#define EASY_REACH 0.992f
+#define FASTEST_SET_DOWN 0.3f /* leg lengths a second */
 #define ROOT_LAG 0.2f
 
 /* The up of the plane that fits the feet, as far as the body follows it. */
@@ -26,7 +24,7 @@ static Vec3 wanted_up(const Walk *walk) {
         v3_unit(v3_add_scaled(v3_add_scaled(forward_fit, middle, -mean_home.z), base->forward, 0.02f));
     side_fit = v3_unit(v3_add_scaled(v3_add_scaled(side_fit, middle, -mean_home.x), side, 0.02f));
     bool follows = stance->sprawled || walk->climbs;
-    float pitch = or_auto(walk->settings->pitch_follow, stance->biped ? 0 : follows ? 1 : 0.75f);
+    float pitch = or_auto(walk->settings->pitch_follow, stance->biped ? 0 : follows ? 1 : 0.95f);
     float roll = or_auto(walk->settings->roll_follow, follows ? 1 : 0);
     Vec3 ring = state->survey.ring_normal;
     if (v3_dot(ring, ring) > 0) {
@@ -45,38 +43,63 @@ static float highest_for(Vec3 hip, Vec3 end, Vec3 axis, float reach) {
     return along + f_sqrt(f_max(reach * reach - across_squared, 0.04f * reach * reach));
 }
 
-/* How much higher than `position` the body may be. A foot in the air counts for where it will land, less so
- * the longer that is off; `early` seconds bring that forward. */
-static float headroom(const Walk *walk, Vec3 position, const Matrix *axes, float share, float early) {
-    const WalkerState *state = walk->state;
-    Vec3 axis = state->body.lift_axis, velocity = v3_reject(state->body.position.rate, axis);
-    float room = INFINITY;
-    for (int leg = 0; leg < walk->stance->leg_count; leg++) {
-        const Leg *geometry = &walk->stance->legs[leg];
-        const Foot *foot = &state->feet[leg];
-        if (!foot->spot.grounded)
-            continue;
-        Vec3 hip = v3_add(position, m_vector(axes, foot->hip));
-        if (is_planted(foot)) {
-            Vec3 end = v3_add(v3_add(foot->goal.point, foot->roll.offset), foot->goal.to_end);
-            room = f_min(room, highest_for(hip, end, axis, share * geometry->length));
-            continue;
-        }
-        float flight = (1 - foot->swing.progress) * foot->swing.duration, wait = f_max(flight - early, 0);
-        Vec3 end = v3_add(foot->spot.point,
-                          q_rotate(foot->spot.rotation, v3_sub(geometry->end, geometry->sole.centre)));
-        float young = 1 - foot->swing.progress;
-        room = f_min(room,
-                     highest_for(v3_add_scaled(hip, velocity, flight), end, axis, share * geometry->length) +
-                         DESCENT * wait * wait + young * young * young * young);
-    }
-    return room;
+/* How much higher the body may be for one leg, some seconds from now, with the foot on its spot. */
+static float leg_headroom(const Walk *walk, int leg, const Matrix *body, float seconds) {
+    const Leg *geometry = &walk->stance->legs[leg];
+    const Foot *foot = &walk->state->feet[leg];
+    Vec3 axis = walk->state->body.lift_axis;
+    Vec3 hip = v3_add_scaled(m_point(body, foot->hip), v3_reject(walk->state->body.travel, axis), seconds);
+    Vec3 end = is_planted(foot)
+                   ? v3_add(v3_add(foot->goal.point, foot->roll.offset), foot->goal.to_end)
+                   : v3_add(foot->spot.point,
+                            q_rotate(foot->spot.rotation, v3_sub(geometry->end, geometry->sole.centre)));
+    return highest_for(hip, end, axis, geometry->length);
 }
 
-/* Rounds off the corner where the two are within `width` of each other. */
-static float smooth_min(float a, float b, float width) {
-    float overlap = f_max(width - f_abs(a - b), 0);
-    return f_min(a, b) - overlap * overlap / (4 * width);
+/* The share of the descent to a landing that is still to come, at a point of the swing. */
+static float descent_left(float progress) {
+    return 1 - f_smoothstep((progress - 0.15f) / 0.85f);
+}
+
+/* How much higher the body may be: to aim for, given that it follows with a lag, and at the very most. */
+typedef struct Headroom {
+    float easy, most;
+    float least;   /* how much higher it must be, for no planted leg to fold too far */
+    float ends[2]; /* the easy room of the back legs and of the front */
+} Headroom;
+
+/* The body comes down to a landing through the whole of the swing. */
+static Headroom headroom(const Walk *walk, Vec3 position) {
+    WalkerState *state = walk->state;
+    Matrix body = m_rigid(state->posture.rotation, position);
+    Headroom room = {INFINITY, INFINITY, -INFINITY, {INFINITY, INFINITY}};
+    for (int leg = 0; leg < walk->stance->leg_count; leg++) {
+        Swing *swing = &state->feet[leg].swing;
+        if (!state->feet[leg].spot.grounded)
+            continue;
+        float easy = leg_headroom(walk, leg, &body, (1 - swing->progress) * swing->duration), most = easy;
+        if (swing->progress >= 1 && !walk->stance->sprawled) {
+            float until_due = (1 - state->feet[leg].phase) / state->gait.frequency;
+            easy = f_min(easy,
+                         leg_headroom(walk, leg, &body, f_min(until_due, 0.8f * walk->settings->body_lag)));
+            const Leg *geometry = &walk->stance->legs[leg];
+            room.least =
+                f_max(room.least, (geometry->shortest / geometry->reach + 0.1f - state->feet[leg].stretch) *
+                                      geometry->length);
+        } else if (swing->progress < 1) {
+            float left = descent_left(swing->progress), young = 1 - swing->progress;
+            if (swing->descent < 0)
+                swing->descent = f_min(f_max(-easy, 0) / f_max(left, 0.1f), 1) + 0.05f;
+            easy +=
+                swing->descent * descent_left(swing->progress + walk->settings->body_lag / swing->duration);
+            most += 1.2f * swing->descent * left + FASTEST_SET_DOWN * young * swing->duration + young * young;
+        }
+        float *end = &room.ends[walk->stance->legs[leg].hip.z > 0];
+        *end = f_min(*end, easy);
+        room.easy = f_min(room.easy, easy);
+        room.most = f_min(room.most, most);
+    }
+    return room;
 }
 
 /* Legs that sweep a long way need lower hips. Crouching for that beforehand takes the bob out of the walk. */
@@ -108,30 +131,46 @@ static Vec3 wanted_position(const Walk *walk) {
                          wanted_height(walk));
 }
 
+/* Where only one end of a long body must come down, it pitches, and the other end keeps its height. */
+static void see_saw(const Walk *walk, const Headroom *room, float above) {
+    const Stance *stance = walk->stance;
+    Eased *pitch = &walk->state->body.see_saw;
+    float half = 0.5f * (stance->legs[0].hip.z - stance->legs[stance->leg_count - 1].hip.z);
+    if (stance->sprawled || stance->biped || half < 0.15f)
+        return;
+    float back = f_min(room->ends[0] - above + pitch->value * half, 0);
+    float front = f_min(room->ends[1] - above - pitch->value * half, 0);
+    float share = 0.7f * or_auto(walk->settings->pitch_follow, 1);
+    ease(pitch, f_clamp(share * (back - front) / (2 * half), -0.25f, 0.25f),
+         walk_easing(walk, walk->settings->body_lag));
+}
+
 static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     WalkerState *state = walk->state;
     Body *body = &state->body;
     Vec3 axis = body->lift_axis;
-    Matrix axes = m_rigid(state->posture.rotation, v3_zero());
-    float lag = walk->settings->body_lag, moving = f_saturate(state->gait.pace / 0.5f);
+    Easing by = walk_easing(walk, walk->settings->body_lag);
+    /* Where it would be at the goal's height; only its height is then left to settle. */
+    Vec3 position = ease_moving(&body->position, goal, velocity, walk->delta_time, by);
+    Headroom room = headroom(walk, position);
+    float moving = state->gait.parked ? 0 : 1, below_goal = v3_dot(v3_sub(goal, position), axis);
+    float spare =
+        walk->stance->sprawled ? 0.08f : f_lerp(0.001f, walk->stance->biped ? 0.008f : 0.02f, moving);
     float lacking = state->survey.least_height - v3_dot(v3_sub(goal, state->base.position), axis);
-    float easy = walk->stance->sprawled ? 0.93f : f_lerp(0.999f, EASY_REACH, moving);
-    float rise =
-        smooth_min(f_max(lacking, 0), headroom(walk, goal, &axes, easy, lag), 0.004f + 0.03f * moving);
+    float rise = smooth_min(f_max(f_max(lacking, room.least - below_goal), 0), room.easy - spare - below_goal,
+                            0.004f + 0.03f * moving);
+    see_saw(walk, &room, spare + below_goal);
+    /* Its belly stops a sprawled creature from following a foot down. */
     if (walk->stance->sprawled)
-        rise = f_max(rise, lacking - 0.6f * SN_CLEARANCE);
-    goal = v3_add_scaled(goal, axis, f_max(rise, -0.6f));
-    Vec3 position = ease_moving(&body->position, goal, velocity, walk->delta_time, walk_easing(walk, lag));
-    /* Easing may leave it too high. Its belly stops a sprawled creature from following a foot down. */
-    float floor = walk->stance->sprawled ? 0 : f_min(v3_dot(v3_sub(goal, position), axis), 0) - 0.2f;
-    float drop = floor < 0 ? f_max(headroom(walk, position, &axes, 1, 0), floor) : 0;
-    if (drop < 0) {
-        body->position.value = v3_add_scaled(position, axis, drop);
-        if (walk->delta_time > 0)
-            body->position.rate =
-                v3_add_scaled(body->position.rate, axis, f_max(drop / walk->delta_time, -0.5f));
-    }
-    state->posture.position = body->position.value;
+        rise = f_clamp(lacking - 0.6f * SN_CLEARANCE, rise, rise + 0.25f);
+    rise = f_max(rise, -0.6f);
+    float change = rise * (1 - by.gap_by_gap), rate = -rise * by.rate_by_gap;
+    float lowest = f_min(below_goal + rise, 0) - 0.2f;
+    float drop = walk->stance->sprawled ? 0 : f_min(f_max(room.most - change, lowest), 0);
+    if (walk->delta_time > 0)
+        rate += f_max(drop / walk->delta_time, -0.5f);
+    body->position.rate = v3_add_scaled(body->position.rate, axis, rate);
+    state->posture.position = body->position.value = v3_add_scaled(position, axis, change + drop);
 }
 
 static void measure_stretch(const Walk *walk) {
@@ -157,9 +196,11 @@ void sn_move_body(const Walk *walk) {
     Quat frame = sn_facing(up, forward);
     body->lift_axis = walk->climbs ? up : base->up;
     Vec3 turn, sway = sn_body_sway(walk, &turn);
+    turn.x += body->see_saw.value;
     state->posture.rotation = q_mul(frame, q_from_turn(turn));
     Vec3 velocity = walk->climbs ? q_rotate(tilt, base->motion) : base->motion;
-    place(walk, v3_add(wanted_position(walk), q_rotate(frame, sway)), velocity);
+    body->travel = walk->climbs ? q_rotate(tilt, base->velocity) : base->velocity;
+    place(walk, v3_add(v3_add(wanted_position(walk), state->survey.push), q_rotate(frame, sway)), velocity);
     measure_stretch(walk);
     if (base->steering)
         ease_moving(&body->root, base->position, base->motion, walk->delta_time, walk_easing(walk, ROOT_LAG));

@@ -17,6 +17,12 @@ typedef struct Easing {
     float gap_by_gap, gap_by_rate, rate_by_gap, rate_by_rate;
 } Easing;
 
+/* Rounds off the corner where the two are within `width` of each other. */
+static inline float smooth_min(float a, float b, float width) {
+    float overlap = f_max(width - f_abs(a - b), 0);
+    return f_min(a, b) - overlap * overlap / (4 * width);
+}
+
 /* Near to e^-x, and falling to zero for any x that is not negative. */
 static inline float decay_of(float x) {
     return 1 / (1 + x * (1 + x * (0.48f + x * 0.235f)));

@@ -16,8 +16,9 @@ typedef struct Footprint {
 typedef struct Fit {
     Touch touches[FIT_POINTS];
     float heights[FIT_POINTS];
-    float slopes[2]; /* of the plane through them */
-    float unevenness;
+    float slopes[2];      /* of the plane through them */
+    float face_slopes[2]; /* of the faces themselves */
+    float unevenness;     /* above 1, there is no plane for the sole to lie on */
 } Fit;
 
 static float corner_of(const Footprint *print, int point, int axis) {
@@ -37,6 +38,11 @@ static float height_of(const Footprint *print, const Touch *touch) {
 static float above_plane(const Footprint *print, const Fit *fit, int point) {
     return fit->heights[point] - fit->slopes[0] * corner_of(print, point, 0) -
            fit->slopes[1] * corner_of(print, point, 1);
+}
+
+/* A long sole spans more of a curve. */
+static float allowed_unevenness(const Footprint *print) {
+    return UNEVEN * f_clamp((print->high[1] - print->low[1]) / 0.3f, 1, 2);
 }
 
 /* `centre` is the touch at the footprint's centre, if that is known. */
@@ -64,10 +70,12 @@ static Fit fit_ground(const Walk *walk, const Footprint *print, const Touch *cen
     }
     fit.unevenness = high - low;
     for (int axis = 0; axis < 2; axis++) {
-        float own = -v3_dot(normal, print->axes[axis]) / f_max(v3_dot(normal, print->up), 0.1f);
-        fit.unevenness = f_max(fit.unevenness,
-                               0.4f * f_abs(own - fit.slopes[axis]) * (print->high[axis] - print->low[axis]));
+        fit.face_slopes[axis] =
+            f_clamp(-v3_dot(normal, print->axes[axis]) / f_max(v3_dot(normal, print->up), 0.1f), -1, 1);
+        float span = print->high[axis] - print->low[axis];
+        fit.unevenness = f_max(fit.unevenness, 0.5f * f_abs(fit.face_slopes[axis] - fit.slopes[axis]) * span);
     }
+    fit.unevenness /= allowed_unevenness(print);
     return fit;
 }
 
@@ -83,10 +91,10 @@ static float support_cost(const float *heights, int first, int middle, int last)
 
 /* Slides the footprint across the edge under it, to where it is best held for the least move. */
 static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit, float furthest) {
-    int axis = f_abs(fit->slopes[0]) * (print->high[0] - print->low[0]) >
-                       1.2f * f_abs(fit->slopes[1]) * (print->high[1] - print->low[1])
-                   ? 0
-                   : 1;
+    float steps[2];
+    for (int i = 0; i < 2; i++)
+        steps[i] = f_abs(fit->slopes[i] - fit->face_slopes[i]) * (print->high[i] - print->low[i]);
+    int axis = steps[0] > 1.2f * steps[1] ? 0 : 1;
     float start = print->low[axis] - furthest,
           spacing = (print->high[axis] + furthest - start) / (SCAN_POINTS - 1);
     Probe probes[SCAN_POINTS];
@@ -98,7 +106,9 @@ static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit,
     }
     sn_probe_all(walk, probes, touches, SCAN_POINTS);
     for (int i = 0; i < SCAN_POINTS; i++)
-        heights[i] = height_of(print, &touches[i]);
+        heights[i] = touches[i].hit ? height_of(print, &touches[i]) -
+                                          fit->face_slopes[axis] * (start + spacing * (float)i)
+                                    : -1;
     int before = (int)(-print->low[axis] / spacing + 0.95f),
         after = (int)(print->high[axis] / spacing + 0.95f);
     float best = INFINITY, shift = 0;
@@ -118,7 +128,7 @@ static void lay_flat(Spot *spot, const Footprint *print, Fit *fit, float most_ti
     int top = 0;
     for (int i = 1; i < FIT_POINTS; i++)
         top = fit->heights[i] > fit->heights[top] + 1e-3f ? i : top;
-    for (int axis = 0; axis < 2 && fit->unevenness > 1.5f * UNEVEN; axis++) {
+    for (int axis = 0; axis < 2 && fit->unevenness > 1.2f; axis++) {
         Vec3 normal = fit->touches[top].normal;
         float facing = v3_dot(normal, print->up);
         fit->slopes[axis] = facing > 0.9f ? -v3_dot(normal, print->axes[axis]) / facing : 0;
@@ -131,7 +141,7 @@ static void lay_flat(Spot *spot, const Footprint *print, Fit *fit, float most_ti
     for (int i = 0; i < FIT_POINTS; i++)
         height = f_max(height, above_plane(print, fit, i));
     /* The corners lie beyond the sole, so in a hollow they would hold it in the air. */
-    if (fit->unevenness <= 1.5f * UNEVEN)
+    if (fit->unevenness <= 1.2f)
         height -= f_min(0.5f * (height - fit->heights[0]), 2 * ALLOWED_SINK);
     spot->point = v3_add_scaled(print->centre, print->up, height);
     spot->normal = v3_unit(
@@ -151,9 +161,9 @@ static Spot settle(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward) 
                        {sole->low.x - margin, sole->low.z - margin},
                        {sole->high.x + margin, sole->high.z + margin}};
     Fit fit = fit_ground(walk, &print, &crawl->touch);
-    if (fit.unevenness > UNEVEN && settings->edge_probe > 0) {
+    if (fit.unevenness > 1 && settings->edge_probe > 0) {
         Footprint slid = print;
-        slide_to_support(walk, &slid, &fit, settings->edge_probe);
+        slide_to_support(walk, &slid, &fit, settings->edge_probe * f_min(geometry->length, 1));
         Fit better = fit_ground(walk, &slid, NULL);
         if (better.touches[0].hit) {
             print = slid;
@@ -180,7 +190,8 @@ static bool can_stand_on(const Walk *walk, const Crawl *crawl) {
 
 /* Tries nearer and nearer to the body. */
 static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, Vec3 hip) {
-    static const float shares[] = {1, 0.8f, 0.6f, 0.35f};
+    /* The share of the way out, and a move along the course, which gets a foot out of a deep corner. */
+    static const float tries[][2] = {{1, 0}, {0.8f, 0}, {0.6f, 0}, {0.6f, 0.25f}, {0.6f, -0.2f}, {0.35f, 0}};
     const LegSettings *settings = &walk->legs[leg];
     const Base *base = &walk->state->base;
     Vec3 from = walk->state->survey.position;
@@ -191,9 +202,10 @@ static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, Vec3 hip) {
             base_vector(base, v3_reject(v3_sub(leg_home(walk, leg), walk->stance->legs[leg].hip), AXIS_UP)));
     Crawl best = {0};
     float least = INFINITY;
-    for (int i = 0; i < SN_COUNT(shares) && least > 0.88f; i++) {
+    for (int i = 0; i < SN_COUNT(tries) && least > 0.88f; i++) {
         Crawl crawl =
-            sn_crawl(walk, from, base->up, v3_lerp(near, offset, shares[i]),
+            sn_crawl(walk, from, base->up,
+                     v3_add_scaled(v3_lerp(near, offset, tries[i][0]), base->course, tries[i][1]),
                      (CrawlRays){settings->wall_probe, settings->ground_probe, settings->air_probe});
         if (!crawl.touch.hit && walk->settings->air_walk > 0)
             break;

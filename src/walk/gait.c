@@ -3,6 +3,7 @@
 #include "walk/walk.h"
 
 #define GAIT_CHANGE_TIME 0.35f
+#define GRADE_TIME 0.2f
 #define SETTLING_FREQUENCY 1.3f
 
 typedef struct Pattern {
@@ -79,10 +80,31 @@ static void choose_pattern(const Walk *walk, float speed) {
     GaitName name = (GaitName)settings->gait;
     Pattern wanted =
         name <= GAIT_REACTIVE ? pattern_for_speed(walk->stance, speed) : named_pattern(walk->stance, name);
+    /* Stairs need time in the air. */
+    wanted.duty = f_min(wanted.duty, f_lerp(wanted.duty, 0.57f, f_saturate(gait->steepness / 0.3f)));
     float blend = gait->parked ? 1 : 1 - decay_of(walk->delta_time / GAIT_CHANGE_TIME);
     gait->row_lag = f_lerp(gait->row_lag, wanted.row_lag, blend);
     gait->side_lag = f_lerp(gait->side_lag, wanted.side_lag, blend);
     gait->duty = f_lerp(gait->duty, or_auto(settings->duty, wanted.duty), blend);
+}
+
+/* That of the way ahead, or that of the last steps while they were steeper. */
+static void feel_grade(const Walk *walk) {
+    WalkerState *state = walk->state;
+    Gait *gait = &state->gait;
+    float rise = 0, run = 0.3f, steepest = 0;
+    for (const Foot *foot = state->feet; foot < state->feet + walk->stance->leg_count; foot++) {
+        Vec3 chord = v3_sub(foot->spot.point, foot->swing.from.point);
+        float up = v3_dot(chord, state->base.up), along = f_abs(v3_dot(chord, state->base.course));
+        rise += up;
+        run += along;
+        steepest = f_max(steepest, f_abs(up) / f_max(along, 0.8f));
+    }
+    float grade =
+        f_clamp(f_abs(rise) > f_abs(state->survey.grade) * run ? rise / run : state->survey.grade, -1, 1);
+    float blend = 1 - decay_of(walk->delta_time / GRADE_TIME);
+    gait->grade = f_lerp(gait->grade, grade, blend);
+    gait->steepness = f_lerp(gait->steepness, f_max(f_abs(grade), f_min(steepest, 0.4f)), blend);
 }
 
 void sn_gait_advance(const Walk *walk) {
@@ -96,7 +118,11 @@ void sn_gait_advance(const Walk *walk) {
     float pace = gait->pace + f_clamp(gathering, 0, 1.5f);
     choose_pattern(walk, speed + f_clamp(gathering, 0, 0.5f));
     float natural = (stance->sprawled ? 0.5f : 0.72f) * f_sqrt(f_max(pace, 0.25f));
-    gait->excursion = f_min(natural, stance->excursion) * walk->settings->stride;
+    /* On a slope, an upright walker's long step would be a deep one. */
+    if (!stance->sprawled)
+        feel_grade(walk);
+    float shortening = 1 + 1.15f * f_max(gait->steepness - 0.05f, 0);
+    gait->excursion = f_min(natural, stance->excursion) * walk->settings->stride / shortening;
     float hurry = 1 + 0.35f * f_saturate(gathering / f_max(pace, 0.01f));
     float least = f_lerp(SETTLING_FREQUENCY, 0.4f, f_smoothstep(pace / 0.15f));
     gait->frequency = f_clamp(hurry * pace * gait->duty / gait->excursion, least, 12);

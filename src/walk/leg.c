@@ -138,18 +138,27 @@ static void choose_wrist(Leg *leg) {
     }
 }
 
-static void measure_reach(Leg *leg) {
+/* `unit` is a leg length in the space that the bones are in. */
+static void measure_reach(Leg *leg, float unit) {
     Quat turn = q_identity();
     leg->natural = leg->reach = v3_length(folded_span(leg, 0, leg->count, 1, &turn));
+    leg->tightest = 0.15f * leg->natural;
+    leg->shortest = 2 * leg->tightest;
     if (leg->count < 2)
         return;
     const LegJoint *knee = &leg->joints[leg->knee];
     Vec3 upper, lower;
     spans_at(leg, leg->knee, SN_LEAST_FOLD, &upper, &lower);
-    float least = f_max(LEAST_KNEE_BEND, 0.25f * knee->bend);
+    /* A short bone whips round as the knee straightens, so such a knee keeps more of a bend. */
+    float arm = v3_length(upper) * v3_length(lower) / ((v3_length(upper) + v3_length(lower)) * unit);
+    float least = f_max(f_clamp(0.008f / (arm * arm), LEAST_KNEE_BEND, 0.45f),
+                        (leg->sprawled ? 0.35f : 0.55f) * f_min(knee->bend, 1.2f));
     Quat straighten = q_about(knee->hinge, least - v3_angle_about(upper, lower, knee->hinge));
     leg->reach = v3_length(v3_add(upper, q_rotate(straighten, lower)));
     leg->natural = f_min(leg->natural, 0.995f * leg->reach);
+    float unfoldable = f_abs(v3_length(upper) - v3_length(lower)) * (leg->count == 2 ? 1.1f : 0.5f);
+    leg->tightest = f_clamp(unfoldable, 0.15f * leg->natural, 0.6f * leg->natural);
+    leg->shortest = leg->tightest + 0.13f * leg->natural;
 }
 
 static void move_to_parent_space(Leg *leg, const SinewSkeleton *skeleton, const StanceSpace *space) {
@@ -193,10 +202,11 @@ bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *a
     leg->hip = outline.points[0];
     find_hinges(leg, &outline, knee_forward);
     choose_knee(leg);
-    measure_reach(leg);
+    measure_reach(leg, 1);
     leg->length = leg->reach;
+    float first_bone = v3_length(leg->joints[0].bone);
     move_to_parent_space(leg, skeleton, space);
-    measure_reach(leg);
+    measure_reach(leg, v3_length(leg->joints[0].bone) / first_bone);
     choose_wrist(leg);
     return leg->length > 1e-3f && leg->reach > 0 && isfinite(leg->reach);
 }

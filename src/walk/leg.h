@@ -34,7 +34,8 @@ typedef struct Leg {
     /* In the space of the hip's parent. */
     Vec3 aim, up;
     Vec3 foot_from_end;
-    float natural, reach; /* from hip to end, with the natural bends and at full stretch */
+    float natural, reach;     /* from hip to end, with the natural bends and at full stretch */
+    float shortest, tightest; /* below the first it gives up being exact, and it never gets to the second */
     Quat from_stance;
     /* Rotations from that space to those of the foot's parent and the foot, at rest. */
     Quat to_foot_parent, to_foot;

@@ -83,15 +83,26 @@ static inline WQuat sprawled_swing(const Leg *leg, WVec3 direction) {
     return wq_arc(outward, wv3_unit(wv3_add_scaled(level, outward, lacking)));
 }
 
+/* Nears the tightest fold ever more slowly, since the knee would snap as it got there. */
+static inline Wide soften_fold(const Leg *leg, Wide length) {
+    float width = leg->shortest - leg->tightest;
+    Wide soft = leg->tightest + width * width / wf_max(width + leg->shortest - length, wf_splat(width));
+    return wf_select(length < leg->shortest, soft, length);
+}
+
 /* `goal` is from the hip. `swivel` turns an upright leg about the up axis, so that the knee follows the toes.
  */
 static inline void solve_leg(const Leg *leg, WVec3 goal, Wide curl, WQuat swivel, LegSolution *solution) {
-    WVec3 aim = wv3_splat(leg->aim), direction = wv3_unit_or(goal, aim),
-          span = wv3_splat(leg->joints[0].bone);
+    WVec3 aim = wv3_splat(leg->aim), span = wv3_splat(leg->joints[0].bone);
+    /* A goal that passes close by the hip would whip the leg round, so it is pushed out along the rest line.
+     */
+    Wide length = wv3_length(goal), crowding = wf_max(1.0f - length * (1 / leg->shortest), wf_splat(0));
+    WVec3 direction = wv3_unit_or(wv3_add_scaled(goal, aim, 2 * leg->shortest * crowding * crowding), aim);
     WQuat below_hip = wq_identity();
     if (leg->count > 1) {
         /* Worked at about unit length, since its squares are squared. */
-        Wide distance = wf_min(wv3_length(goal), wf_splat(leg->reach)), unit = wf_splat(1 / leg->reach);
+        Wide distance = wf_min(soften_fold(leg, length), wf_splat(leg->reach)),
+             unit = wf_splat(1 / leg->reach);
         if (leg->count > 2)
             fold_minor_joints(leg, distance, curl, solution);
         WQuat above, below;

@@ -4,6 +4,9 @@
 
 #define LEAST_ARM_SPLAY 0.14f /* radians from straight down */
 #define ARM_THICKNESS 0.06f
+#define LOWEST_HAND 0.62f
+#define FINGER_CURL 0.35f
+#define TAIL_DROOP 1.2f
 
 typedef struct Rigging {
     Life *life;
@@ -105,20 +108,57 @@ static Vec3 chain_end(const Rigging *rigging, const JointChain *chain) {
     return end;
 }
 
+/* How far the skin of an arm, and what it holds, reaches from the shoulder: along the arm, and forward. */
+static void measure_arm(const Rigging *rigging, int top, Vec3 along, float *length, float *ahead) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    Vec3 shoulder = joint_position(rigging, top);
+    for (int i = 0; i < skeleton->vertex_count; i++) {
+        if (!sn_in_subtree(skeleton, top, skeleton->vertices[i].joints[0]))
+            continue;
+        Vec3 offset = v3_sub(sn_to_stance(&rigging->stance->space, skeleton->vertices[i].position), shoulder);
+        *length = f_max(*length, v3_dot(offset, along));
+        *ahead = f_max(*ahead, offset.z);
+    }
+}
+
+/* Fingers that are spread flat, palm down, close a little. The thumb is the one that points ahead. */
+static void relax_fingers(Rigging *rigging, int hand, Vec3 along) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    for (int i = 1; i < skeleton->subtree_size[hand]; i++) {
+        int joint = skeleton->order[skeleton->rank[hand] + i], child = sn_first_child(skeleton, joint);
+        if (child < 0 || skeleton->subtree_size[hand] < 7 || sn_next_sibling(skeleton, child) >= 0)
+            continue;
+        Vec3 bone = v3_unit(v3_sub(joint_position(rigging, child), joint_position(rigging, joint)));
+        if (v3_dot(bone, along) > 0.85f)
+            drive(rigging, joint, CHANNEL_ARMS_DOWN, v3_scale(v3_cross(AXIS_UP, bone), FINGER_CURL), true);
+    }
+}
+
 static void rig_arm(Rigging *rigging, const JointChain *arm) {
     int top = arm->joints[0];
     Vec3 shoulder = joint_position(rigging, top), line = v3_sub(chain_end(rigging, arm), shoulder),
          along = v3_unit(line);
-    float side = f_sign(shoulder.x), splay = arm_splay(rigging, top, v3_length(line));
+    float length = v3_length(line), ahead = 0;
+    measure_arm(rigging, top, along, &length, &ahead);
+    /* Arms that would drag on the ground are held out, and bent. */
+    float held_up = f_acos(f_saturate((shoulder.y - LOWEST_HAND) / f_max(length, 0.01f)));
+    float side = f_sign(shoulder.x), splay = f_max(arm_splay(rigging, top, v3_length(line)),
+                                                   f_min((arm->count > 1 ? 0.6f : 1) * held_up, 1));
     Vec3 hanging = v3(side * f_sin(splay), -f_cos(splay), 0);
     bool held_out = along.x * side > f_abs(along.z) && along.y > hanging.y;
     Quat lower = held_out ? q_arc(along, hanging) : q_identity();
     note_arm(rigging, top);
     drive(rigging, top, CHANNEL_ARMS_DOWN, q_to_turn(lower), true);
-    drive(rigging, top, CHANNEL_ARM_SWING, v3(along.z > 0.5f ? 0.3f * side : side, 0, 0), true);
-    if (arm->count > 1 && along.z < 0.5f)
-        drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS,
-              q_unrotate(lower, v3(-1, 0, 0)), true);
+    drive(rigging, top, CHANNEL_ARM_SWING,
+          v3(side * (along.z > 0.5f ? 0.3f : 1 / f_max(f_max(length, 2 * ahead), 1)), 0, 0), true);
+    if (arm->count < 2 || along.z > 0.5f)
+        return;
+    Vec3 bend = v3_unit(v3_cross(along, AXIS_FORWARD));
+    drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS, bend, true);
+    drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN,
+          v3_scale(bend, held_out && ahead < 0.5f * length ? f_min(held_up, 1) : 0), false);
+    if (arm->count > 2 && held_out)
+        relax_fingers(rigging, arm->joints[2], along);
 }
 
 /* A spread wing is laid back along the flank, with its trailing edge up. */
@@ -158,19 +198,42 @@ static void find_tail_probes(const Rigging *rigging, const JointChain *chain, Ta
         tail->probes[probe].y -= rigging->stance->rest_height;
 }
 
-static void rig_tail(Rigging *rigging, const JointChain *chain) {
+/* A short tail that sticks straight out behind four legs has been modelled so, as arms are in a T. Longer
+ * ones and those of bipeds are carried for balance. */
+static void droop_tail(Rigging *rigging, const JointChain *chain, Tail *tail) {
+    Vec3 root = joint_position(rigging, chain->joints[0]), line = v3_sub(chain_end(rigging, chain), root);
+    if (rigging->stance->biped || rigging->stance->sprawled || chain->count < 3 ||
+        v3_length(line) > 1.2f * root.y || f_abs(line.y) > -0.15f * line.z)
+        return;
+    int count = i_min(chain->count - 1, 3);
+    note_arm(rigging, chain->joints[0]);
+    for (int i = 0; i < count; i++)
+        drive(rigging, chain->joints[i], CHANNEL_ARMS_DOWN, v3(-TAIL_DROOP / (float)count, 0, 0), true);
+    for (int probe = 0; probe < SN_TAIL_PROBES; probe++) {
+        Quat droop = q_about(AXIS_SIDE, -TAIL_DROOP * (0.45f + 0.17f * (float)probe));
+        tail->probes[probe] = v3_add(tail->root, q_rotate(droop, v3_sub(tail->probes[probe], tail->root)));
+    }
+}
+
+static void rig_tail(Rigging *rigging, const JointChain *chain, bool antenna) {
     static const float shares[][3] = {{1}, {0.8f, 0.3f}, {0.6f, 0.35f, 0.2f}};
     Life *life = rigging->life;
     if (life->tail_count == SN_MAX_TAILS ||
         carries_leg(rigging, chain->joints[0], rigging->stance->row_count - 1))
         return;
-    find_tail_probes(rigging, chain, &life->tails[life->tail_count]);
+
+    Tail *tail = &life->tails[life->tail_count];
+    find_tail_probes(rigging, chain, tail);
+    Vec3 axis =
+        v3_unit_or(v3_cross(v3_sub(tail->probes[SN_TAIL_PROBES - 1], tail->root), AXIS_UP), AXIS_SIDE);
+    droop_tail(rigging, chain, tail);
     int count = i_max(i_min(chain->count - 1, 3), 1);
     for (int i = 0; i < count; i++) {
         float share = shares[count - 1][i];
-        drive(rigging, chain->joints[i], (Channel)(CHANNEL_TAIL_LIFT + life->tail_count), v3(share, 0, 0),
-              false);
-        drive(rigging, chain->joints[i], CHANNEL_TAIL_YAW, v3(0, share, 0), false);
+        drive(rigging, chain->joints[i], (Channel)(CHANNEL_TAIL_LIFT + life->tail_count),
+              v3_scale(axis, share), true);
+        if (!antenna)
+            drive(rigging, chain->joints[i], CHANNEL_TAIL_YAW, v3(0, share, 0), false);
     }
     life->tail_count++;
 }
@@ -185,8 +248,9 @@ bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, P
             rig_arm(&rigging, &appendage->chain);
         else if (appendage->kind == APPENDAGE_WING)
             rig_wing(&rigging, &appendage->chain);
-        else if (appendage->kind == APPENDAGE_TAIL)
-            rig_tail(&rigging, &appendage->chain);
+        else if (appendage->kind == APPENDAGE_TAIL ||
+                 (appendage->kind == APPENDAGE_ANTENNA && stance->sprawled))
+            rig_tail(&rigging, &appendage->chain, appendage->kind == APPENDAGE_ANTENNA);
     }
     return !rigging.failed || sn_fail_memory(preparation->error);
 }

@@ -5,7 +5,7 @@
 
 #include "walk/stance.h"
 
-#define SN_MAX_TAILS 2
+#define SN_MAX_TAILS 4 /* antennae included */
 #define SN_TAIL_PROBES 3
 #define SN_DRIVE_TERMS 3
 

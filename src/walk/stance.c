@@ -42,9 +42,7 @@ static bool is_trunk(const SinewSkeleton *skeleton, const Anatomy *anatomy, int 
     }
     for (int i = 0; i < anatomy->appendage_count; i++) {
         const Appendage *appendage = &anatomy->appendages[i];
-        bool carried = appendage->kind == APPENDAGE_ANTENNA ||
-                       (appendage->kind == APPENDAGE_TAIL && anatomy->leg_count > 4);
-        if (!carried && sn_in_subtree(skeleton, appendage->chain.joints[0], joint))
+        if (sn_in_subtree(skeleton, appendage->chain.joints[0], joint))
             return false;
     }
     for (int i = 0; i < anatomy->carrier_count; i++) {

@@ -93,6 +93,7 @@ static float level_share(const Walk *walk) {
     const Base *base = &walk->state->base;
     Vec3 normal = walk->state->survey.floor_normal;
     float slope = v3_dot(normal, base->course) / f_max(v3_dot(normal, base->up), 0.5f);
+    slope = f_max(f_abs(slope), f_abs(walk->state->gait.grade));
     return 1 / f_sqrt(1 + slope * slope);
 }
 

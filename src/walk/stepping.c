@@ -54,6 +54,8 @@ static Wish predict_wish(const Walk *walk, int leg, float flight) {
     float more = ahead > 0.15f    ? settings->predict_lead_offset
                  : ahead < -0.15f ? settings->predict_trail_offset
                                   : 0;
+    /* Uphill it is the trailing leg that runs out of reach, and downhill the leading one. */
+    more += 0.25f * gait->grade;
     Vec3 offset = v3_add_scaled(v3_scale(travel, scale * settings->predict), course,
                                 (settings->predict_offset + more) * moving);
     turn = turn * settings->predict_turn +
@@ -130,7 +132,7 @@ static bool lift(const Walk *walk, int leg, Urge urge) {
         foot->stood = 0;
         return false;
     }
-    foot->swing = (Swing){.from = foot->spot, .duration = duration, .clocked = by_gait};
+    foot->swing = (Swing){.from = foot->spot, .duration = duration, .clocked = by_gait, .descent = -1};
     head_for(walk, foot, &wish, &spot);
     sn_swing_shape(walk, leg);
     return true;
@@ -150,13 +152,16 @@ static void replan(const Walk *walk, int leg) {
     if (!differs(walk, foot, &wish, REPLAN_DISTANCE * (1 + swing->progress)))
         return;
     Spot spot = foothold_for(walk, leg, &wish);
-    Vec3 point = sn_swing_point(foot), level = foot->level;
+    Vec3 point = sn_swing_point(foot);
+    Quat rotation = sn_swing_rotation(foot);
     head_for(walk, foot, &wish, spot.grounded ? &spot : &foot->spot);
     sn_swing_shape(walk, leg);
-    swing->detour = v3_zero();
+    swing->detour = swing->detour_turn = v3_zero();
+    swing->detour_turn = q_to_turn(q_mul(rotation, q_inverse(sn_swing_rotation(foot))));
     swing->detour = v3_sub(point, sn_swing_point(foot));
     swing->detour_progress = swing->progress;
-    foot->level = level;
+
+    swing->descent = -1;
 }
 
 static bool is_idle_due(const Walk *walk, const Foot *foot) {
@@ -176,7 +181,7 @@ static bool is_triggered(const Walk *walk, int leg, float error) {
     if (state->gait.pace < settings->trigger_speed)
         return false;
     float moving = f_saturate(state->gait.pace / 0.2f);
-    float automatic = is_clocked(walk) ? 0.5f * state->gait.excursion + 0.25f
+    float automatic = is_clocked(walk) ? 0.5f * state->gait.excursion + 0.25f * walk->stance->legs[leg].length
                                        : f_lerp(0.12f, 0.42f * state->gait.excursion, moving);
     float facing = v3_dot(foot->wish_forward, state->base.forward);
     return error > or_auto(settings->trigger_distance, automatic) ||
@@ -200,9 +205,9 @@ static Urge urge_of(const Walk *walk, int leg, float *error) {
         return foot->stood > HANGING_RETRY ? URGE_URGENT : URGE_NONE;
     bool behind = is_falling_behind(walk, leg, from_home);
     float most = or_auto(settings->trigger_stretch, walk->stance->sprawled ? 0.97f : 1.005f);
-    bool strained =
-        foot->stretch > most ||
-        (behind && *error > 0.5f * walk->stance->excursion * f_max(walk->settings->stride, 1) + 0.35f);
+    bool strained = foot->stretch > most ||
+                    (behind && *error > 0.5f * walk->stance->excursion * f_max(walk->settings->stride, 1) +
+                                            0.4f * walk->stance->legs[leg].length);
     if (foot->stood < SHORTEST_STAND && !(strained && behind))
         return URGE_NONE;
     if (*error > SETTLED_DISTANCE && behind && (strained || foot->stretch < settings->trigger_squash))
@@ -229,14 +234,16 @@ static bool may_lift(const Walk *walk, int leg, int moving) {
            (float)neighbours <= or_auto(settings->max_moving_neighbours, on_time ? 3 : 0);
 }
 
-/* Moves a leg's phase on with the clock. A step is due from its lift until half of its time is gone. */
+/* Moves a leg's phase on with the clock. A step that cannot start on time lapses, unless the foot has stood
+ * long. */
 static void keep_time(const Walk *walk, int leg) {
     const Gait *gait = &walk->state->gait;
     Foot *foot = &walk->state->feet[leg];
     float phase = gait->clock - sn_gait_offset(walk, leg);
     phase -= f_floor(phase);
     bool wrapped = phase < foot->phase - 0.5f;
-    foot->due = is_clocked(walk) && (wrapped || (foot->due && phase < 0.6f * (1 - gait->duty)));
+    bool overdue = is_planted(foot) && foot->stood * gait->frequency > 0.5f * gait->duty;
+    foot->due = is_clocked(walk) && (wrapped || (foot->due && (overdue || phase < 0.6f * (1 - gait->duty))));
     foot->phase = phase;
 }
 

@@ -8,7 +8,8 @@
 /* A climber treats ground that is flatter than this as level, so that it looks straight down at stairs. */
 #define COS_LEVEL 0.77f
 #define DEEPEST_ROOT_DROP 1.5f
-#define LOOK_PAST 0.35f
+#define LOOK_PAST 0.4f
+#define CORNER_FORESIGHT 0.1f /* seconds: a survey grows old, and the body lags */
 
 static const CrawlRays all_rays = {INFINITY, INFINITY, INFINITY};
 
@@ -117,12 +118,14 @@ static void note_fold(const Walk *walk, const Crawl *ahead) {
 
 static void look_ahead(const Walk *walk) {
     const Base *base = &walk->state->base;
+    float distance = sn_standoff(walk) + sn_braking_distance(walk, sn_cruise_speed(walk)) + SPACING;
     Crawl ahead = {0};
-    if (base->steering) {
-        float distance = sn_standoff(walk) + sn_braking_distance(walk, sn_cruise_speed(walk)) + SPACING;
+    if (base->steering || (base->wanted_speed > 0.05f && !walk->stance->sprawled))
         ahead = sn_crawl(walk, base->position, base->up, v3_scale(base->course, distance), all_rays);
-    }
     note_fold(walk, &ahead);
+    float rise =
+        ahead.touch.hit && !ahead.folded ? v3_dot(v3_sub(ahead.touch.point, base->position), base->up) : 0;
+    walk->state->survey.grade = rise / distance;
 }
 
 /* The normal of the plane through points on the surface all round. */
@@ -130,11 +133,14 @@ static void sample_ring(const Walk *walk) {
     const Base *base = &walk->state->base;
     int count = (int)or_auto(walk->settings->surface_samples, walk->climbs ? 4 : 0);
     Vec3 forward = v3_scale(base->forward, 1e-3f), side = v3_scale(base_side(base), 1e-3f);
+    walk->state->survey.cornered = false;
     for (int i = 0; i < count; i++) {
         float sine, cosine;
         f_sincos(2 * SN_PI * (float)i / (float)count, &sine, &cosine);
         Vec3 offset = base_vector(base, v3_scale(v3(sine, 0, cosine), ring_radius(walk)));
         Crawl crawl = sn_crawl(walk, base->position, base->up, offset, all_rays);
+        walk->state->survey.cornered |=
+            crawl.folded && crawl.touch.hit && v3_dot(crawl.fold_normal, offset) < 0;
         offset = crawl.touch.hit ? v3_sub(crawl.touch.point, base->position) : offset;
         forward = v3_add_scaled(forward, offset, cosine);
         side = v3_add_scaled(side, offset, f_abs(sine) < 0.01f ? 0 : sine);
@@ -157,8 +163,32 @@ static Probe probe_through(const Walk *walk, Vec3 point) {
 
 /* How far a point of the body is above what its ray met. */
 static float clearance_of(const Walk *walk, const Probe *probe, const Touch *touch) {
-    Vec3 point = v3_add_scaled(probe->origin, probe->direction, probe->length - LOOK_PAST);
-    return touch->hit ? v3_dot(v3_sub(point, touch->point), walk->state->body.lift_axis) : INFINITY;
+    if (!touch->hit)
+        return INFINITY;
+    Vec3 up = walk->state->body.lift_axis;
+    Vec3 offset =
+        v3_sub(v3_add_scaled(probe->origin, probe->direction, probe->length - LOOK_PAST), touch->point);
+    float height = v3_dot(offset, up);
+    return height > 0 ? height
+                      : f_max(height, v3_dot(offset, touch->normal) / f_max(v3_dot(up, touch->normal), 0.2f));
+}
+
+/* In an inner corner, the least move from over the base that takes the body out of both surfaces. */
+static Vec3 escape_corner(const Walk *walk, const Probe *probes, const Touch *touches, int count) {
+    const WalkerState *state = walk->state;
+    Vec3 upright = v3_add_scaled(state->base.position, state->body.lift_axis, walk->stance->height);
+    Vec3 back = v3_sub(upright, state->posture.position), move = v3_zero();
+    for (int pass = 0; pass < 4 * count; pass++) {
+        const Probe *probe = &probes[pass % count];
+        const Touch *touch = &touches[pass % count];
+        Vec3 point = v3_add(v3_add_scaled(probe->origin, probe->direction, probe->length - LOOK_PAST),
+                            v3_add(back, move));
+        float closing = f_max(-v3_dot(state->base.velocity, touch->normal), 0) * CORNER_FORESIGHT;
+        float depth = SN_CLEARANCE + closing - v3_dot(v3_sub(point, touch->point), touch->normal);
+        if (touch->hit && depth > 0)
+            move = v3_add_scaled(move, touch->normal, depth);
+    }
+    return v3_limit(move, 0.7f);
 }
 
 static void check_hull(const Walk *walk) {
@@ -178,6 +208,12 @@ static void check_hull(const Walk *walk) {
         clearance = f_min(clearance, clearance_of(walk, &probes[i], &touches[i]));
     float height = v3_dot(v3_sub(state->posture.position, state->base.position), state->body.lift_axis);
     state->survey.least_height = height - clearance + SN_CLEARANCE;
+    state->survey.push = v3_zero();
+    if (state->survey.cornered) {
+        Vec3 move = escape_corner(walk, probes, touches, count);
+        state->survey.least_height = stance->height + v3_dot(move, state->body.lift_axis);
+        state->survey.push = v3_reject(move, state->body.lift_axis);
+    }
 }
 
 static float tail_lift(const Walk *walk, const Tail *tail) {

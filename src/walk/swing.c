@@ -7,6 +7,7 @@
 #define HUMP_PEAK 0.36f
 #define OBSTACLE_MARGIN 0.03f
 #define MOST_TOE_BEND 0.6f /* radians */
+#define LIFT_SPEED 0.7f    /* leg lengths a second, at the least */
 #define HANGING_LIFT 0.1f
 
 /* The ground under a swing: heights above its start, by distance along it. */
@@ -25,9 +26,9 @@ static float travel_share(const Swing *swing, float progress) {
 }
 
 /* Steep at both ends, so that the foot does not drag. */
-static float arch(float progress) {
+static float arch(const Swing *swing, float progress) {
     float squared = (2 * progress - 1) * (2 * progress - 1);
-    return 1 - 0.5f * (squared + squared * squared);
+    return 1 - squared * f_lerp(1, squared, swing->steepness);
 }
 
 /* Peaks early. */
@@ -35,17 +36,40 @@ static float hump(float progress) {
     return f_smoothstep(progress < HUMP_PEAK ? progress / HUMP_PEAK : (1 - progress) / (1 - HUMP_PEAK));
 }
 
-static float lift_at(const Swing *swing, float progress) {
-    return swing->height * arch(progress) + swing->early * hump(progress) + swing->late * hump(1 - progress);
+/* Above the straight line between the ends, of which the second is `rise` higher. */
+static float lift_at(const Swing *swing, float progress, float rise) {
+    float more = swing->early * hump(progress) + swing->late * hump(1 - progress);
+    if (more > 0) {
+        float room = f_max(swing->ceiling - travel_share(swing, progress) * rise, 0);
+        more = smooth_min(more, room, 0.6f * f_min(more, room) + 1e-6f);
+    }
+    return swing->height * arch(swing, progress) + more;
+}
+
+static float lift_of(const Foot *foot) {
+    const Swing *swing = &foot->swing;
+    return lift_at(swing, swing->progress, v3_dot(v3_sub(foot->spot.point, swing->from.point), swing->up));
+}
+
+static float detour_share(const Swing *swing) {
+    return 1 - f_smoothstep((swing->progress - swing->detour_progress) / (0.92f - swing->detour_progress));
 }
 
 Vec3 sn_swing_point(const Foot *foot) {
     const Swing *swing = &foot->swing;
     Vec3 level = v3_lerp(swing->from.point, foot->spot.point, travel_share(swing, swing->progress));
-    float detour =
-        1 - f_smoothstep((swing->progress - swing->detour_progress) / (0.92f - swing->detour_progress));
-    return v3_add_scaled(v3_add_scaled(level, swing->up, lift_at(swing, swing->progress)), swing->detour,
-                         detour);
+    /* A foot that is under its new path hurries up to it. */
+    float under = f_min(v3_dot(swing->detour, swing->up), 0), left = detour_share(swing);
+    float hurried = under * (left * left * left * left - left);
+    return v3_add_scaled(v3_add_scaled(level, swing->up, lift_of(foot) + hurried), swing->detour, left);
+}
+
+Quat sn_swing_rotation(const Foot *foot) {
+    const Swing *swing = &foot->swing;
+    Quat rotation = q_nlerp(swing->from.rotation, foot->spot.rotation, travel_share(swing, swing->progress));
+    if (swing->detour_progress == 0)
+        return rotation;
+    return q_mul(q_from_turn(v3_scale(swing->detour_turn, detour_share(swing))), rotation);
 }
 
 static float slope_along(Vec3 normal, Vec3 up, Vec3 course) {
@@ -67,9 +91,8 @@ static void feel_profile(const Walk *walk, int leg, Profile *profile) {
         f_max(own.x * sole->low.x, own.x * sole->high.x) + f_max(own.z * sole->low.z, own.z * sole->high.z);
     profile->slopes[0] = slope_along(swing->from.normal, swing->up, course);
     profile->slopes[1] = slope_along(foot->spot.normal, swing->up, course);
-    /* Under the sole at either end, the ground is known. */
-    profile->start = f_min(profile->front, 0.5f * profile->length);
-    float span = f_max(profile->length + profile->back - profile->start, 0);
+    profile->start = 0.5f * profile->back + 0.03f;
+    float span = f_max(profile->length + 0.5f * profile->front - 0.03f - profile->start, 0);
     profile->count = i_min(2 + (int)(f_min(span, 10) / PROFILE_SPACING), SN_MAX_PROBES);
     profile->spacing = span / (float)(profile->count - 1);
     Probe probes[SN_MAX_PROBES];
@@ -85,17 +108,20 @@ static void feel_profile(const Walk *walk, int leg, Profile *profile) {
             touches[i].hit ? v3_dot(v3_sub(touches[i].point, swing->from.point), swing->up) : -10;
 }
 
-/* How far the foot is under the ground at a point of its swing. An edge may lie anywhere between samples. */
+/* How far the foot is under the ground at a point of its swing. An edge may lie anywhere between samples, and
+ * the foot moves on between checks. */
 static float depth_at(const Swing *swing, const Profile *profile, float progress) {
     float share = travel_share(swing, progress), along = share * profile->length, needed = -10;
+    float doubt = profile->spacing + 0.06f * profile->length * f_sqrt(4 * share * (1 - share));
     float slope = f_lerp(profile->slopes[0], profile->slopes[1], share);
     for (int i = 0; i < profile->count; i++) {
         float offset = profile->start + profile->spacing * (float)i - along;
-        if (offset > profile->back - PROFILE_SPACING && offset < profile->front + PROFILE_SPACING)
+        if (offset > profile->back - doubt && offset < profile->front + doubt)
             needed = f_max(needed, profile->heights[i] - slope * offset);
     }
-    float margin = f_min(OBSTACLE_MARGIN, 0.5f * swing->height) * arch(progress);
-    return needed + margin - share * profile->rise - lift_at(swing, progress);
+    float margin = f_min(OBSTACLE_MARGIN, 0.5f * swing->height) * arch(swing, progress);
+    return needed + margin - share * profile->rise - swing->height * arch(swing, progress) -
+           swing->early * hump(progress) - swing->late * hump(1 - progress);
 }
 
 /* Works from the middle outwards, where the humps have the most hold. */
@@ -116,6 +142,11 @@ static void clear_ground(const Walk *walk, int leg) {
     Profile profile;
     feel_profile(walk, leg, &profile);
     swing->wait_start = swing->wait_end = 0;
+    swing->ceiling = f_max(profile.rise, 0);
+    for (int i = 0; i < profile.count; i++)
+        swing->ceiling = f_max(swing->ceiling, profile.heights[i]);
+    float slope = f_max(f_abs(profile.slopes[0]), f_abs(profile.slopes[1]));
+    swing->ceiling += 1.5f * OBSTACLE_MARGIN + slope * f_max(profile.front, -profile.back);
     clear_profile(swing, &profile);
     if (swing->early < 0.04f && swing->late < 0.04f)
         return;
@@ -130,10 +161,12 @@ void sn_swing_shape(const Walk *walk, int leg) {
     Swing *swing = &foot->swing;
     Vec3 chord = v3_sub(foot->spot.point, swing->from.point);
     float length = v3_length(chord), running = f_saturate((0.55f - walk->state->gait.duty) / 0.2f);
-    float usual = stance->sprawled ? 0.15f : (stance->biped ? 0.065f : 0.08f) + 0.09f * running;
+    float usual = stance->sprawled ? 0.15f : (stance->biped ? 0.05f : 0.085f) + 0.09f * running;
     swing->up =
         v3_unit_or(v3_lerp(foot->spot.up, swing->from.up, walk->settings->corner_probe_point), foot->spot.up);
-    swing->height = or_auto(walk->legs[leg].step_height, usual) * f_lerp(0.6f, 1, f_saturate(length / 0.6f));
+    swing->height = or_auto(walk->legs[leg].step_height, usual) * f_lerp(0.7f, 1, f_saturate(length / 0.6f));
+    swing->height *= 1 - 0.8f * f_min(walk->state->gait.steepness, 0.4f);
+    swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);
     swing->forwardness = f_saturate(q_unrotate(swing->from.rotation, chord).z / 0.9f);
     if (walk->legs[leg].corner_probe > 0 && length > 0.02f)
         clear_ground(walk, leg);
@@ -190,9 +223,11 @@ static float wanted_pitch(const Walk *walk, int leg) {
     float level =
         1 - f_saturate((f_abs(v3_dot(v3_sub(foot->spot.point, swing->from.point), swing->up)) - 0.1f) / 0.1f);
     float lead = or_auto(settings->lead_angle, biped ? 14 * level : 4) * SN_RADIANS * settings->foot_roll;
-    float peak = biped ? 1.35f : 2.1f, turn_from = biped ? 0.1f : 0.35f;
+    float peak = f_lerp(biped ? 1.35f : 2.1f, 1, f_saturate(walk->state->gait.steepness / 0.35f)),
+          turn_from = biped ? 0.1f : 0.35f;
     return swing->forwardness *
-           f_lerp(peak * trail, -lead, f_smoothstep((swing->progress - turn_from) / (0.9f - turn_from)));
+           f_lerp(peak * trail, -lead,
+                  f_smoothstep((swing->progress - turn_from) / ((biped ? 0.8f : 0.9f) - turn_from)));
 }
 
 /* The toes stay down while the heel rises, until they can bend no more; then the sole rolls over them. */
@@ -232,13 +267,12 @@ void sn_move_foot(const Walk *walk, int leg) {
         foot->goal =
             (FootGoal){foot->spot.point, foot->spot.normal, .rotation = foot->spot.rotation, .grip = 1};
     } else {
-        float share = travel_share(swing, swing->progress);
         Vec3 point = sn_swing_point(foot);
-        foot->level = v3_add_scaled(point, swing->up, -lift_at(swing, swing->progress));
-        foot->goal = (FootGoal){
-            point, v3_unit_or(v3_lerp(swing->from.normal, foot->spot.normal, share), swing->up),
-            .rotation = q_nlerp(swing->from.rotation, foot->spot.rotation, share),
-            .curl = hump(swing->progress), .grip = decay_of(3 * walk->delta_time / swing->duration)};
+        foot->level = v3_add_scaled(point, swing->up, -lift_of(foot));
+        Quat rotation = sn_swing_rotation(foot);
+        foot->goal = (FootGoal){point, q_rotate(rotation, AXIS_UP), .rotation = rotation,
+                                .curl = hump(swing->progress),
+                                .grip = decay_of(3 * walk->delta_time / swing->duration)};
     }
     if (walk->stance->legs[leg].flat)
         pitch_foot(walk, leg);

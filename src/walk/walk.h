@@ -77,6 +77,7 @@ Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, Vec3 h
 /* Shapes the way from where the foot lifted to its spot, clear of the ground between. */
 void sn_swing_shape(const Walk *walk, int leg);
 Vec3 sn_swing_point(const Foot *foot);
+Quat sn_swing_rotation(const Foot *foot);
 void sn_move_foot(const Walk *walk, int leg);
 
 /* body.c and gesture.c */

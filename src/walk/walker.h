@@ -48,10 +48,14 @@ typedef struct Swing {
     int clocked;
     Vec3 up;
     float height, early, late;  /* the lift, and more of it early and late to clear what is in the way */
+    float ceiling;              /* above its start: that is high enough to clear everything */
+    float steepness;            /* 0 to 1: how squarely it leaves and meets the ground */
     float wait_start, wait_end; /* shares of the swing in which the foot only rises or falls */
     float forwardness;          /* 1 for a full step forward, 0 for one on the spot or backwards */
     Vec3 detour;                /* from the path to the foot when the path was last changed */
+    Vec3 detour_turn;
     float detour_progress;
+    float descent; /* how far the body had to come down for this landing when the foot lifted */
 } Swing;
 
 typedef struct Foot {
@@ -97,7 +101,10 @@ typedef struct Survey {
     Vec3 floor_normal, ring_normal;
     Vec3 forward, course;
     float age;
+    float grade;        /* the rise over the run, of the way ahead */
     float least_height; /* of the hips above the base, for the body to clear the ground */
+    Vec3 push;          /* level: out of a corner that it is in */
+    int cornered;
     float tail_lifts[SN_MAX_TAILS];
     Fold folded; /* the way ahead meets a wall or a ledge */
     Vec3 fold_point, fold_normal;
@@ -108,7 +115,8 @@ typedef struct Gait {
     float clock;
     float row_lag, side_lag, duty; /* shares of a stride */
     float frequency, excursion;
-    float pace; /* the speed of the fastest foot's place */
+    float pace;             /* the speed of the fastest foot's place */
+    float grade, steepness; /* of the ground that it is crossing, smoothed; the second counts ups and downs */
     int parked;
 } Gait;
 
@@ -123,10 +131,11 @@ typedef struct Posture {
 
 typedef struct Body {
     EasedVec3 position, up, forward, root;
-    Eased lean_pitch, lean_roll, hip_yaw, hip_roll, slope;
+    Eased lean_pitch, lean_roll, hip_yaw, hip_roll, slope, see_saw;
     float arms_free; /* above 1 once no clip has moved the arms for a while */
     Eased channels[CHANNEL_COUNT];
     Vec3 lift_axis;
+    Vec3 travel;    /* the base's velocity, tilted as the body is */
     float waves[4]; /* the phases of the breath and the three sways */
 } Body;
 
