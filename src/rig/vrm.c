@@ -48,7 +48,9 @@ static const Value *human_bones(const Vrm *vrm) {
 static void add_tags(Vrm *vrm, TagList *tags) {
     RigDraft *draft = &vrm->draft;
     const Value *bones = human_bones(vrm);
-    Value *written = bones ? sn_draft_object(draft, vrm->rig, "tags") : NULL;
+    if (!bones)
+        return;
+    Value *written = sn_draft_object(draft, vrm->rig, "tags");
     SN_EACH (bone, bones) {
         const char *name =
             bones->kind == VALUE_OBJECT ? bone->key : modern_name(sn_value_get_text(bone, "bone", ""));

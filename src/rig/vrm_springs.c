@@ -48,7 +48,9 @@ static int index_list(Springs *springs, const Value *list, const Value ***items)
     int count = 0;
     *items = SN_NEW(springs->draft->arena, const Value *, list ? list->count : 0);
     springs->draft->out_of_memory |= !*items;
-    SN_EACH (item, *items ? list : NULL)
+    if (!*items)
+        return 0;
+    SN_EACH (item, list)
         (*items)[count++] = item;
     return count;
 }

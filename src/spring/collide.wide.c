@@ -139,7 +139,7 @@ static WideMask sweep(WBone *bone, const WObstacle *obstacle, Shape shape, WideM
     Wide distance = wf_sqrt(wf_max(wv3_dot(path, path), wv3_dot(tail_path, tail_path)));
     Wide hop = 0.75f * (thinnest(obstacle, shape) + wf_min(bone->radius, bone->head_radius));
     Wide share = wf_max(hop / wf_max(distance, wf_splat(1e-15f)), wf_splat(1 / MOST_SWEEP_SAMPLES));
-    WideMask touched = lanes ^ lanes;
+    WideMask touched = (WideMask){0};
     WObstacle earlier;
     for (Wide back = 1.0f - share; wf_any(lanes & (back > 0.0f)); back = back - share) {
         earlier = *obstacle;
@@ -154,7 +154,7 @@ static WideMask sweep(WBone *bone, const WObstacle *obstacle, Shape shape, WideM
 
 WideMask WIDE(sn_collide_bone)(WBone *bone, const WObstacle *obstacle, Shape shape, WideMask lanes,
                                const WVec3 *head_motion, bool sweeps) {
-    WideMask touched = sweeps ? sweep(bone, obstacle, shape, lanes, *head_motion) : lanes ^ lanes;
+    WideMask touched = sweeps ? sweep(bone, obstacle, shape, lanes, *head_motion) : (WideMask){0};
     return touched | push_bone(bone, obstacle, shape, lanes);
 }
 
@@ -168,7 +168,7 @@ void WIDE(sn_collide_link)(WBone *bone, const WVec3 *neighbour, const WObstacle 
 
 static WideMask keep_in_box(WBone *bone, const WObstacle *box, WideMask lanes) {
     const WVec3 *axes[] = {&box->x, &box->y, &box->z};
-    WideMask touched = lanes ^ lanes;
+    WideMask touched = (WideMask){0};
     for (int i = 0; i < 3; i++) {
         WVec3 inward = wv3_unit(*axes[i]);
         inward = wv3_scale(inward, wf_sign(wv3_dot(inward, wv3_sub(box->origin, bone->tip))));

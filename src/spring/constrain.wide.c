@@ -54,7 +54,7 @@ static void follow_link(const Bundle *bundle, WBone *bone, int side, WideMask la
 
 static WideMask avoid_obstacles(const Bundle *bundle, WBone *bone, WideMask lanes, bool first_round) {
     const SpringSetup *setup = bundle->setup;
-    WideMask touched = lanes ^ lanes;
+    WideMask touched = (WideMask){0};
     Wide reach = 0.5f * bone->length + wf_max(bone->radius, bone->head_radius);
     if (bundle->whole_bone && first_round && setup->obstacle_count > 0)
         reach = reach + wf_max(wv3_length(bundle->head_motion), wv3_distance(bone->tip, bone->last_tip));
@@ -125,13 +125,13 @@ static WideMask avoid_ground(Bundle *bundle, WBone *bone, WideMask lanes) {
         return avoid_mesh(bundle, bone, lanes);
     if (bundle->setup->ground == GROUND_HEIGHT)
         return collide_tip_plane(bone, bundle->pass.ground_normal, bundle->pass.ground_level, lanes);
-    return lanes ^ lanes;
+    return (WideMask){0};
 }
 
 /* The hinge, then the cone. With a hinge the cone bounds the turn about its axis. */
 static WideMask keep_limit(const Bundle *bundle, WBone *bone, WideMask lanes) {
     WVec3 span = wv3_sub(bone->tip, bone->head), goal = bone->goal, fixed = wv3_zero();
-    WideMask hinged = lanes ^ lanes;
+    WideMask hinged = (WideMask){0};
     if (bundle->setup->hinged) {
         hinged = lanes & (wv3_dot(bone->hinge, bone->hinge) > 0.0f);
         fixed = wv3_scale(bone->hinge, wv3_dot(bone->hinge, goal));
@@ -170,7 +170,7 @@ void WIDE(sn_spring_constrain)(Bundle *bundle, WBone *bone, WideMask lanes) {
     /* A lane that a round leaves alone is finished. */
     WideMask pending = bone->moves;
     for (int round = 0; round < rounds && wf_any(pending); round++) {
-        WideMask moved = lanes ^ lanes;
+        WideMask moved = (WideMask){0};
         if (collides && !as_vrm)
             moved = avoid_obstacles(bundle, bone, pending & lanes, round == 0);
         if (collides)

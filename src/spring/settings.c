@@ -133,7 +133,7 @@ static const char *const preset_keys[] = {"damping", "elasticity", "gravity_mult
                                           "center_weight"};
 /* In the order of SN_SPRING_PRESETS, less "none". */
 static const float presets[][SN_COUNT(preset_keys)] = {
-    {0.2f, 200, 0.1f, 120, 0.7f},  {0.5f, 500, 0, 360, 0.75f}, {0.45f, 900, 0, 50, 0.8f},
+    {0.2f, 200, 0.1f, 180, 0.7f},  {0.5f, 500, 0, 360, 0.75f}, {0.45f, 900, 0, 50, 0.8f},
     {0.25f, 120, 0.2f, 150, 0.8f}, {0.35f, 600, 0, 90, 0.85f},
 };
 

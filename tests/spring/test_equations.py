@@ -62,7 +62,11 @@ def collide(x, radius, place, yaw):
 
 
 def constrain(x, head, goal, keys, place, yaw):
-    length, radius, half = np.linalg.norm(goal - head), keys.get("radius", 0), math.radians(keys.get("angle_limit", 360) / 2)
+    length, radius, half = (
+        np.linalg.norm(goal - head),
+        keys.get("radius", 0),
+        math.radians(keys.get("angle_limit", 360) / 2),
+    )
     for _ in range(5):
         x = head + length * unit(x - head)
         if "radius" in keys:
@@ -96,8 +100,14 @@ def reference(keys, frames):
                 x = p + speeds[bone] * (1 - keys.get("damping", 0.1)) * dt
                 s = goal - x
                 pull = keys.get("elasticity", 30) * (100 * np.linalg.norm(s) + 1) ** power / mass
-                push = np.array(keys.get("force", [0, 0, 0])) * keys.get("force_scale", 1) + gust * keys.get("turbulence", 0)
-                x = x + (np.array([0, -9.8, 0]) * keys.get("gravity_multiply", 0) + s * min(pull, dt**-2) + push / mass) * dt**2
+                push = np.array(keys.get("force", [0, 0, 0])) * keys.get("force_scale", 1) + gust * keys.get(
+                    "turbulence", 0
+                )
+                x = (
+                    x
+                    + (np.array([0, -9.8, 0]) * keys.get("gravity_multiply", 0) + s * min(pull, dt**-2) + push / mass)
+                    * dt**2
+                )
                 x = constrain(x + keys.get("stiffness", 0) * (p - x), head, goal, keys, place, yaw)
             tips[bone], speeds[bone] = x, (x - p) / dt
             if between(goal - head, x - head) > 1e-12:
@@ -117,13 +127,27 @@ class Equations(Command):
         root = []
         for frame in range(2 * rate + 1):
             place, angle = root_at(frame / rate)
-            root.append({"time": frame / rate, "position": list(place), "rotation": [0, math.sin(angle / 2), 0, math.cos(angle / 2)]})
+            root.append(
+                {
+                    "time": frame / rate,
+                    "position": list(place),
+                    "rotation": [0, math.sin(angle / 2), 0, math.cos(angle / 2)],
+                }
+            )
         spring = {"type": "spring", "root": "t0", "collide": "tip", **keys}
-        rig = {"version": 1, "colliders": COLLIDERS if "radius" in keys else [], "sets": [{"name": "S", "processors": [spring]}]}
-        self.write("shot.json", {"version": 1, "model": "tail.gltf", "rig": rig, "duration": 2, "fps": rate, "root": root})
+        rig = {
+            "version": 1,
+            "colliders": COLLIDERS if "radius" in keys else [],
+            "sets": [{"name": "S", "processors": [spring]}],
+        }
+        self.write(
+            "shot.json", {"version": 1, "model": "tail.gltf", "rig": rig, "duration": 2, "fps": rate, "root": root}
+        )
         self.sinew("bake", "shot.json", "-o", "out.glb")
         baked = Baked(self.folder / "out.glb")
-        miss = max(np.linalg.norm(baked.position("t3", frame) - tip) for frame, tip in enumerate(reference(keys, len(root))))
+        miss = max(
+            np.linalg.norm(baked.position("t3", frame) - tip) for frame, tip in enumerate(reference(keys, len(root)))
+        )
         print(f"{self.id()}: {miss * 1000:.4f} mm")
         self.assertLess(miss, 2e-5)
 
@@ -134,7 +158,9 @@ class Equations(Command):
         self.check(rate=30, gravity_multiply=1)
 
     def test_forces(self):
-        self.check(damping=0.05, elasticity=80, stiffness=0.1, mass=2, gravity_multiply=0.5, force=[1, 0, 2], force_scale=3)
+        self.check(
+            damping=0.05, elasticity=80, stiffness=0.1, mass=2, gravity_multiply=0.5, force=[1, 0, 2], force_scale=3
+        )
 
     def test_elastic_functions(self):
         for name in ("quadratic", "cubic"):

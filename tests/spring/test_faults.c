@@ -228,7 +228,7 @@ TEST(a_fast_collider_still_hits) {
     static const int rates[] = {30, 60, 144};
     for (int i = 0; i < 90; i++) {
         Scene scene = spring_scene(bone_skeleton(), shapes[i % 3], "'radius': 0.01");
-        float step = 1.0f / (float)rates[i / 3 % 3], least = 0, start = 1 + (float)(i / 9) / 60;
+        float step = 1.0f / (float)rates[i / 3 % 3], least = 0, start = 1 + (float)i / 540;
         for (int frame = 0; (float)frame * step < 0.25f; frame++) {
             scene.input[3].translation.x = start - 10 * (float)frame * step;
             scene_update(&scene, step);

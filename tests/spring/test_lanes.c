@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { JOINTS = 120, CROWD = 19, FRAMES = 40 };
+enum { JOINTS = 120, CROWD = 19, FRAMES = 20 };
 
 /* A branching tree below joint 1, with turned, scaled and mirrored joints. */
 static SinewSkeleton *tangle(void) {

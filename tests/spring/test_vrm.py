@@ -42,7 +42,9 @@ def world_positions(baked):
             local = np.tile(np.eye(4), (FRAMES, 1, 1))
             for column, axis in enumerate(np.eye(3)):
                 twice = 2 * np.cross(turn[:, :3], axis)
-                local[:, :3, column] = (axis + turn[:, 3:] * twice + np.cross(turn[:, :3], twice)) * scale[:, column, None]
+                local[:, :3, column] = (axis + turn[:, 3:] * twice + np.cross(turn[:, :3], twice)) * scale[
+                    :, column, None
+                ]
             local[:, :3, 3] = move
             matrices[node] = matrix(baked.parents.get(node)) @ local
         return matrices[node]
@@ -239,7 +241,12 @@ class Vrm(Command):
         springs["colliders"] += [{"node": 999, "shape": {"sphere": {}}}, {"node": 0}, 7]
         springs["colliderGroups"] += [{"colliders": [3, 4, 5, 99, -1, "x"]}, {}]
         springs["springs"][0].update(center=-1, colliderGroups=[1, 0, 2, 3, 50])
-        springs["springs"] += [springs["springs"][1], {}, {"joints": [{"node": 1}]}, {"joints": [{"node": 5}, {"node": 0}]}]
+        springs["springs"] += [
+            springs["springs"][1],
+            {},
+            {"joints": [{"node": 1}]},
+            {"joints": [{"node": 5}, {"node": 0}]},
+        ]
         sloppy.constrain(1, "aim", source=999, aimAxis="Up")
         tracks = []
         for avatar in (clean, sloppy):
