@@ -5,7 +5,7 @@
 
 #include "runtime/processor.h"
 
-#define SN_FOOTING_POINTS 16
+#define SN_FOOTING_POINTS 24
 #define SN_FOOTING_PROBES 3 /* under the heel, under the toe, and ahead of a moving foot */
 
 typedef struct FootingLeg {
@@ -14,6 +14,9 @@ typedef struct FootingLeg {
     bool detached, carried; /* `carried`: the foot moves with the pelvis */
     Vec3 hinge;             /* in the space of the knee's parent */
     Vec3 side;              /* in the foot's space: the character's side at rest */
+    Vec3 socket;            /* where a detached foot belongs, in the space of the last bone */
+    int last_bone, bend_count;
+    int bends[SN_MAX_LEG_BONES]; /* the joints between hip and end, the knee among them */
     int point_count, heel, toe;
     SolePoint points[SN_FOOTING_POINTS]; /* each in its joint's space */
 } FootingLeg;
@@ -55,6 +58,7 @@ typedef struct FootState {
     Vec3 offset; /* level, from where the pose has it */
     Vec3 drift;  /* of the offset, a second */
     float yaw;
+    float bend;  /* negative when the pose last bent the knee against its hinge */
     Vec3 normal; /* smoothed */
     GroundPlane ground;
     float lag;                /* the part of a step in the ground that the foot has yet to follow */
@@ -72,7 +76,7 @@ typedef struct FootingState {
 /* One foot's frame. */
 typedef struct FootWork {
     /* As the pose has them. */
-    Vec3 hip, knee, end, side;
+    Vec3 hip, knee, end, foot, side;
     Vec3 points[SN_FOOTING_POINTS];
     /* The result: the foot's turn, and where its end goes. */
     Quat turn;

@@ -3,6 +3,9 @@
 #include "walk/leg_list.h"
 #include "walk/stance.h"
 
+#define FOOT_WEIGHT 0.8f /* skin with less of the foot belongs to the shin too */
+#define RIM_HEIGHT 0.12f /* leg lengths above the sole */
+
 /* The joint, of the foot or below it, that holds most of the skin nearest to a point. */
 static int holder_of(const SinewSkeleton *skeleton, const AnatomyLeg *leg, Vec3 forward, Vec3 point) {
     bool on_toe = leg->toe >= 0 && v3_dot(v3_sub(point, sn_rest_position(skeleton, leg->toe)), forward) > 0;
@@ -43,6 +46,42 @@ static void take_found_sole(const Preparation *preparation, const FootingSetup *
     }
 }
 
+static bool has_point(const FootingLeg *foot, Vec3 point, float tolerance) {
+    for (int i = 0; i < foot->point_count; i++) {
+        if (v3_distance(foot->points[i].point, point) < tolerance)
+            return true;
+    }
+    return false;
+}
+
+/* A clip tips a foot further than a walker does, and curls its toes, so the rim of its skin counts too. */
+static void add_rim(const SinewSkeleton *skeleton, FootingLeg *foot, const StanceSpace *space) {
+    static const Vec3 ways[] = {{0, 0, 1},        {0, -0.2f, -1},    {1, -1, 0},        {-1, -1, 0},
+                                {1, -0.7f, 1},    {-1, -0.7f, 1},    {1, -0.7f, -1},    {-1, -0.7f, -1},
+                                {0.4f, -1, 0.5f}, {-0.4f, -1, 0.5f}, {0.4f, -1, -0.5f}, {-0.4f, -1, -0.5f}};
+    SolePoint rim[SN_COUNT(ways)];
+    float furthest[SN_COUNT(ways)], top = sn_to_stance(space, foot->points[0].point).y + RIM_HEIGHT;
+    int count = 0;
+    for (int i = 0; i < skeleton->vertex_count; i++) {
+        const SinewSkinVertex *vertex = &skeleton->vertices[i];
+        if (!sn_in_subtree(skeleton, foot->foot, vertex->joints[0]) ||
+            sn_subtree_weight(skeleton, vertex, foot->foot) < FOOT_WEIGHT)
+            continue;
+        Vec3 at = sn_to_stance(space, vertex->position);
+        for (int way = 0; way < SN_COUNT(ways) && at.y <= top; way++) {
+            if (count > 0 && v3_dot(at, ways[way]) <= furthest[way])
+                continue;
+            furthest[way] = v3_dot(at, ways[way]);
+            rim[way] = (SolePoint){vertex->joints[0], vertex->position};
+        }
+        count += at.y <= top;
+    }
+    for (int way = 0; way < SN_COUNT(ways) && count > 0 && foot->point_count < SN_FOOTING_POINTS; way++) {
+        if (!has_point(foot, rim[way].point, 0.015f * space->length))
+            foot->points[foot->point_count++] = rim[way];
+    }
+}
+
 /* Finds the heel, the toe and the floor, and then moves the points into their joints' spaces. */
 static void finish_sole(const SinewSkeleton *skeleton, FootingSetup *setup, FootingLeg *foot) {
     for (int i = 0; i < foot->point_count; i++) {
@@ -65,18 +104,30 @@ static bool prepare_foot(Preparation *preparation, FootingSetup *setup, FootingL
     *foot =
         (FootingLeg){leg->joints[0].joint, leg->count > 1 ? leg->joints[leg->knee].joint : -1, anatomy->foot,
                      .detached = anatomy->detached, .hinge = leg->joints[leg->knee].local_hinge};
+    for (int i = 1; i < leg->count; i++) {
+        if (leg->joints[i].joint != foot->foot || i == leg->knee)
+            foot->bends[foot->bend_count++] = leg->joints[i].joint;
+    }
     foot->ankle = foot->foot != foot->knee && foot->foot != foot->hip;
     for (int i = 0; i < setup->carrier_count; i++)
         foot->carried |= sn_in_subtree(skeleton, setup->carriers[i], foot->foot);
+    foot->last_bone = leg->joints[leg->count - 1].joint;
+    Matrix to_bone = m_inverse(&skeleton->rest_model[foot->last_bone]);
+    foot->socket = m_point(&to_bone, sn_rest_position(skeleton, foot->foot));
     Matrix inward = m_inverse(&skeleton->rest_model[foot->foot]);
     foot->side = m_vector(&inward, v3_cross(setup->up, setup->forward));
     if (!take_listed_sole(preparation, foot))
         return false;
-    if (foot->point_count == 0)
+    if (foot->point_count == 0) {
         take_found_sole(preparation, setup, foot, anatomy, &leg->sole, space);
+        add_rim(skeleton, foot, space);
+    }
     finish_sole(skeleton, setup, foot);
-    return sn_prepare_writes(preparation, foot->hip) && sn_prepare_writes(preparation, foot->foot) &&
-           (foot->knee < 0 || sn_prepare_writes(preparation, foot->knee));
+    for (int i = 0; i < foot->bend_count; i++) {
+        if (!sn_prepare_writes(preparation, foot->bends[i]))
+            return false;
+    }
+    return sn_prepare_writes(preparation, foot->hip) && sn_prepare_writes(preparation, foot->foot);
 }
 
 bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
@@ -107,7 +158,7 @@ bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
             return false;
     }
     /* Clips are made on the model's own floor, which the rest pose may miss a little. */
-    if (f_abs(setup->floor) < 0.05f * setup->length)
+    if (f_abs(setup->floor) < 0.2f * setup->length)
         setup->floor = 0;
     return true;
 }

@@ -113,6 +113,17 @@ TEST(the_pelvis_drops_to_the_lower_foot_and_returns_when_its_probe_misses) {
     figure_destroy(&scene);
 }
 
+TEST(a_straight_knee_bends_the_way_that_the_clip_last_bent_it) {
+    Terrain terrain = {.left_drop = -0.2f};
+    Scene scene = stand(&terrain, PLACE(""));
+    scene.input[KNEE].rotation = q_about(v3(1, 0, 0), -0.6f);
+    scene_update(&scene, FRAME);
+    scene.input[KNEE].rotation = q_identity();
+    run_for(&scene, 1, 60);
+    assert_below(scene.matrices[KNEE].origin.z, -0.1);
+    figure_destroy(&scene);
+}
+
 TEST(stairs_move_the_pelvis_smoothly_whether_or_not_the_root_snaps) {
     for (int kind = 0; kind < 4; kind++) {
         Terrain terrain = {.stair = kind % 2 ? 0.17f : -0.17f};
@@ -190,6 +201,7 @@ TEST(locks_outlast_a_change_of_rig) {
 TEST_MAIN(cmocka_unit_test(on_its_own_floor_a_pose_is_left_as_it_is),
           cmocka_unit_test(soles_lie_on_a_slope_facing_up_or_down),
           cmocka_unit_test(the_pelvis_drops_to_the_lower_foot_and_returns_when_its_probe_misses),
+          cmocka_unit_test(a_straight_knee_bends_the_way_that_the_clip_last_bent_it),
           cmocka_unit_test(stairs_move_the_pelvis_smoothly_whether_or_not_the_root_snaps),
           cmocka_unit_test(a_locked_foot_stays_as_the_body_turns_also_on_a_moving_platform),
           cmocka_unit_test(contacts_can_be_supplied_and_a_teleport_takes_the_locks),
