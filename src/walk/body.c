@@ -91,7 +91,8 @@ static Headroom headroom(const Walk *walk, Vec3 position) {
             if (swing->descent < 0)
                 swing->descent = f_min(f_max(-easy, 0) / f_max(left, 0.1f), 1) + 0.05f;
             easy +=
-                swing->descent * descent_left(swing->progress + walk->settings->body_lag / swing->duration);
+                swing->descent *
+                (1.07f * descent_left(swing->progress + walk->settings->body_lag / swing->duration) - 0.07f);
             most += 1.2f * swing->descent * left + FASTEST_SET_DOWN * young * swing->duration + young * young;
         }
         float *end = &room.ends[walk->stance->legs[leg].hip.z > 0];

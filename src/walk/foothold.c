@@ -1,6 +1,9 @@
 /* From where a foot would like to land to where the ground lets it. */
 #include "walk/probe.h"
 
+#define EASY_STRETCH 0.88f
+#define EASY_CLIMB 0.42f
+#define TRIES 6
 #define FIT_POINTS 5
 #define UNEVEN 0.03f /* a sole may lie on ground that is no further than this from a plane */
 #define SCAN_POINTS SN_MAX_PROBES
@@ -178,9 +181,14 @@ static Spot settle(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward) 
     return spot;
 }
 
-/* An upright walker lowers its body to a foothold. A sprawled one must reach it from where it will be. */
-static float stretch_to(const Walk *walk, int leg, const Touch *touch, Vec3 hip) {
-    return walk->stance->sprawled ? v3_distance(touch->point, hip) / walk->stance->legs[leg].length : 0;
+/* Up to 1 is easy. A sprawled leg must reach a foothold from where its hip will be. An upright walker lowers
+ * its body instead, but prefers a short step to a deep one. */
+static float effort_of(const Walk *walk, int leg, const Touch *touch, Vec3 hip) {
+    const Foot *foot = &walk->state->feet[leg];
+    if (walk->stance->sprawled)
+        return v3_distance(touch->point, hip) / (EASY_STRETCH * walk->stance->legs[leg].length);
+    Vec3 from = is_planted(foot) ? foot->spot.point : foot->swing.from.point;
+    return walk->snap ? 0 : f_abs(v3_dot(v3_sub(touch->point, from), walk->state->base.up)) / EASY_CLIMB;
 }
 
 static bool can_stand_on(const Walk *walk, const Crawl *crawl) {
@@ -190,8 +198,11 @@ static bool can_stand_on(const Walk *walk, const Crawl *crawl) {
 
 /* Tries nearer and nearer to the body. */
 static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, Vec3 hip) {
-    /* The share of the way out, and a move along the course, which gets a foot out of a deep corner. */
-    static const float tries[][2] = {{1, 0}, {0.8f, 0}, {0.6f, 0}, {0.6f, 0.25f}, {0.6f, -0.2f}, {0.35f, 0}};
+    /* For upright legs, then sprawled ones: the share of the way out, and a move along the course. */
+    static const float all_tries[2][TRIES][2] = {
+        {{1, 0}, {1, -0.12f}, {1, -0.25f}, {1, 0.15f}, {0.6f, 0}, {0.35f, 0}},
+        {{1, 0}, {0.8f, 0}, {0.6f, 0}, {0.6f, 0.25f}, {0.6f, -0.2f}, {0.35f, 0}}};
+    const float(*tries)[2] = all_tries[walk->stance->sprawled];
     const LegSettings *settings = &walk->legs[leg];
     const Base *base = &walk->state->base;
     Vec3 from = walk->state->survey.position;
@@ -202,17 +213,24 @@ static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, Vec3 hip) {
             base_vector(base, v3_reject(v3_sub(leg_home(walk, leg), walk->stance->legs[leg].hip), AXIS_UP)));
     Crawl best = {0};
     float least = INFINITY;
-    for (int i = 0; i < SN_COUNT(tries) && least > 0.88f; i++) {
+    for (int i = 0; i < TRIES && least > 1; i++) {
         Crawl crawl =
             sn_crawl(walk, from, base->up,
                      v3_add_scaled(v3_lerp(near, offset, tries[i][0]), base->course, tries[i][1]),
                      (CrawlRays){settings->wall_probe, settings->ground_probe, settings->air_probe});
         if (!crawl.touch.hit && walk->settings->air_walk > 0)
             break;
-        float stretch = crawl.bridged && i == 0 ? 0.89f : stretch_to(walk, leg, &crawl.touch, hip);
-        if (can_stand_on(walk, &crawl) && stretch < least) {
+        /* Each try is further from what the gait wants, so it must be clearly easier. */
+        float effort = effort_of(walk, leg, &crawl.touch, hip);
+        if (crawl.bridged)
+            effort = f_max(effort, 1) + 0.05f;
+        if (effort > 1)
+            effort += (walk->stance->sprawled ? 0.005f : 0.15f) * (float)i;
+        else if (i > 3 && best.touch.hit && !walk->stance->sprawled)
+            break;
+        if (can_stand_on(walk, &crawl) && effort < least) {
             best = crawl;
-            least = stretch;
+            least = effort;
         }
     }
     if (best.touch.hit || walk->settings->air_walk > 0)

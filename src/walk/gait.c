@@ -81,7 +81,7 @@ static void choose_pattern(const Walk *walk, float speed) {
     Pattern wanted =
         name <= GAIT_REACTIVE ? pattern_for_speed(walk->stance, speed) : named_pattern(walk->stance, name);
     /* Stairs need time in the air. */
-    wanted.duty = f_min(wanted.duty, f_lerp(wanted.duty, 0.57f, f_saturate(gait->steepness / 0.3f)));
+    wanted.duty = f_min(wanted.duty, f_lerp(wanted.duty, 0.53f, f_saturate(gait->steepness / 0.3f)));
     float blend = gait->parked ? 1 : 1 - decay_of(walk->delta_time / GAIT_CHANGE_TIME);
     gait->row_lag = f_lerp(gait->row_lag, wanted.row_lag, blend);
     gait->side_lag = f_lerp(gait->side_lag, wanted.side_lag, blend);

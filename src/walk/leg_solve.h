@@ -6,6 +6,7 @@
 #include "walk/leg.h"
 
 #define MOST_BEND 2.4f /* radians */
+#define LEG_FOLLOWS_SOLE 0.7f
 
 /* In the space of the hip's parent. */
 typedef struct LegSolution {
@@ -90,9 +91,16 @@ static inline Wide soften_fold(const Leg *leg, Wide length) {
     return wf_select(length < leg->shortest, soft, length);
 }
 
-/* `goal` is from the hip. `swivel` turns an upright leg about the up axis, so that the knee follows the toes.
- */
-static inline void solve_leg(const Leg *leg, WVec3 goal, Wide curl, WQuat swivel, LegSolution *solution) {
+/* It also leans about its own line towards the surface's normal, which keeps the shin off an edge. */
+static inline WQuat sprawled_lean(const Leg *leg, WVec3 direction, WQuat sole) {
+    WVec3 up = wv3_splat(leg->up);
+    Wide lean = wv3_dot(wv3_cross(up, wq_rotate(sole, up)), direction);
+    return wq_unit(wq_make(wv3_scale(direction, lean * (0.5f * LEG_FOLLOWS_SOLE)), wf_splat(1)));
+}
+
+/* `goal` is from the hip. `sole` is the turn of the foothold from rest: an upright leg's knee follows its
+ * toes. */
+static inline void solve_leg(const Leg *leg, WVec3 goal, Wide curl, WQuat sole, LegSolution *solution) {
     WVec3 aim = wv3_splat(leg->aim), span = wv3_splat(leg->joints[0].bone);
     /* A goal that passes close by the hip would whip the leg round, so it is pushed out along the rest line.
      */
@@ -114,9 +122,13 @@ static inline void solve_leg(const Leg *leg, WVec3 goal, Wide curl, WQuat swivel
         span = wv3_add(upper, wq_rotate(at_knee, lower));
         below_hip = wq_mul(at_knee, below);
     }
-    WQuat swing = leg->sprawled ? sprawled_swing(leg, direction) : swivel;
+    WQuat swing = leg->sprawled ? sprawled_swing(leg, direction)
+                                : wq_nlerp(wq_identity(), wq_twist(sole, wv3_splat(leg->up)),
+                                           wf_splat(LEG_FOLLOWS_SOLE));
     WQuat to_rest_line = wq_arc(wv3_unit_or(span, aim), aim);
     solution->hip_turn = wq_mul(wq_arc(wq_rotate(swing, aim), direction), wq_mul(swing, to_rest_line));
+    if (leg->sprawled)
+        solution->hip_turn = wq_mul(sprawled_lean(leg, direction, sole), solution->hip_turn);
     solution->last_turn = wq_mul(solution->hip_turn, below_hip);
     solution->end = wv3_scale(direction, wv3_length(span));
 }

@@ -4,8 +4,6 @@
 #include "walk/leg_solve.h"
 #include "walk/walker.h"
 
-#define KNEE_FOLLOWS_TOES 0.7f
-
 typedef struct WPosture {
     WVec3 position;
     WQuat rotation, to_model_rotation;
@@ -117,6 +115,12 @@ static const Girdle *girdle_of(Poser *poser, const Leg *leg) {
     return girdle;
 }
 
+/* The turn in the girdle's space that takes the rest pose to a rotation from stance axes. */
+static WQuat turn_in_girdle(const Leg *leg, const Girdle *girdle, WQuat rotation) {
+    return wq_mul(wq_mul(wq_inverse(girdle->to_anchor_rotation), rotation),
+                  wq_splat(q_inverse(leg->from_stance)));
+}
+
 static void write_leg(Step *step, const Leg *leg, const LegSolution *solution) {
     for (int i = 0; i < leg->count; i++) {
         int joint = leg->joints[i].joint;
@@ -148,17 +152,8 @@ static void write_foot(const Poser *poser, const Leg *leg, const WFoot *foot, co
         WVec3 position = wv3_add(end, wq_rotate(solution->last_turn, wv3_splat(leg->foot_from_end)));
         place_joint(step, leg->foot, wm_point(&girdle->model, position), turn_from_rest(poser, rotation));
     } else if (leg->flat && poser->walker->goals_only == 0) {
-        WQuat in_girdle = wq_mul(wq_inverse(girdle->to_anchor_rotation), rotation);
-        write_flat_foot(step, leg, solution, wq_mul(in_girdle, wq_splat(q_inverse(leg->from_stance))));
+        write_flat_foot(step, leg, solution, turn_in_girdle(leg, girdle, rotation));
     }
-}
-
-static WQuat swivel_of(const Leg *leg, const Girdle *girdle, const WFoot *foot) {
-    if (leg->sprawled)
-        return wq_identity();
-    WQuat sole = wq_mul(wq_mul(wq_inverse(girdle->to_anchor_rotation), foot->goal.rotation),
-                        wq_splat(q_inverse(leg->from_stance)));
-    return wq_nlerp(wq_identity(), wq_twist(sole, wv3_splat(leg->up)), wf_splat(KNEE_FOLLOWS_TOES));
 }
 
 static WVec3 goal_of(const Girdle *girdle, const WFoot *foot) {
@@ -181,10 +176,10 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
     WFoot foot;
     WIDE_GATHER(step->states, foot_offset(index, 0), &foot);
     WVec3 hip = wv3_splat(step->skeleton->rest[leg->joints[0].joint].translation);
-    WQuat swivel = swivel_of(leg, girdle, &foot);
+    WQuat sole = turn_in_girdle(leg, girdle, foot.goal.rotation);
     LegSolution solution;
     for (int pass = !leg->flat && wf_any(starting) ? 0 : 2; pass < 3; pass++) {
-        solve_leg(leg, wv3_sub(goal_of(girdle, &foot), hip), foot.goal.curl, swivel, &solution);
+        solve_leg(leg, wv3_sub(goal_of(girdle, &foot), hip), foot.goal.curl, sole, &solution);
         if (pass < 2)
             foot.roll.offset = wv3_select(
                 starting, roll_tip(leg, girdle, &foot, &solution, wf_splat(0)).offset, foot.roll.offset);

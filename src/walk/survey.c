@@ -8,6 +8,7 @@
 /* A climber treats ground that is flatter than this as level, so that it looks straight down at stairs. */
 #define COS_LEVEL 0.77f
 #define DEEPEST_ROOT_DROP 1.5f
+#define SLOWEST_FADE 0.06f /* of an obstacle that rays have stopped finding, in each survey */
 #define LOOK_PAST 0.4f
 #define CORNER_FORESIGHT 0.1f /* seconds: a survey grows old, and the body lags */
 
@@ -57,6 +58,7 @@ static void stand_on(const Walk *walk, const Touch *touch) {
     Base *base = &state->base;
     Survey *survey = &state->survey;
     base->float_height -= v3_dot(v3_sub(touch->point, base->position), base->up);
+    survey->least_height -= v3_dot(v3_sub(touch->point, base->position), walk->state->body.lift_axis);
     base->position = touch->point;
     if (v3_dot(touch->normal, base->up) > 0.3f)
         survey->floor_normal = v3_unit(v3_lerp(survey->floor_normal, touch->normal, walk->snap ? 1 : 0.35f));
@@ -207,7 +209,8 @@ static void check_hull(const Walk *walk) {
     for (int i = 0; i < count; i++)
         clearance = f_min(clearance, clearance_of(walk, &probes[i], &touches[i]));
     float height = v3_dot(v3_sub(state->posture.position, state->base.position), state->body.lift_axis);
-    state->survey.least_height = height - clearance + SN_CLEARANCE;
+    float fading = state->survey.least_height - SLOWEST_FADE;
+    state->survey.least_height = f_max(height - clearance + SN_CLEARANCE, fading);
     state->survey.push = v3_zero();
     if (state->survey.cornered) {
         Vec3 move = escape_corner(walk, probes, touches, count);

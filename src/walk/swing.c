@@ -223,7 +223,7 @@ static float wanted_pitch(const Walk *walk, int leg) {
     float level =
         1 - f_saturate((f_abs(v3_dot(v3_sub(foot->spot.point, swing->from.point), swing->up)) - 0.1f) / 0.1f);
     float lead = or_auto(settings->lead_angle, biped ? 14 * level : 4) * SN_RADIANS * settings->foot_roll;
-    float peak = f_lerp(biped ? 1.35f : 2.1f, 1, f_saturate(walk->state->gait.steepness / 0.35f)),
+    float peak = f_lerp(biped ? 1.35f : 2.1f, 0.6f, f_saturate(walk->state->gait.steepness / 0.35f)),
           turn_from = biped ? 0.1f : 0.35f;
     return swing->forwardness *
            f_lerp(peak * trail, -lead,
