@@ -46,7 +46,7 @@ static Part *find_part(const Preparation *preparation, const Value *override) {
     }
     SinewError *error = preparation->error;
     sn_value_fail(override, error, "%s has no part \"%s\"", processor->key, override->key);
-    for (int i = 0; i < processor->part_count && !suggestion.best; i++)
+    for (int i = 0; processor->parts && i < processor->part_count && !suggestion.best; i++)
         sn_error_append(error, i ? ", %s" : "; its parts are %s", processor->parts[i].name);
     sn_suggestion_append(&suggestion, NULL, error);
     return NULL;

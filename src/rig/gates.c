@@ -199,7 +199,7 @@ static int count_values(const Value *values) {
 
 static bool read_values(const Value *values, float *numbers, SinewError *error) {
     const Value *item = values && values->kind == VALUE_LIST ? values->first : values;
-    for (int i = 0; i < count_values(values); i++, item = item->next) {
+    for (int i = 0; item && i < count_values(values); i++, item = item->next) {
         if (item->kind == VALUE_TEXT)
             numbers[i] = sinew_label(item->text);
         else if ((item->kind == VALUE_NUMBER || item->kind == VALUE_BOOL) && fabs(item->number) <= SN_HUGE)

@@ -119,10 +119,23 @@ static SinewRay probe_under(const Footing *footing, Vec3 point) {
                       footing->character->filter};
 }
 
+/* One pose that is not finite must not spoil those after it. */
+static bool is_spoilt(const Footing *footing) {
+    bool finite = isfinite(footing->state->rise) && v3_finite(footing->state->slope);
+    for (const FootState *foot = footing->state->feet;
+         foot < footing->state->feet + footing->setup->leg_count; foot++)
+        finite =
+            finite &&
+            v3_finite(v3_add(v3_add(foot->offset, foot->drift), v3_add(foot->last_heel, foot->last_toe))) &&
+            isfinite(foot->lag + foot->yaw);
+    return !finite;
+}
+
 int sn_footing_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays) {
     Footing footing = footing_of(step, lane);
     const FootingSetup *setup = footing.setup;
     int count = 0;
+    footing.fresh = footing.fresh || is_spoilt(&footing);
     if (footing.fresh) {
         memset(footing.state, 0, step->processor->state_size);
         footing.state->root = footing.character->root;

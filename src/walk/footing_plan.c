@@ -39,6 +39,19 @@ static Vec3 foot_centre(const Foot *foot) {
     return v3_add(foot->work->end, foot->state->offset);
 }
 
+/* The height of the ground at the foot. Between its probes it is a straight line, which is smooth from one
+ * triangle to the next where their planes are not; across a step it is the higher tread. */
+static float ground_under(const Footing *footing, const Foot *foot) {
+    const GroundPlane *planes = foot->work->planes;
+    Vec3 centre = foot_centre(foot), span = level(footing, v3_sub(planes[1].point, planes[0].point));
+    float heel = plane_height(footing, &planes[0], centre), toe = plane_height(footing, &planes[1], centre);
+    float step = STEP_HEIGHT * footing->setup->length;
+    if (f_abs(heel - toe) > 3 * step || v3_length(span) < step)
+        return f_max(heel, toe);
+    float along = f_clamp(v3_dot(v3_sub(centre, planes[0].point), span) / v3_dot(span, span), -1, 2);
+    return f_lerp(height(footing, planes[0].point), height(footing, planes[1].point), along);
+}
+
 /* Sets the foot's planes, and its level: the height above the floor of the ground that it heads for. */
 static void read_probes(const Footing *footing, const Foot *foot, const SinewRay *rays,
                         const SinewHit *hits) {
@@ -55,7 +68,7 @@ static void read_probes(const Footing *footing, const Foot *foot, const SinewRay
     float heights[] = {plane_height(footing, &work->planes[0], foot_centre(foot)),
                        plane_height(footing, &work->planes[1], foot_centre(foot))};
     int higher = heel && toe ? heights[1] > heights[0] : toe;
-    work->level = heights[higher] - footing->setup->floor;
+    work->level = ground_under(footing, foot) - footing->setup->floor;
     uint32_t surface = hits ? hits[higher].surface : SINEW_STATIC_SURFACE;
     if (surface != state->surface)
         state->surface =
@@ -124,9 +137,7 @@ static float smooth_steps(const Footing *footing, const Foot *foot, bool airborn
     state->ground = (GroundPlane){v3_add_scaled(level(footing, centre), setup->up, wanted),
                                   v3_unit(v3_add(work->planes[0].normal, work->planes[1].normal))};
     work->level += state->lag;
-    float under = f_max(plane_height(footing, &work->planes[0], centre),
-                        plane_height(footing, &work->planes[1], centre));
-    return f_max(wanted + state->lag - under, 0);
+    return f_max(wanted + state->lag - ground_under(footing, foot), 0);
 }
 
 /* The pivot is the lowest point, so a locked foot still rolls from heel to toe. */

@@ -59,8 +59,8 @@ static void add_rim(const SinewSkeleton *skeleton, FootingLeg *foot, const Stanc
     static const Vec3 ways[] = {{0, 0, 1},        {0, -0.2f, -1},    {1, -1, 0},        {-1, -1, 0},
                                 {1, -0.7f, 1},    {-1, -0.7f, 1},    {1, -0.7f, -1},    {-1, -0.7f, -1},
                                 {0.4f, -1, 0.5f}, {-0.4f, -1, 0.5f}, {0.4f, -1, -0.5f}, {-0.4f, -1, -0.5f}};
-    SolePoint rim[SN_COUNT(ways)];
-    float furthest[SN_COUNT(ways)], top = sn_to_stance(space, foot->points[0].point).y + RIM_HEIGHT;
+    SolePoint rim[SN_COUNT(ways)] = {0};
+    float furthest[SN_COUNT(ways)] = {0}, top = sn_to_stance(space, foot->points[0].point).y + RIM_HEIGHT;
     int count = 0;
     for (int i = 0; i < skeleton->vertex_count; i++) {
         const SinewSkinVertex *vertex = &skeleton->vertices[i];

@@ -27,16 +27,29 @@ def walk_shot(folder, name, clip, kind, speed, seconds, follows):
     gltf.save_triangles(folder / "ground.glb", triangles)
     line = np.unique(triangles.reshape(-1, 3), axis=0)
     line = line[abs(line[:, 0] - line[abs(line[:, 0]).argmin(), 0]) < 1e-6] if follows else route[:2]
-    root = [{"time": t, "position": [0, np.interp(t * speed * leg, line[:, 2], line[:, 1]), t * speed * leg]} for t in np.arange(0, seconds + 0.01, 0.05)]
+    root = [
+        {"time": t, "position": [0, np.interp(t * speed * leg, line[:, 2], line[:, 1]), t * speed * leg]}
+        for t in np.arange(0, seconds + 0.01, 0.05)
+    ]
     rig = {"version": 1, "sets": [{"name": "Feet", "processors": [{"type": "foot_placement"}]}]}
-    return {"version": 1, "model": str(path), "clip": clip, "ground": "ground.glb", "rig": rig, "duration": seconds, "root": root}
+    return {
+        "version": 1,
+        "model": str(path),
+        "clip": clip,
+        "ground": "ground.glb",
+        "rig": rig,
+        "duration": seconds,
+        "root": root,
+    }
 
 
 def measure(folder, name):
     model = gltf.Model(folder / "out.glb")
     clip = model.animation()
     world = model.world(clip, np.arange(0, model.duration(clip) + 1e-6, 1 / gait.FPS))
-    return gait.Walker(model, gait.known_legs(Path(name).stem)).measure(world, grounds.Ground(gltf.load_triangles(folder / "ground.glb")))
+    return gait.Walker(model, gait.known_legs(Path(name).stem)).measure(
+        world, grounds.Ground(gltf.load_triangles(folder / "ground.glb"))
+    )
 
 
 class Humanoid:
@@ -45,7 +58,9 @@ class Humanoid:
     def __init__(self, name, inspection):
         self.path = SHARED / "assets" / name
         model, self.tags = gltf.Model(self.path), json.loads(inspection)["tags"]
-        self.nodes = {tag: int(joint[1:]) if joint.startswith("#") else model.node(joint) for tag, joint in self.tags.items()}
+        self.nodes = {
+            tag: int(joint[1:]) if joint.startswith("#") else model.node(joint) for tag, joint in self.tags.items()
+        }
         self.rest = model.world()[0]
         self.arm = self.arm_length("left")
         self.box = (self.at("left_upper_arm") + self.at("right_upper_arm")) / 2 + self.arm * np.array([0, -0.35, 0.7])
@@ -59,10 +74,17 @@ class Humanoid:
         return np.linalg.norm(elbow - shoulder) + np.linalg.norm(wrist - elbow)
 
     def shot(self, sets):
-        look = [{"time": time, "position": list(point)} for time, point in zip((1, 2), self.looks)]
+        look = [{"time": time, "position": list(point)} for time, point in zip((1, 2), self.looks, strict=True)]
         box = [{"time": 0, "position": list(self.box)}]
-        return {"version": 1, "model": str(self.path), "library": str(LIBRARY), "duration": 2.5, "fps": 30,
-                "targets": {"look": look, "box": box}, "events": [{"time": 0.1, "enable": sets}]}
+        return {
+            "version": 1,
+            "model": str(self.path),
+            "library": str(LIBRARY),
+            "duration": 2.5,
+            "fps": 30,
+            "targets": {"look": look, "box": box},
+            "events": [{"time": 0.1, "enable": sets}],
+        }
 
     def solved(self, folder, time):
         model = gltf.Model(folder / "out.glb")

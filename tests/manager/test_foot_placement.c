@@ -124,6 +124,18 @@ TEST(a_straight_knee_bends_the_way_that_the_clip_last_bent_it) {
     figure_destroy(&scene);
 }
 
+TEST(it_recovers_from_a_pose_that_is_not_finite) {
+    Terrain terrain = {.left_drop = 0.2f};
+    Scene scene = stand(&terrain, PLACE(""));
+    scene_update(&scene, FRAME);
+    scene.input[PELVIS].translation.x = NAN;
+    scene_update(&scene, FRAME);
+    scene.input[PELVIS].translation.x = 0;
+    run_for(&scene, 1, 60);
+    assert_vec3_near(scene.matrices[ANKLE].origin, v3(0.1f, -0.1f, 0), 1e-4);
+    figure_destroy(&scene);
+}
+
 TEST(stairs_move_the_pelvis_smoothly_whether_or_not_the_root_snaps) {
     for (int kind = 0; kind < 4; kind++) {
         Terrain terrain = {.stair = kind % 2 ? 0.17f : -0.17f};
@@ -181,6 +193,31 @@ TEST(contacts_can_be_supplied_and_a_teleport_takes_the_locks) {
     figure_destroy(&scene);
 }
 
+#define STATEFUL                                                           \
+    "{'name': 'A', 'processors': [{'type': 'walker', 'weight': 0.5, " LEGS \
+    "}, {'type': 'foot_placement', " LEGS "}, {'type': 'spring', 'root': 'hip_r'}]}"
+
+TEST(steps_locks_and_springs_go_on_to_the_bit_after_a_restore_or_a_rebind) {
+    Terrain terrain = {.slope = 0.2f};
+    Scene scenes[] = {stand(&terrain, RIG(STATEFUL)), stand(&terrain, RIG(STATEFUL)),
+                      stand(&terrain, RIG("{'name': 'New'}," STATEFUL))};
+    for (int frame = 0; frame < 50; frame++)
+        move_to(&scenes[0], (SinewPoint){0, frame * 0.003, frame * 0.015}, (float)frame);
+    static char snapshot[16384];
+    assert_true(sinew_character_save(scenes[0].character, snapshot, sizeof snapshot, NULL));
+    assert_true(sinew_character_restore(scenes[1].character, snapshot, sizeof snapshot, NULL));
+    sinew_character_destroy(scenes[2].character);
+    scenes[2].character = sinew_character_rebind(scenes[0].character, scenes[2].rig, NULL);
+    for (int frame = 50; frame < 150; frame++) {
+        for (int i = 0; i < SN_COUNT(scenes); i++) {
+            move_to(&scenes[i], (SinewPoint){0, frame * 0.003, frame * 0.015}, (float)frame);
+            assert_memory_equal(scenes[i].pose, scenes[0].pose, COUNT * sizeof(Transform));
+        }
+    }
+    for (int i = 0; i < SN_COUNT(scenes); i++)
+        figure_destroy(&scenes[i]);
+}
+
 TEST(locks_outlast_a_change_of_rig) {
     Terrain terrain = {0};
     Scene old = stand(&terrain, PLACE(""));
@@ -202,7 +239,9 @@ TEST_MAIN(cmocka_unit_test(on_its_own_floor_a_pose_is_left_as_it_is),
           cmocka_unit_test(soles_lie_on_a_slope_facing_up_or_down),
           cmocka_unit_test(the_pelvis_drops_to_the_lower_foot_and_returns_when_its_probe_misses),
           cmocka_unit_test(a_straight_knee_bends_the_way_that_the_clip_last_bent_it),
+          cmocka_unit_test(it_recovers_from_a_pose_that_is_not_finite),
           cmocka_unit_test(stairs_move_the_pelvis_smoothly_whether_or_not_the_root_snaps),
           cmocka_unit_test(a_locked_foot_stays_as_the_body_turns_also_on_a_moving_platform),
           cmocka_unit_test(contacts_can_be_supplied_and_a_teleport_takes_the_locks),
+          cmocka_unit_test(steps_locks_and_springs_go_on_to_the_bit_after_a_restore_or_a_rebind),
           cmocka_unit_test(locks_outlast_a_change_of_rig))
