@@ -26,9 +26,10 @@ static double cpu_ns(void) {
 }
 
 /* Nanoseconds an operation. Short runs are repeated, in doubling numbers between readings of the clock. */
-static double take_turn(const BenchWork *work) {
+static double take_turn(const BenchWork *work, bool once) {
     double spent = 0, runs = 0;
-    for (long repeats = 1; spent < SHORTEST_TURN_NS; repeats *= work->prepare ? 1 : 2) {
+    for (long repeats = 1; runs == 0 || (!once && spent < SHORTEST_TURN_NS);
+         repeats *= work->prepare ? 1 : 2) {
         if (work->prepare)
             work->prepare(work->context);
         double start = cpu_ns();
@@ -47,10 +48,10 @@ void bench_time(Bench *bench, const BenchWork *ours, const BenchWork *peer) {
         bench->peer = peer->name;
         bench->peer_ns = HUGE_VAL;
     }
-    for (int turn = 0; turn < FEWEST_TURNS || cpu_ns() < end; turn++) {
-        bench->ns = fmin(bench->ns, take_turn(ours));
+    for (int turn = 0; bench->once ? turn < 1 : turn < FEWEST_TURNS || cpu_ns() < end; turn++) {
+        bench->ns = fmin(bench->ns, take_turn(ours, bench->once));
         if (peer)
-            bench->peer_ns = fmin(bench->peer_ns, take_turn(peer));
+            bench->peer_ns = fmin(bench->peer_ns, take_turn(peer, bench->once));
     }
 }
 

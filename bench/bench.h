@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 enum { BENCH_MOST_FIGURES = 8 };
 
 typedef struct BenchFigure {
@@ -14,10 +16,13 @@ typedef struct BenchFigure {
 } BenchFigure;
 
 typedef struct Bench {
-    bool quick; /* the whole row, set-up included, should take under 3 s */
+    bool quick;     /* the whole row, set-up included, should take under 3 s */
+    bool once;      /* the work runs one time, to be checked or profiled */
+    int lane_width; /* for SinewFrame */
     /* CPU nanoseconds an operation. bench_time sets these; so does a row whose peer times itself. */
     double ns, peer_ns;
     const char *peer; /* NULL when none ran */
+    char outside_peer[64];
     BenchFigure figures[BENCH_MOST_FIGURES];
     int figure_count;
     SinewError error;
@@ -40,6 +45,11 @@ void bench_figure(Bench *bench, const char *name, double value);
 bool bench_fail(Bench *bench, const char *format, ...) SN_PRINTF(2);
 /* Zeroed memory for free(). Ends the program when there is none. */
 void *bench_allocate(size_t count, size_t size);
+
+/* Runs a program to its end, with these files from their starts as its streams. `input` may be NULL. */
+bool bench_run_program(char *const *words, FILE *input, FILE *output);
+/* Takes the row's peer from `program ROW`, which prints its nanoseconds and its name, or nothing. */
+bool bench_ask_peer(Bench *bench, const char *program, const char *row);
 
 #define ROW(name, work) bool bench_##name(Bench *bench);
 #include "rows.h"

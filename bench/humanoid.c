@@ -177,6 +177,7 @@ static bool run_row(Bench *bench, int count, int frames) {
     crowd->count = count;
     crowd->frames = frames;
     bool done = make_assets(crowd, &bench->error) && make_characters(crowd, &bench->error);
+    crowd->frame.lane_width = bench->lane_width;
     if (done)
         bench_time(bench, &(BenchWork){.run = run_frames, .context = crowd, .operations = count * frames},
                    NULL);

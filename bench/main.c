@@ -20,15 +20,22 @@ static const Row rows[] = {
 };
 
 typedef struct Options {
-    bool json, quick, help, some_chosen, chosen[SN_COUNT(rows)];
+    bool json, quick, once, help, some_chosen, chosen[SN_COUNT(rows)];
+    int lane_width;
+    const char *peer;
 } Options;
 
 static void print_help(void) {
-    puts("Usage: sinew-bench [--json] [--quick] [ROW]...\n\n"
+    puts("Usage: sinew-bench [--json] [--quick] [--once] [--lanes N] [--peer PROGRAM] [ROW]...\n\n"
          "Times Sinew beside its peers: CPU time on one core, the least of several runs.\n\n"
-         "  --json   print one object with a member for each row: ns, peer_ns and the row's own figures\n"
-         "  --quick  fewer runs\n"
-         "  ROW      a row's name, or a first word such as \"ground\" for all of its rows\n\nRows:");
+         "  --json     print one object with a member for each row: ns, peer_ns and the row's own figures\n"
+         "  --quick    fewer runs\n"
+         "  --once     one run, for a profiler\n"
+         "  --lanes N  update characters with at most 1, 4, 8 (AVX2) or 16 (AVX-512) lanes\n"
+         "  --peer PROGRAM\n"
+         "             after each row that has no peer, run PROGRAM ROW. It prints the nanoseconds that it\n"
+         "             takes for that work and then its name, or nothing\n"
+         "  ROW        a row's name, or a first word such as \"ground\" for all of its rows\n\nRows:");
     for (int i = 0; i < SN_COUNT(rows); i++)
         printf("  %-18s %s\n", rows[i].name, rows[i].work);
 }
@@ -52,15 +59,38 @@ static bool choose_rows(Options *options, const char *word) {
     return found;
 }
 
+static bool read_value(Options *options, const char *option, const char *value) {
+    if (value && strcmp(option, "--peer") == 0) {
+        options->peer = value;
+        return true;
+    }
+    static const char *const widths[] = {"1", "4", "8", "16"};
+    for (int i = 0; i < SN_COUNT(widths) && value; i++) {
+        if (strcmp(value, widths[i]) == 0) {
+            options->lane_width = i ? 2 << i : 1;
+            return true;
+        }
+    }
+    fprintf(stderr, "sinew-bench: %s needs %s\n", option,
+            strcmp(option, "--peer") == 0 ? "a program" : "1, 4, 8 or 16");
+    return false;
+}
+
 static bool read_options(Options *options, int count, char **words) {
     for (int i = 1; i < count; i++) {
-        if (strcmp(words[i], "--json") == 0)
+        const char *word = words[i];
+        if (strcmp(word, "--lanes") == 0 || strcmp(word, "--peer") == 0) {
+            if (!read_value(options, word, words[++i]))
+                return false;
+        } else if (strcmp(word, "--once") == 0)
+            options->once = true;
+        else if (strcmp(word, "--json") == 0)
             options->json = true;
-        else if (strcmp(words[i], "--quick") == 0)
+        else if (strcmp(word, "--quick") == 0)
             options->quick = true;
-        else if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0)
+        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
             options->help = true;
-        else if (!choose_rows(options, words[i]))
+        else if (!choose_rows(options, word))
             return false;
     }
     return true;
@@ -100,8 +130,9 @@ static bool run_rows(const Options *options) {
     for (int i = 0; i < SN_COUNT(rows); i++) {
         if (options->some_chosen && !options->chosen[i])
             continue;
-        Bench bench = {.quick = options->quick};
-        if (!rows[i].run(&bench) || bench.error.status != SINEW_OK) {
+        Bench bench = {.quick = options->quick, .once = options->once, .lane_width = options->lane_width};
+        if (!rows[i].run(&bench) || bench.error.status != SINEW_OK ||
+            (options->peer && !bench.peer && !bench_ask_peer(&bench, options->peer, rows[i].name))) {
             fprintf(stderr, "sinew-bench: %s: %s\n", rows[i].name, bench.error.message);
             all_right = false;
             continue;
@@ -117,20 +148,21 @@ static bool run_rows(const Options *options) {
 }
 
 int main(int count, char **words) {
-    Options options = {0};
+    Options options = {.lane_width = SN_MAX_WIDTH};
     if (!read_options(&options, count, words))
         return 2;
     if (options.help) {
         print_help();
         return 0;
     }
+    options.lane_width = sn_width_for(options.lane_width, sn_widest_width());
     if (options.json)
         putchar('{');
     else
         printf(
             "Sinew %s at %d lanes. CPU time of one operation; the ratio is the peer's time over Sinew's.\n\n"
             "%-18s%10s%10s%9s\n",
-            sinew_version(), sn_widest_width(), "row", "Sinew", "peer", "ratio");
+            sinew_version(), options.lane_width, "row", "Sinew", "peer", "ratio");
     bool all_right = run_rows(&options);
     if (options.json)
         puts("\n}");

@@ -7,13 +7,9 @@
 #include "math/random.h"
 
 #include <sinew/sinew.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 enum { HIPS, CHEST, HEAD, LEFT_LEG, RIGHT_LEG, BODY_JOINTS };
 enum { CHAINS = 40, BONES = 5, JOINTS = BODY_JOINTS + CHAINS * (BONES + 1), LOOP = 120, CROWD = 1000 };
@@ -178,18 +174,7 @@ static bool run_peer(const Avatars *avatars, bool quick, FILE *job, FILE *answer
         fprintf(job, "%s[%.9g, %.9g, %.9g, 0, %.9g, 0, %.9g]", root > avatars->roots ? "," : "",
                 root->position.x, root->position.y, root->position.z, root->rotation.y, root->rotation.w);
     fputs("]}", job);
-    posix_spawn_file_actions_t actions;
-    if (fseek(job, 0, SEEK_SET) != 0 || posix_spawn_file_actions_init(&actions) != 0)
-        return false;
-    posix_spawn_file_actions_adddup2(&actions, fileno(job), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(answer), STDOUT_FILENO);
-    char *words[] = {"node", SOURCE_DIR "/bench/three_vrm.mjs", NULL};
-    pid_t child;
-    int status = 1;
-    if (posix_spawnp(&child, "node", &actions, NULL, words, environ) == 0)
-        waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
-    return status == 0 && fseek(answer, 0, SEEK_SET) == 0;
+    return bench_run_program((char *[]){"node", SOURCE_DIR "/bench/three_vrm.mjs", NULL}, job, answer);
 }
 
 static double read_number(FILE *file) {
@@ -239,6 +224,7 @@ static void run_loop(void *context) {
 }
 
 static bool measure(Bench *bench, Avatars *avatars) {
+    avatars->frame.lane_width = bench->lane_width;
     run_loop(avatars);
     if (!time_peer(bench, avatars))
         return false;

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -25,6 +26,22 @@ class Harness(unittest.TestCase):
         result = bench("--json", "ground_rya")
         self.assertEqual((result.returncode, result.stdout), (2, ""))
         self.assertIn('did you mean "ground_ray"', result.stderr)
+
+    def test_another_program_can_be_the_peer(self):
+        with tempfile.TemporaryDirectory() as folder:
+            peer = Path(folder) / "a peer"
+            peer.write_text('#!/bin/sh\ncase $1 in humanoid_one) echo \'250.5 "other" 1.0\';; two_bone) echo soon;; esac\n')
+            peer.chmod(0o755)
+            result = bench("--json", "--once", "--peer", peer, "two_bone", "humanoid_one", "humanoid_crowd")
+        rows = json.loads(result.stdout)
+        self.assertEqual((rows["humanoid_one"]["peer"], rows["humanoid_one"]["peer_ns"]), ("_other_ 1.0", 250.5))
+        self.assertNotIn("peer", rows["humanoid_crowd"])
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("two_bone: the peer", result.stderr)
+
+    def test_lanes_must_be_a_width_that_exists(self):
+        for words in (["--lanes", "5"], ["--lanes"], ["--peer"]):
+            self.assertEqual(bench(*words).returncode, 2)
 
 
 if __name__ == "__main__":
