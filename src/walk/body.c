@@ -2,7 +2,8 @@
 #include "walk/walk.h"
 
 #define RING_WEIGHT 1.5f
-#define FASTEST_SET_DOWN 0.3f /* leg lengths a second */
+#define FASTEST_SET_DOWN 0.3f   /* leg lengths a second */
+#define MOST_ACCELERATION 24.0f /* leg lengths a second squared, at a walk */
 #define ROOT_LAG 0.2f
 
 /* The up of the plane that fits the feet, as far as the body follows it. */
@@ -146,12 +147,26 @@ static void see_saw(const Walk *walk, const Headroom *room, float above) {
          walk_easing(walk, walk->settings->body_lag));
 }
 
+/* What rays find round a corner can change at a stroke, and sprawled legs have the slack to take it slowly.
+ */
+static void limit_acceleration(const Walk *walk, const EasedVec3 *before) {
+    EasedVec3 *position = &walk->state->body.position;
+    float pace = walk->state->gait.pace, most = MOST_ACCELERATION * f_max(pace * pace, 1) * walk->delta_time;
+    Vec3 change = v3_sub(position->rate, before->rate);
+    if (v3_dot(change, change) <= most * most)
+        return;
+    position->rate = v3_add(before->rate, v3_limit(change, most));
+    position->value =
+        v3_add_scaled(before->value, v3_add(before->rate, position->rate), 0.5f * walk->delta_time);
+}
+
 static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     WalkerState *state = walk->state;
     Body *body = &state->body;
     Vec3 axis = body->lift_axis;
     Easing by = walk_easing(walk, walk->settings->body_lag);
     /* Where it would be at the goal's height; only its height is then left to settle. */
+    EasedVec3 before = body->position;
     Vec3 position = ease_moving(&body->position, goal, velocity, walk->delta_time, by);
     Headroom room = headroom(walk, position);
     float moving = state->gait.parked ? 0 : 1, below_goal = v3_dot(v3_sub(goal, position), axis);
@@ -171,7 +186,10 @@ static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     if (walk->delta_time > 0)
         rate += f_max(drop / walk->delta_time, -0.5f);
     body->position.rate = v3_add_scaled(body->position.rate, axis, rate);
-    state->posture.position = body->position.value = v3_add_scaled(position, axis, change + drop);
+    body->position.value = v3_add_scaled(position, axis, change + drop);
+    if (walk->stance->sprawled && state->base.steering && !walk->snap)
+        limit_acceleration(walk, &before);
+    state->posture.position = body->position.value;
 }
 
 static void measure_stretch(const Walk *walk) {

@@ -4,6 +4,7 @@
 
 #define GAIT_CHANGE_TIME 0.35f
 #define GRADE_TIME 0.2f
+#define LONGEST_SWING 0.52f /* seconds */
 #define SETTLING_FREQUENCY 1.3f
 
 typedef struct Pattern {
@@ -107,6 +108,23 @@ static void feel_grade(const Walk *walk) {
     gait->steepness = f_lerp(gait->steepness, f_max(f_abs(grade), f_min(steepest, 0.4f)), blend);
 }
 
+/* How much faster the clock must run for a foot that had to land short to lift before it trails too far. */
+static float catching_up(const Walk *walk) {
+    const WalkerState *state = walk->state;
+    const Base *base = &state->base;
+    float speed = v3_dot(base->velocity, base->course), hurry = 1;
+    float room = 0.5f * walk->stance->excursion * f_max(walk->settings->stride, 1) + 0.06f;
+    for (int leg = 0; leg < walk->stance->leg_count && !walk->stance->sprawled && speed > 0.1f; leg++) {
+        const Foot *foot = &state->feet[leg];
+        Vec3 home = v3_add(base->position, base_vector(base, leg_home(walk, leg)));
+        float left = room + v3_dot(v3_sub(foot->spot.point, home), base->course);
+        float needed = (1 - foot->phase) / state->gait.frequency * f_max(state->gait.hurry, 1) * speed;
+        if (is_planted(foot) && foot->phase > 1 - state->gait.duty)
+            hurry = f_max(hurry, needed / f_max(left, 0.05f));
+    }
+    return f_min(hurry, 1.5f);
+}
+
 void sn_gait_advance(const Walk *walk) {
     const Stance *stance = walk->stance;
     const Base *base = &walk->state->base;
@@ -124,7 +142,10 @@ void sn_gait_advance(const Walk *walk) {
     float shortening = 1 + 1.15f * f_max(gait->steepness - 0.05f, 0);
     gait->excursion = f_min(natural, stance->excursion) * walk->settings->stride / shortening;
     float hurry = 1 + 0.35f * f_saturate(gathering / f_max(pace, 0.01f));
-    float least = f_lerp(SETTLING_FREQUENCY, 0.4f, f_smoothstep(pace / 0.15f));
+    hurry *= gait->hurry =
+        f_lerp(f_max(gait->hurry, 1), catching_up(walk), 1 - decay_of(walk->delta_time / 0.05f));
+    float unhurried = f_lerp(0.4f, (1 - gait->duty) / LONGEST_SWING, f_smoothstep(pace / 0.7f));
+    float least = f_lerp(SETTLING_FREQUENCY, unhurried, f_smoothstep(pace / 0.15f));
     gait->frequency = f_clamp(hurry * pace * gait->duty / gait->excursion, least, 12);
     gait->clock += gait->frequency * walk->delta_time;
     gait->clock -= f_floor(gait->clock);
@@ -133,7 +154,7 @@ void sn_gait_advance(const Walk *walk) {
 float sn_step_duration(const Walk *walk, int leg, float length) {
     const WalkerSettings *settings = walk->settings;
     const Gait *gait = &walk->state->gait;
-    float time = or_auto(walk->legs[leg].step_time, f_min((1 - gait->duty) / gait->frequency, 0.55f));
+    float time = or_auto(walk->legs[leg].step_time, f_min((1 - gait->duty) / gait->frequency, LONGEST_SWING));
     StepTiming timing = (StepTiming)walk->legs[leg].step_timing;
     if (timing == TIMING_DISTANCE) {
         time = length / f_max(gait->pace * settings->step_speed, settings->step_speed_min);

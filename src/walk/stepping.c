@@ -3,7 +3,8 @@
 #include "walk/walk.h"
 
 #define SETTLED_DISTANCE 0.07f
-#define COS_SETTLED_ANGLE 0.975f
+#define PARKED_DISTANCE 0.085f
+#define RESTART_DISTANCE 0.1f
 #define REPLAN_DISTANCE 0.07f
 #define LAST_REPLAN 0.7f /* of a swing */
 #define SHORTEST_STAND 0.08f
@@ -67,9 +68,10 @@ static Wish predict_wish(const Walk *walk, int leg, float flight) {
                   v3_add_scaled(v3_scale(base->forward, cosine), base_side(base), sine), travel};
 }
 
+/* The angle that counts grows with the distance. */
 static bool differs(const Walk *walk, const Foot *foot, const Wish *wish, float distance) {
     return level_distance(&walk->state->base, wish->point, foot->wish) > distance ||
-           v3_dot(wish->forward, foot->wish_forward) < COS_SETTLED_ANGLE;
+           v3_distance(wish->forward, foot->wish_forward) > 3 * distance;
 }
 
 static Vec3 keep_apart(const Walk *walk, int leg, Vec3 point) {
@@ -144,8 +146,8 @@ static void replan(const Walk *walk, int leg) {
     Swing *swing = &foot->swing;
     if (swing->clocked)
         swing->duration =
-            f_min(swing->duration, f_lerp(swing->duration, 1.15f * sn_step_duration(walk, leg, 0),
-                                          f_saturate(10 * walk->delta_time)));
+            f_min(swing->duration, f_lerp(swing->duration, 1.05f * sn_step_duration(walk, leg, 0),
+                                          f_saturate(15 * walk->delta_time)));
     if (swing->progress > LAST_REPLAN)
         return;
     Wish wish = predict_wish(walk, leg, (1 - swing->progress) * swing->duration);
@@ -255,7 +257,7 @@ static void restart_clock(const Walk *walk) {
     for (int leg = 0; leg < walk->stance->leg_count; leg++) {
         Wish wish = predict_wish(walk, leg, sn_step_duration(walk, leg, 0.2f));
         float distance = level_distance(&state->base, wish.point, state->feet[leg].wish);
-        if (differs(walk, &state->feet[leg], &wish, SETTLED_DISTANCE) &&
+        if (differs(walk, &state->feet[leg], &wish, RESTART_DISTANCE) &&
             (first < 0 || distance > furthest + 0.02f)) {
             first = leg;
             furthest = distance;
@@ -288,13 +290,20 @@ static void start_steps(const Walk *walk, const Urge *urges, float *scores, int 
     }
 }
 
+static bool is_settled(const Walk *walk, int leg) {
+    const Foot *foot = &walk->state->feet[leg];
+    return is_planted(foot) &&
+           (!foot->spot.grounded || !is_clocked(walk) ||
+            !differs(walk, foot, &(Wish){home_now(walk, leg), walk->state->base.forward}, PARKED_DISTANCE));
+}
+
 void sn_take_steps(const Walk *walk) {
     WalkerState *state = walk->state;
     Urge urges[SN_MAX_LEGS];
     float scores[SN_MAX_LEGS];
     int moving = 0, wanting = 0;
-    bool settled = state->gait.pace < 0.02f && state->base.wanted_speed < 0.02f;
-    if (state->gait.parked && !settled)
+    bool still = state->gait.pace < 0.02f && state->base.wanted_speed < 0.02f, settled = still;
+    if (state->gait.parked && !still)
         restart_clock(walk);
     for (int leg = 0; leg < walk->stance->leg_count; leg++) {
         Foot *foot = &state->feet[leg];
@@ -309,14 +318,12 @@ void sn_take_steps(const Walk *walk) {
                                                                                 : -walk->legs[leg].priority;
         moving += !is_planted(foot);
         wanting += urges[leg] != URGE_NONE;
-        settled &= is_planted(foot) &&
-                   (!foot->spot.grounded || !is_clocked(walk) ||
-                    (error <= SETTLED_DISTANCE + 0.02f &&
-                     v3_dot(foot->wish_forward, state->base.forward) > COS_SETTLED_ANGLE - 0.01f));
+        settled = settled && is_settled(walk, leg);
     }
     if (wanting)
         start_steps(walk, urges, scores, moving);
-    state->gait.parked = settled || (state->gait.parked && state->gait.pace >= 0.02f);
+    /* While it moves, a parked clock waits for restart_clock. At rest, it runs until every foot is home. */
+    state->gait.parked = settled || (state->gait.parked && !still);
 }
 
 bool sn_is_standing(const Walk *walk) {

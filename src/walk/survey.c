@@ -227,13 +227,15 @@ static float tail_lift(const Walk *walk, const Tail *tail) {
     sn_probe_all(walk, probes, touches, SN_TAIL_PROBES);
     float lift = 0;
     for (int i = 0; i < SN_TAIL_PROBES; i++) {
-        float lacking = 1.5f * SN_CLEARANCE - clearance_of(walk, &probes[i], &touches[i]);
+        /* The further out, the faster it dips as the body pitches. */
+        float margin = SN_CLEARANCE * (1 + f_min(f_abs(tail->probes[i].z), 2));
+        float lacking = margin - clearance_of(walk, &probes[i], &touches[i]);
         Vec3 arm = v3_sub(tail->probes[i], tail->root);
         float length = f_max(v3_length(arm), 0.1f);
         if (lacking > 0)
             lift = f_max(lift, f_acos(arm.y / length) - f_acos(f_min((arm.y + lacking) / length, 0.9f)));
     }
-    return f_min(lift, 1.2f);
+    return f_min(1.15f * lift, 1.2f);
 }
 
 void sn_survey_surroundings(const Walk *walk) {

@@ -114,7 +114,7 @@ typedef struct Survey {
 typedef struct Gait {
     float clock;
     float row_lag, side_lag, duty; /* shares of a stride */
-    float frequency, excursion;
+    float frequency, excursion, hurry;
     float pace;             /* the speed of the fastest foot's place */
     float grade, steepness; /* of the ground that it is crossing, smoothed; the second counts ups and downs */
     int parked;
