@@ -15,7 +15,7 @@ static void plan_lanes(Step *step) {
             Vec3 position = wv3_lane(step_model(step, walker->target.joint)->origin, lane);
             target = (Target){placement_to_world(&walk.character->root, position), .present = true};
         } else {
-            target = sn_targets(walk.character)[walker->target.target];
+            target = *sn_set_target(walk.character, step->processor->set, walker->target.target);
         }
         sn_walk_plan(&walk, step->poses[lane], target.present ? &target : NULL, step->delta_times[lane],
                      step->fresh[lane]);

@@ -96,6 +96,7 @@ void sn_anchor_follow(const Walk *walk) {
         return;
     state->anchor.position = placement_to_world(&state->anchor, shift);
     take(&state->base.position, shift);
+    take(&state->gait.parked_at, shift);
     take(&state->survey.position, shift);
     take(&state->survey.fold_point, shift);
     take(&state->body.position.value, shift);

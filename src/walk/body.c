@@ -57,9 +57,11 @@ static float leg_headroom(const Walk *walk, int leg, const Matrix *body, float s
     return highest_for(hip, end, axis, geometry->length);
 }
 
-/* The share of the descent to a landing that is still to come, at a point of the swing. */
-static float descent_left(float progress) {
-    return 1 - f_smoothstep((progress - 0.15f) / 0.85f);
+/* The share of the descent to a landing that is still to come, at a point of the swing. A small one comes
+ * late, so that the standing leg is straight as the body passes over it. */
+static float descent_left(const Swing *swing, float progress) {
+    float start = f_lerp(0.55f, 0.15f, f_saturate((swing->descent - 0.1f) / 0.12f));
+    return 1 - f_smoothstep((progress - start) / (1 - start));
 }
 
 /* How much higher the body may be: to aim for, given that it follows with a lag, and at the very most. */
@@ -88,12 +90,14 @@ static Headroom headroom(const Walk *walk, Vec3 position) {
                 f_max(room.least, (geometry->shortest / geometry->reach + 0.1f - state->feet[leg].stretch) *
                                       geometry->length);
         } else if (swing->progress < 1) {
-            float left = descent_left(swing->progress), young = 1 - swing->progress;
             if (swing->descent < 0)
-                swing->descent = f_min(f_max(-easy, 0) / f_max(left, 0.1f), 1) + 0.05f;
+                swing->descent =
+                    f_min(f_max(-easy, 0) / f_max(descent_left(swing, swing->progress), 0.1f), 1) + 0.06f;
+            float left = descent_left(swing, swing->progress), young = 1 - swing->progress;
             easy +=
                 swing->descent *
-                (1.07f * descent_left(swing->progress + walk->settings->body_lag / swing->duration) - 0.07f);
+                (1.07f * descent_left(swing, swing->progress + walk->settings->body_lag / swing->duration) -
+                 0.07f);
             most += 1.2f * swing->descent * left + FASTEST_SET_DOWN * young * swing->duration + young * young;
         }
         float *end = &room.ends[walk->stance->legs[leg].hip.z > 0];
@@ -110,7 +114,7 @@ static float wanted_height(const Walk *walk) {
     const Gait *gait = &walk->state->gait;
     float height = or_auto(walk->settings->body_height, stance->height);
     float half = 0.5f * gait->excursion * f_saturate(gait->pace / 0.5f);
-    float bob = or_auto(walk->settings->bob, stance->sprawled ? 1 : stance->biped ? 0.6f : 0.35f);
+    float bob = or_auto(walk->settings->bob, stance->sprawled ? 1 : stance->biped ? 0.85f : 0.35f);
     return height - (1 - bob) * 0.55f * half * half;
 }
 

@@ -113,13 +113,14 @@ static float catching_up(const Walk *walk) {
     const WalkerState *state = walk->state;
     const Base *base = &state->base;
     float speed = v3_dot(base->velocity, base->course), hurry = 1;
-    float room = 0.5f * walk->stance->excursion * f_max(walk->settings->stride, 1) + 0.06f;
+    float room = 0.55f * walk->stance->excursion * f_max(walk->settings->stride, 1) + 0.04f;
     for (int leg = 0; leg < walk->stance->leg_count && !walk->stance->sprawled && speed > 0.1f; leg++) {
         const Foot *foot = &state->feet[leg];
         Vec3 home = v3_add(base->position, base_vector(base, leg_home(walk, leg)));
         float left = room + v3_dot(v3_sub(foot->spot.point, home), base->course);
         float needed = (1 - foot->phase) / state->gait.frequency * f_max(state->gait.hurry, 1) * speed;
-        if (is_planted(foot) && foot->phase > 1 - state->gait.duty)
+        bool short_of_wish = v3_dot(v3_sub(foot->wish, foot->spot.point), base->course) > 0.05f;
+        if (short_of_wish && is_planted(foot) && foot->phase > 1 - state->gait.duty)
             hurry = f_max(hurry, needed / f_max(left, 0.05f));
     }
     return f_min(hurry, 1.5f);

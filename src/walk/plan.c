@@ -91,14 +91,15 @@ static bool follow_host(const Walk *walk, bool steering, float delta_time) {
         SinewPlacement resized = {state->root_was.position, state->root_was.rotation, root->scale};
         state->anchor = placement_carry(&state->anchor, &state->root_was, is_paused(walk) ? root : &resized);
     }
-    Vec3 push =
-        v3_scale(q_unrotate(state->anchor.rotation, point_sub(root->position, state->root_was.position)),
-                 1 / state->anchor.scale);
+    bool pushed = steering && walk->settings->direct_control == 0 && walk->walker->moves_root > 0;
+    SinewPoint before = pushed || !steering ? state->root_was.position : state->host_root.position;
+    Vec3 push = v3_scale(q_unrotate(state->anchor.rotation, point_sub(root->position, before)),
+                         1 / state->anchor.scale);
     if (moved || !steering)
         state->host_root = *root;
     if (!moved || is_paused(walk))
         return true;
-    if (steering && walk->settings->direct_control == 0 && walk->walker->moves_root > 0)
+    if (pushed)
         state->base.position = v3_add(state->base.position, v3_reject(push, state->base.up));
     return v3_length(push) <
            LONGEST_JUMP + 2 * v3_length(state->base.velocity) * f_min(delta_time, LONGEST_FRAME);

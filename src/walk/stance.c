@@ -103,8 +103,9 @@ static bool find_hull(Stance *stance, const SinewSkeleton *skeleton, const Anato
 }
 
 static float standing_height(const Stance *stance) {
+    /* A biped's narrower stance leaves its legs some slack, and their reach holds it down if not. */
     if (!stance->sprawled)
-        return stance->rest_height;
+        return stance->rest_height + (stance->biped ? 0.01f : 0);
     float height = f_max(stance->rest_height, LEAST_HIP_HEIGHT), longest = 0;
     for (int i = 0; i < stance->hull_count; i++)
         height = f_max(height, BELLY_GAP - stance->hull[i].y);

@@ -5,6 +5,7 @@
 #define SETTLED_DISTANCE 0.07f
 #define PARKED_DISTANCE 0.085f
 #define RESTART_DISTANCE 0.1f
+#define TWITCH 0.025f
 #define REPLAN_DISTANCE 0.07f
 #define LAST_REPLAN 0.7f /* of a swing */
 #define SHORTEST_STAND 0.08f
@@ -255,6 +256,12 @@ static void restart_clock(const Walk *walk) {
     int first = -1;
     float furthest = 0;
     for (int leg = 0; leg < walk->stance->leg_count; leg++) {
+        /* A host's root may twitch, which looks like speed. */
+        Wish home = {home_now(walk, leg), state->base.forward};
+        if (!state->base.steering &&
+            level_distance(&state->base, state->base.position, state->gait.parked_at) < TWITCH &&
+            !differs(walk, &state->feet[leg], &home, RESTART_DISTANCE))
+            continue;
         Wish wish = predict_wish(walk, leg, sn_step_duration(walk, leg, 0.2f));
         float distance = level_distance(&state->base, wish.point, state->feet[leg].wish);
         if (differs(walk, &state->feet[leg], &wish, RESTART_DISTANCE) &&
@@ -322,6 +329,8 @@ void sn_take_steps(const Walk *walk) {
     }
     if (wanting)
         start_steps(walk, urges, scores, moving);
+    if (settled)
+        state->gait.parked_at = state->base.position;
     /* While it moves, a parked clock waits for restart_clock. At rest, it runs until every foot is home. */
     state->gait.parked = settled || (state->gait.parked && !still);
 }

@@ -118,6 +118,7 @@ typedef struct Gait {
     float pace;             /* the speed of the fastest foot's place */
     float grade, steepness; /* of the ground that it is crossing, smoothed; the second counts ups and downs */
     int parked;
+    Vec3 parked_at;
 } Gait;
 
 /* What the plan asks of the body. */

@@ -1,0 +1,139 @@
+/* Brings arms and wings down from the pose that they were modelled in. */
+#include "walk/rigging.h"
+
+#define ARM_THICKNESS 0.06f
+#define LOWEST_HAND 0.62f
+/* Radians. */
+#define LEAST_ARM_SPLAY 0.14f
+#define FINGER_CURL 0.35f
+#define WING_LEAN 0.7f
+
+/* The angle from straight down at which an arm of `length` clears the trunk and thighs. */
+static float arm_splay(const Rigging *rigging, int top, float length) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    Vec3 shoulder = joint_position(rigging, top);
+    float splay = LEAST_ARM_SPLAY;
+    for (const SinewSkinVertex *vertex = skeleton->vertices;
+         vertex < skeleton->vertices + skeleton->vertex_count; vertex++) {
+        Vec3 offset = v3_sub(sn_to_stance(&rigging->stance->space, vertex->position), shoulder);
+        bool beside = -offset.y > 0.45f * length && v3_length(offset) < 1.1f * length &&
+                      f_abs(offset.z) < 0.25f * length;
+        if (beside && sn_subtree_weight(skeleton, vertex, top) < 0.05f)
+            splay = f_max(splay, f_atan2(offset.x * f_sign(shoulder.x) + ARM_THICKNESS, -offset.y));
+    }
+    return f_min(splay, 0.7f);
+}
+
+/* How far the skin of an arm, and what it holds, reaches from the shoulder: along the arm, and forward. */
+static void measure_arm(const Rigging *rigging, int top, Vec3 along, float *length, float *ahead) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    Vec3 shoulder = joint_position(rigging, top);
+    for (int i = 0; i < skeleton->vertex_count; i++) {
+        if (!sn_in_subtree(skeleton, top, skeleton->vertices[i].joints[0]))
+            continue;
+        Vec3 offset = v3_sub(sn_to_stance(&rigging->stance->space, skeleton->vertices[i].position), shoulder);
+        *length = f_max(*length, v3_dot(offset, along));
+        *ahead = f_max(*ahead, offset.z);
+    }
+}
+
+/* Fingers that are spread flat, palm down, close a little. The thumb is the one that points ahead. */
+static void relax_fingers(Rigging *rigging, int hand, Vec3 along) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    for (int i = 1; i < skeleton->subtree_size[hand]; i++) {
+        int joint = skeleton->order[skeleton->rank[hand] + i], child = sn_first_child(skeleton, joint);
+        if (child < 0 || skeleton->subtree_size[hand] < 7 || sn_next_sibling(skeleton, child) >= 0)
+            continue;
+        Vec3 bone = v3_unit(v3_sub(joint_position(rigging, child), joint_position(rigging, joint)));
+        if (v3_dot(bone, along) > 0.85f)
+            sn_drive(rigging, joint, CHANNEL_ARMS_DOWN, v3_scale(v3_cross(AXIS_UP, bone), FINGER_CURL), true);
+    }
+}
+
+void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
+    int top = arm->joints[0];
+    Vec3 shoulder = joint_position(rigging, top), line = v3_sub(sn_chain_end(rigging, arm), shoulder),
+         along = v3_unit(line);
+    float length = v3_length(line), ahead = 0;
+    measure_arm(rigging, top, along, &length, &ahead);
+    /* Arms that would drag on the ground are held out, and bent. */
+    float held_up = f_acos(f_saturate((shoulder.y - LOWEST_HAND) / f_max(length, 0.01f)));
+    float side = f_sign(shoulder.x), splay = f_max(arm_splay(rigging, top, v3_length(line)),
+                                                   f_min((arm->count > 1 ? 0.6f : 1) * held_up, 1));
+    Vec3 hanging = v3(side * f_sin(splay), -f_cos(splay), 0);
+    bool held_out = along.x * side > f_abs(along.z) && along.y > hanging.y;
+    Quat lower = held_out ? q_arc(along, hanging) : q_identity();
+    sn_yield_to_clip(rigging, top);
+    sn_drive(rigging, top, CHANNEL_ARMS_DOWN, q_to_turn(lower), true);
+    sn_drive(rigging, top, CHANNEL_ARM_SWING,
+             v3(side * (along.z > 0.5f ? 0.3f : 1 / f_max(f_max(length, 2 * ahead), 1)), 0, 0), true);
+    if (arm->count < 2 || along.z > 0.5f)
+        return;
+    Vec3 bend = v3_unit(v3_cross(along, AXIS_FORWARD));
+    sn_drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS, bend, true);
+    sn_drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN,
+             v3_scale(bend, held_out && ahead < 0.5f * length ? f_min(held_up, 1) : 0), false);
+    if (arm->count > 2 && held_out)
+        relax_fingers(rigging, arm->joints[2], along);
+}
+
+static Vec3 bone_from(const Rigging *rigging, int joint, int next) {
+    return v3_sub(joint_position(rigging, next), joint_position(rigging, joint));
+}
+
+/* Turns a joint so that, with all above it turned by `above`, it is turned by `turn`. */
+static void pose_joint(Rigging *rigging, int joint, Quat above, Quat turn) {
+    sn_drive(rigging, joint, CHANNEL_ARMS_DOWN, q_to_turn(q_mul(q_inverse(above), turn)), true);
+}
+
+/* Points the feathers that branch from a wing's joint backwards. Counts them, and with no `turn` does only
+ * that. */
+static int trail_feathers(Rigging *rigging, const JointChain *wing, int index, Quat lean, const Quat *turn) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    int count = 0;
+    for (int child = sn_first_child(skeleton, wing->joints[index]); child >= 0;
+         child = sn_next_sibling(skeleton, child)) {
+        if (sn_in_subtree(skeleton, child, wing->joints[index + 1]) || skeleton->subtree_size[child] < 2)
+            continue;
+        int tip = skeleton->order[skeleton->rank[child] + skeleton->subtree_size[child] - 1];
+        if (turn)
+            pose_joint(rigging, child, *turn,
+                       q_mul(lean, q_arc(v3_unit(bone_from(rigging, child, tip)), v3(0, 0, -1))));
+        count++;
+    }
+    return count;
+}
+
+/* As a bird's: back to the elbow, forward to the wrist, and back again, leaning down over the flank. */
+static void fold_wing(Rigging *rigging, const JointChain *wing, float side, float span) {
+    Quat lean = q_about(AXIS_FORWARD, -side * WING_LEAN), above = q_identity();
+    for (int i = 0; i + 1 < wing->count; i++) {
+        Vec3 bone = bone_from(rigging, wing->joints[i], wing->joints[i + 1]);
+        float out = f_abs(bone_from(rigging, wing->joints[0], wing->joints[i]).x + 0.5f * bone.x) / span;
+        Vec3 folded = out < 0.2f   ? v3(0.3f * side, 0.25f, -1)
+                      : out < 0.4f ? v3(0.25f * side, 0.2f, 1)
+                                   : v3(0, -0.02f, -1);
+        Quat turn = q_mul(lean, q_arc(v3_unit(bone), v3_unit(folded)));
+        pose_joint(rigging, wing->joints[i], above, turn);
+        trail_feathers(rigging, wing, i, lean, &turn);
+        above = turn;
+    }
+}
+
+void sn_rig_wing(Rigging *rigging, const JointChain *wing) {
+    int top = wing->joints[0], feathers = 0;
+    Vec3 line = v3_sub(sn_chain_end(rigging, wing), joint_position(rigging, top)), along = v3_unit(line);
+    float side = f_sign(along.x);
+    if (f_abs(along.x) < 0.7f)
+        return;
+    sn_yield_to_clip(rigging, top);
+    for (int i = 0; i + 1 < wing->count; i++)
+        feathers += trail_feathers(rigging, wing, i, q_identity(), NULL);
+    if (feathers > 1 && wing->count > 3) {
+        fold_wing(rigging, wing, side, f_abs(line.x));
+        return;
+    }
+    /* One without feather bones would crumple, so it is laid back whole, with its trailing edge up. */
+    Vec3 back = v3_unit(v3(0.2f * side, 0.12f, -1));
+    pose_joint(rigging, top, q_identity(), q_mul(q_about(back, side * 1.1f), q_arc(along, back)));
+}
