@@ -17,6 +17,7 @@ typedef struct SinewBody {
     int leg_count;
     bool standing; /* at rest, with every foot down */
     bool blocked;  /* it wants to go on, and finds no way */
+    float phase;   /* 0 to 1 through a stride, from the lift of the left hind foot: to time a clip by */
 } SinewBody;
 
 SINEW_API bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *body,

@@ -19,6 +19,11 @@ static void rig_spine(Rigging *rigging, const JointChain *spine) {
     int first = 0;
     while (first < spine->count && carries_leg(rigging, spine->joints[first], stance->row_count - 1))
         first++;
+    if (stance->biped && first < spine->count) {
+        Matrix pelvis = sn_rest_parent(rigging->preparation->skeleton, spine->joints[first]);
+        rigging->life->waist = spine->joints[first];
+        rigging->life->to_pelvis = q_inverse(m_rotation(&pelvis));
+    }
     for (int i = first; i < spine->count && stance->row_count <= 2 && !stance->sprawled; i++) {
         float share = 1.0f / (float)(spine->count - first);
         sn_drive(rigging, spine->joints[i], CHANNEL_SPINE_YAW, v3(0, share, 0), false);

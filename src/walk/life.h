@@ -45,6 +45,8 @@ typedef struct Life {
     IntList arms; /* the upper joints of arms and wings that are lowered unless a clip moves them */
     int tail_count;
     Tail tails[SN_MAX_TAILS];
+    int waist;       /* of a biped: the joint that takes over a clip's turn of the pelvis, or -1 */
+    Quat to_pelvis;  /* from model space to that of its parent, at rest */
     bool long_spine; /* it has hips at both ends */
 } Life;
 

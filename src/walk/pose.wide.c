@@ -77,6 +77,12 @@ static void place_body(Poser *poser) {
     }
 }
 
+/* The pelvis is about to lose a clip's turn, which the clip's spine was posed against. */
+static void keep_upper_body(Step *step, const Life *life) {
+    WQuat turn = wq_mul(wq_splat(life->to_pelvis), wm_rotation(step_parent_model(step, life->waist)));
+    step_write_rotation(step, life->waist, wq_mul(turn, step_rotation(step, life->waist)));
+}
+
 static void drive_joints(const Poser *poser) {
     const Life *life = &poser->walker->life;
     for (const Drive *drive = life->drives; drive && drive < life->drives + life->drive_count; drive++) {
@@ -204,6 +210,8 @@ void WIDE(sn_walk_pose)(Step *step) {
     poser.girdle.joint = -2;
     poser.miss = wf_splat(0);
     WIDE_GATHER(step->states, offsetof(WalkerState, posture), &poser.posture);
+    if (poser.walker->life.waist >= 0)
+        keep_upper_body(step, &poser.walker->life);
     place_body(&poser);
     drive_joints(&poser);
     reset_legs(&poser);

@@ -39,6 +39,7 @@ bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *o
     body.velocity = v3_scale(q_rotate(anchor.rotation, state->body.position.rate), anchor.scale);
     body.ground = placement_to_world(&anchor, state->base.position);
     body.leg_length = anchor.scale;
+    body.phase = state->gait.clock - f_floor(state->gait.clock);
     body.leg_count = walk.stance->leg_count;
     body.standing = sn_is_standing(&walk);
     body.blocked = state->base.blocked;

@@ -76,6 +76,7 @@ static bool find_neighbours(Preparation *preparation) {
 bool sn_walker_prepare(Preparation *preparation) {
     Walker *walker = preparation->setup;
     Anatomy anatomy;
+    walker->life.waist = -1;
     walker->left = preparation->skeleton->left_handed ? -1 : 1;
     if (!sn_prepare_legs(preparation, &walker->legs, &anatomy) ||
         !sn_stance_prepare(&walker->stance, &anatomy, preparation) || !find_carriers(preparation, &anatomy) ||
