@@ -25,6 +25,12 @@ if(MSVC)
     set(sinew_widths 1)
 elseif(SINEW_EMULATE_LANES)
     set(sinew_widths 1 4 8 16)
+elseif(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # gcc spills AVX registers with aligned moves, but cannot align the Windows stack beyond 16 bytes.
+    set(sinew_widths 1 4)
+elseif(APPLE AND CMAKE_CROSSCOMPILING)
+    # Asking the processor what it has needs Apple's build of the compiler's runtime.
+    set(sinew_widths 1 4)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
     set(sinew_widths 1 4 8 16)
     set(sinew_width_8_flags -mavx2)

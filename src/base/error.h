@@ -6,7 +6,10 @@
 #include <sinew/base.h>
 #include <stdarg.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+/* In C17, mingw-w64 brings a standard printf, but gcc would check formats against Microsoft's. */
+#define SN_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define SN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define SN_PRINTF(format_index)
