@@ -3,6 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+BLENDER_PLATFORMS ?= windows-x64 macos-arm64 macos-x64
 
 # What each target needs, as Debian packages. PACKAGE:PROGRAM and PACKAGE:HEADER.h are also met by that
 # program or header from any other source.
@@ -13,6 +14,7 @@ needs_deb     := dpkg-dev file:file
 needs_test    := $(needs_all) libcmocka-dev:cmocka.h libembree-dev python3:python3 python3-numpy python3-pil \
                  nodejs:node npm:npm git:git $(needs_deb)
 needs_bench   := $(needs_all) libembree-dev liborocos-kdl-dev
+needs_blender := blender:blender python3-numpy python3-pil
 needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy:mypy
 
 need = @scripts/need $(1)
@@ -22,7 +24,7 @@ compile = @cmake --build $(BUILD) --target $(1)
 cores = $(shell getconf _NPROCESSORS_ONLN)
 
 .NOTPARALLEL:
-.PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb lint format clean
+.PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
 
 all:
 	$(call need,$(needs_all))
@@ -59,6 +61,14 @@ install: all
 deb: all
 	$(call need,$(needs_deb))
 	cd $(BUILD) && cpack -G DEB
+
+blender: all
+	$(call need,python3:python3)
+	@blender/build $(BUILD) $(BLENDER_PLATFORMS)
+
+test-blender: blender
+	$(call need,$(needs_blender))
+	tests/blender/run $(BUILD)
 
 lint:
 	$(call need,$(needs_test) $(needs_bench) $(needs_lint))

@@ -1,0 +1,35 @@
+"""Sinew for Blender: procedural walking, spring bones and tools for IK poles."""
+
+import bpy
+
+from . import baking, operators, overlay, panels, playback, settings
+
+# For Blender before 4.2, which knows no manifest. package.py fills in the version.
+bl_info = {
+    "name": "Sinew",
+    "description": "Procedural walking, spring bones and tools for IK poles",
+    "version": (0, 0, 0),
+    "blender": (3, 4, 0),
+    "location": "3D View > Sidebar > Sinew",
+    "category": "Animation",
+}
+
+
+def register() -> None:
+    settings.register(baking.on_live)
+    bpy.types.WindowManager.sinew_search = bpy.props.StringProperty(
+        name="Search", description="Show only the settings that mention this", options={"TEXTEDIT_UPDATE"}
+    )
+    for made in (*operators.CLASSES, *panels.CLASSES):
+        bpy.utils.register_class(made)
+    playback.register()
+    overlay.register()
+
+
+def unregister() -> None:
+    overlay.unregister()
+    playback.unregister()
+    for made in reversed((*operators.CLASSES, *panels.CLASSES)):
+        bpy.utils.unregister_class(made)
+    del bpy.types.WindowManager.sinew_search
+    settings.unregister()

@@ -1,0 +1,100 @@
+"""F-curves, in actions with slots (Blender 4.4 on) and without."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .core import Array
+
+_LINEAR = 1
+
+
+def _curves_in(action: Any, slot: Any) -> Iterator[Any]:
+    """Each collection of F-curves that the action has for the slot."""
+    if action and not hasattr(action, "slots"):
+        yield action.fcurves
+    elif action and slot:
+        bags = (strip.channelbag(slot) for layer in action.layers for strip in layer.strips)
+        yield from (bag.fcurves for bag in bags if bag)
+
+
+def _collections(owner: Any) -> Iterator[Any]:
+    data = owner.animation_data
+    if data:
+        for user in (data, *(strip for track in data.nla_tracks if not track.mute for strip in track.strips)):
+            yield from _curves_in(user.action, getattr(user, "action_slot", None))
+
+
+def keyed(owner: Any) -> list[Any]:
+    """The F-curves of its action and its NLA strips."""
+    return [curve for collection in _collections(owner) for curve in collection]
+
+
+def driven(owner: Any) -> list[Any]:
+    return list(owner.animation_data.drivers) if owner.animation_data else []
+
+
+def fingerprint(curve: Any) -> int:
+    keys = np.empty((3, 2 * len(curve.keyframe_points)), np.float32)
+    for row, member in zip(keys, ("co", "handle_left", "handle_right"), strict=True):
+        curve.keyframe_points.foreach_get(member, row)
+    return hash((curve.data_path, curve.array_index, curve.mute, keys.tobytes()))
+
+
+def slot_name(owner: Any) -> str:
+    slot = getattr(owner.animation_data, "action_slot", None)
+    return str(slot.identifier) if slot else ""
+
+
+def assign(owner: Any, action: Any, slot: str) -> None:
+    data = owner.animation_data_create()
+    data.action = action
+    if action and hasattr(action, "slots"):
+        named = next((candidate for candidate in action.slots if candidate.identifier == slot), None)
+        data.action_slot = named or action.slots.new("OBJECT", owner.name)
+
+
+class Writer:
+    """Replaces curves in the action that an object has."""
+
+    def __init__(self, owner: Any) -> None:
+        action = self._holder = owner.animation_data.action
+        if hasattr(action, "slots"):
+            layer = action.layers[0] if action.layers else action.layers.new("Layer")
+            strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+            self._holder = strip.channelbag(owner.animation_data.action_slot, ensure=True)
+
+    def write(self, path: str, group: str, frames: Array, values: Array) -> None:
+        """`values` has a row for each frame, and a column for each index of the property."""
+        curves, groups = self._holder.fcurves, self._holder.groups
+        for index, column in enumerate(values.T):
+            if old := curves.find(path, index=index):
+                curves.remove(old)
+            curve = curves.new(path, index=index)
+            curve.group = groups.get(group) or groups.new(group)
+            count = 1 if np.ptp(column) < 1e-7 else len(frames)
+            curve.keyframe_points.add(count)
+            curve.keyframe_points.foreach_set("co", np.column_stack((frames, column))[:count].astype("f4").ravel())
+            curve.keyframe_points.foreach_set("interpolation", [_LINEAR] * count)
+            curve.update()
+
+
+def remove_item(collection: Any, index: int) -> None:
+    """Removes an item with its keys. Keys name an item by its place, so those of later items move up too."""
+    owner, prefix = collection.id_data, collection.path_from_id()
+    pattern = re.compile(re.escape(prefix) + r"\[(\d+)\](.*)")
+    drivers = [owner.animation_data.drivers] if owner.animation_data else []
+    seen = set()
+    for curves in (*_collections(owner), *drivers):
+        for curve in list(curves):
+            match = pattern.match(curve.data_path)
+            if not match or curve.as_pointer() in seen:
+                continue
+            seen.add(curve.as_pointer())
+            if int(match[1]) == index:
+                curves.remove(curve)
+            elif int(match[1]) > index:
+                curve.data_path = f"{prefix}[{int(match[1]) - 1}]{match[2]}"
+    collection.remove(index)

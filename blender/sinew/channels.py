@@ -1,0 +1,113 @@
+"""A pose as Blender stores it: a row of location, the three kinds of rotation and scale for each bone.
+
+Before Sinew first moves a bone it holds on to that bone's row, which stays the bone's input."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from mathutils import Euler, Matrix, Quaternion
+
+from .core import Array
+from .settings import CHANNEL_COUNT
+
+COLUMNS = {
+    "location": slice(0, 3),
+    "rotation_quaternion": slice(3, 7),
+    "rotation_euler": slice(7, 10),
+    "rotation_axis_angle": slice(10, 14),
+    "scale": slice(14, 17),
+}
+REST = np.array((0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 1, 1), np.float32)
+
+
+def rotation_property(mode: str) -> str:
+    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
+
+
+def read(armature: Any) -> Array:
+    bones = armature.pose.bones
+    pose = np.empty((len(bones), CHANNEL_COUNT), np.float32)
+    for name, columns in COLUMNS.items():
+        values = np.empty(pose[:, columns].size, np.float32)
+        bones.foreach_get(name, values)
+        pose[:, columns] = values.reshape(len(bones), -1)
+    return pose
+
+
+def write(armature: Any, pose: Array) -> None:
+    if np.array_equal(pose, read(armature)):
+        return
+    for name, columns in COLUMNS.items():
+        armature.pose.bones.foreach_set(name, pose[:, columns].ravel())
+    armature.update_tag(refresh={"DATA"})
+
+
+def basis_of(row: Array, mode: str) -> Matrix:
+    values = row[COLUMNS[rotation_property(mode)]].tolist()
+    if mode == "QUATERNION":
+        rotation = Quaternion(values).normalized()
+    else:
+        rotation = Quaternion(values[1:], values[0]) if mode == "AXIS_ANGLE" else Euler(values, mode)
+    return Matrix.LocRotScale(row[:3].tolist(), rotation, row[14:].tolist())
+
+
+def store(row: Array, basis: Matrix, mode: str) -> None:
+    """Of the ways to write the rotation, takes the one nearest to what the row has."""
+    row[:3], rotation, row[14:] = basis.decompose()
+    columns = COLUMNS[rotation_property(mode)]
+    before = row[columns].tolist()
+    if mode == "QUATERNION":
+        row[columns] = rotation if rotation.dot(Quaternion(before)) >= 0 else -rotation
+    elif mode == "AXIS_ANGLE":
+        axis, angle = rotation.to_axis_angle()
+        row[columns] = (angle, *axis)
+    else:
+        row[columns] = rotation.to_euler(mode, Euler(before, mode))
+
+
+def unmoved(armature: Any) -> Array:
+    """The pose as it would be had Sinew not touched it."""
+    pose = read(armature)
+    for held in armature.sinew.held:
+        if (index := armature.pose.bones.find(held.name)) >= 0:
+            pose[index] = held.channels
+    return pose
+
+
+def hold(armature: Any, indices: Iterable[int], pose: Array, names: list[str]) -> None:
+    taken = set(armature.sinew.held.keys())
+    for index in indices:
+        if names[index] not in taken:
+            held = armature.sinew.held.add()
+            held.name, held.channels = names[index], pose[index].tolist()
+
+
+def put_back(armature: Any) -> None:
+    write(armature, unmoved(armature))
+
+
+def mute_constraints(armature: Any, names: Iterable[str]) -> None:
+    for name in names:
+        for constraint in armature.pose.bones[name].constraints:
+            if not constraint.mute:
+                muted = armature.sinew.muted.add()
+                muted.name, muted.constraint, constraint.mute = name, constraint.name, True
+
+
+def muted_constraints(armature: Any) -> list[Any]:
+    owners = ((armature.pose.bones.get(muted.name), muted.constraint) for muted in armature.sinew.muted)
+    return [bone.constraints[name] for bone, name in owners if bone and name in bone.constraints]
+
+
+def unmute_constraints(armature: Any) -> None:
+    for constraint in muted_constraints(armature):
+        constraint.mute = False
+    armature.sinew.muted.clear()
+
+
+def release(armature: Any) -> None:
+    """Undoes all that Sinew did to the bones."""
+    put_back(armature)
+    armature.sinew.held.clear()
+    unmute_constraints(armature)

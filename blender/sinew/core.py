@@ -1,0 +1,203 @@
+"""The library's objects, owned by Python. Everything here is in the library's own space."""
+
+import ctypes
+import functools
+import json
+import re
+import weakref
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import native
+from .native import SinewError, call, checked, sized
+
+Array = NDArray[Any]
+Json = dict[str, Any]
+
+SKIN_VERTEX = np.dtype([("position", "f4", 3), ("joints", "u2", 4), ("weights", "f4", 4)])
+# A SinewTransform is ten floats: translation, rotation as x, y, z, w, and scale.
+IDENTITY = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
+_OWN_TEXT = "settings"
+
+
+@functools.cache
+def tables() -> dict[str, Json]:
+    return {table["name"]: table for table in json.loads(native.written("settings_describe"))}
+
+
+class _Owned:
+    def __init__(self, kind: str, *arguments: Any) -> None:
+        self.handle = checked(kind + "_create", *arguments)
+        # Unlike __del__, this keeps what the object was made from alive until it is destroyed.
+        weakref.finalize(self, _destroy, kind, self.handle, vars(self).copy()).atexit = False
+
+
+def _destroy(kind: str, handle: int, _needed: object) -> None:
+    call(kind + "_destroy", handle)
+
+
+class Skeleton(_Owned):
+    def __init__(
+        self, names: Sequence[str], parents: Sequence[int], rest: Array, skinned: Array, skin: Array, forward: Any
+    ) -> None:
+        self.rest = np.ascontiguousarray(rest, np.float32)
+        parent_array, flags = np.array(parents, np.int32), np.ascontiguousarray(skinned, np.bool_)
+        definition = sized(
+            native.SkeletonDef,
+            joint_count=len(names),
+            parents=parent_array.ctypes.data,
+            rest=self.rest.ctypes.data,
+            names=(ctypes.c_char_p * len(names))(*(name.encode() for name in names)),
+            skinned=flags.ctypes.data,
+            vertex_count=len(skin),
+            vertices=skin.ctypes.data,
+            forward=tuple(forward),
+        )
+        super().__init__("skeleton", definition)
+
+
+class Builder(_Owned):
+    def __init__(self, text: bytes = b'{"version": 1}', source: str = _OWN_TEXT) -> None:
+        super().__init__("builder", None)
+        checked("builder_read", self.handle, text, len(text), source.encode())
+
+    def text(self) -> str:
+        return native.written("builder_write", self.handle)
+
+    def document(self) -> Json:
+        document: Json = json.loads(self.text())
+        return document
+
+
+def propose(skeleton: Skeleton) -> Json:
+    builder = Builder()
+    checked("builder_propose", builder.handle, skeleton.handle)
+    return builder.document()
+
+
+class Rig(_Owned):
+    def __init__(self, builder: Builder, skeleton: Skeleton) -> None:
+        self.skeleton = skeleton
+        super().__init__("rig", builder.handle, skeleton.handle)
+
+    def find(self, kind: int, name: str) -> int:
+        return int(checked("rig_find", self.handle, kind, name.encode()))
+
+    def names(self, kind: int) -> list[str]:
+        return [call("rig_name", self.handle, kind, i).decode() for i in range(call("rig_count", self.handle, kind))]
+
+    def warnings(self) -> list[str]:
+        found: list[str] = []
+        while warning := call("rig_warning", self.handle, len(found)):
+            found.append(warning.decode(errors="replace"))
+        return [_without_place(warning) for warning in found]
+
+
+def _without_place(message: str) -> str:
+    """A line of a text that the user never sees is no help to them."""
+    return re.sub(rf"^{_OWN_TEXT}(, line \d+)?(, column \d+)?:\s*", "", message)
+
+
+def compile_rig(document: Json, skeleton: Skeleton) -> Rig:
+    try:
+        return Rig(Builder(json.dumps(document).encode()), skeleton)
+    except SinewError as error:
+        raise SinewError(_without_place(str(error))) from None
+
+
+class Mesh(_Owned):
+    def __init__(self, vertices: Array, triangles: Array, two_sided: bool) -> None:
+        origin = vertices.mean(axis=0, dtype=np.float64)
+        points = np.ascontiguousarray(vertices - origin, np.float32)
+        indices = np.ascontiguousarray(triangles, np.uint32)
+        definition = sized(
+            native.MeshDef,
+            vertex_count=len(points),
+            vertices=points.ctypes.data,
+            triangle_count=len(indices),
+            indices=indices.ctypes.data,
+            origin=tuple(origin),
+            two_sided=two_sided,
+        )
+        super().__init__("mesh", definition)
+        self.ground = call("mesh_ground", self.handle).contents
+
+
+class Character(_Owned):
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        super().__init__("character", rig.handle)
+        self.pose = rig.skeleton.rest.copy()
+        self.matrices = np.zeros((len(self.pose), 4, 3), np.float32)
+        self._scratch = ctypes.create_string_buffer(call("rig_scratch_size", rig.handle))
+        self._snapshot = ctypes.create_string_buffer(call("rig_snapshot_size", rig.handle))
+
+    def do(self, name: str, *arguments: Any) -> None:
+        checked(name, self.handle, *arguments)
+
+    def set(self, setting: int, values: Sequence[float]) -> None:
+        self.do("character_set", setting, (ctypes.c_float * len(values))(*values), len(values))
+
+    def get(self, setting: int) -> list[float]:
+        values = native.Quat()
+        count = call("character_get", self.handle, setting, values)
+        return list(values)[:count]
+
+    def root(self) -> Any:
+        return call("character_root", self.handle)
+
+    def body(self, walker: int) -> Any:
+        body = sized(native.Body)
+        self.do("walker_body", walker, body)
+        return body
+
+    def update(self, delta_time: float, ground: Any, stages: int = native.ALL_STAGES) -> None:
+        """Changes `pose` in place, and fills `matrices`."""
+        frame = sized(
+            native.Frame,
+            scratch=ctypes.addressof(self._scratch),
+            scratch_size=len(self._scratch),
+            ground=ctypes.pointer(ground) if ground else None,
+            stages=stages,
+        )
+        pose, matrices = self.pose.ctypes.data, self.matrices.ctypes.data
+        job = sized(native.Job, character=self.handle, delta_time=delta_time, input=pose, pose=pose, matrices=matrices)
+        checked("update", frame, job, 1)
+
+    def save(self) -> bytes:
+        self.do("character_save", self._snapshot, len(self._snapshot))
+        return self._snapshot.raw
+
+    def restore(self, snapshot: bytes) -> None:
+        self.do("character_restore", snapshot, len(snapshot))
+
+    def lines(self) -> list[tuple[int, tuple[float, ...], tuple[float, ...]]]:
+        """The library's debug drawing: a SinewLineKind and two ends for each line."""
+        found = []
+        line = native.DrawLine(lambda _, start, end, kind: found.append((kind, tuple(start[0]), tuple(end[0]))))
+        call("character_draw", self.handle, self.matrices.ctypes.data, -1, line, None)
+        return found
+
+
+@functools.cache
+def preset_values(preset: str) -> dict[str, float]:
+    """The spring settings that some preset changes, with their values in this one."""
+    skeleton = Skeleton(
+        ["a", "b"],
+        [-1, 0],
+        np.array([IDENTITY, (0, 1, *IDENTITY[2:])]),
+        np.ones(2),
+        np.zeros(0, SKIN_VERTEX),
+        (0, 0, 1),
+    )
+    settings = tables()["spring"]["settings"]
+    names = [setting["name"] for setting in settings if setting["live"] and setting["type"] == "number"]
+    values = {}
+    for word in next(setting["words"] for setting in settings if setting["name"] == "preset"):
+        spring = {"type": "spring", "root": "a", "preset": word}
+        character = Character(compile_rig({"version": 1, "sets": [{"name": "s", "processors": [spring]}]}, skeleton))
+        values[word] = {n: character.get(character.rig.find(native.SETTING, f"s.spring.{n}"))[0] for n in names}
+    return {name: value for name, value in values[preset].items() if any(v[name] != value for v in values.values())}

@@ -1,0 +1,82 @@
+"""Rig files in and out."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from . import actions, controls, core, document, native, setup
+from .core import Json
+from .figure import Figure
+from .native import SinewError
+
+LARGEST_FILE = 16 << 20
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            text = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise SinewError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(text) > LARGEST_FILE:
+        raise SinewError(f"{path}: is over {LARGEST_FILE >> 20} MB, so it is no rig file")
+    return text
+
+
+def _name_legs(rig: core.Rig, figure: Figure, walker: Json) -> None:
+    """Lists the legs by their bones' own names, which is how controls and panels know them."""
+    found = setup.found_legs(figure)
+    walker["legs"] = walker.get("legs") or found
+    for leg in walker["legs"]:
+        leg["root"], leg["tip"] = (figure.names[rig.find(native.JOINT, leg[end])] for end in ("root", "tip"))
+        same = (other["name"] for other in found if other["tip"] == leg["tip"])
+        leg["name"] = leg.get("name") or next(same, leg["tip"])
+
+
+def import_rig(armature: Any, path: Path, replace: bool) -> None:
+    """A file that the library refuses changes nothing."""
+    builder, figure = core.Builder(_read(path), str(path)), setup.plain_figure(armature)
+    content = builder.document()
+    joints = json.dumps({**content, "sets": _without(content.get("sets"), "colliders")})
+    if numbered := re.search(r'"(#\d+)"', joints):
+        raise SinewError(
+            f'{path}: "{numbered[1]}" is a node of a glTF file, which Blender numbers otherwise; use its name'
+        )
+    rig = core.Rig(builder, figure.skeleton)
+    for owner in content.get("sets") or []:
+        for processor in owner.get("processors") or []:
+            if processor["type"] == "walker":
+                _name_legs(rig, figure, processor)
+    own = armature.sinew
+    if replace:
+        for collection in (own.processors, own.sets, own.colliders):
+            while collection:
+                actions.remove_item(collection, len(collection) - 1)
+        own.tags = own.limits = ""
+    count = len(own.processors)
+    document.add(armature, content)
+    for processor in own.processors[count:]:
+        if processor.type == "walker" and figure.bones.rigged:
+            controls.find(armature, figure.bones, processor.walker)
+
+
+def _without(value: Any, key: str) -> Any:
+    if isinstance(value, dict):
+        return {name: _without(inner, key) for name, inner in value.items() if name != key}
+    return [_without(inner, key) for inner in value] if isinstance(value, list) else value
+
+
+def export_rig(armature: Any, path: Path) -> None:
+    """The file appears whole or not at all."""
+    setup.check(armature)
+    content = json.dumps(document.for_export(armature, setup.full_figure(armature)))
+    text = core.Builder(content.encode()).text()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(text.encode())
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise SinewError(f"{path}: cannot be written: {error.strerror}") from None

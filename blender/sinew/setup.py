@@ -1,0 +1,167 @@
+"""Gives an armature walkers, springs and colliders, and checks what it has."""
+
+from typing import Any
+
+import numpy as np
+from mathutils import Vector
+
+from . import bones, channels, controls, core, document, native, playback, settings, space
+from .bones import NONE, Bones, ancestors, lineage
+from .core import Json
+from .figure import Figure, Plan, Stance
+from .native import SinewError
+
+
+def plain_figure(armature: Any) -> Figure:
+    """The skeleton with nothing that depends on the armature's processors."""
+    return Figure(bones.of(armature), Plan(Stance.of(armature, armature.matrix_world)))
+
+
+def full_figure(armature: Any) -> Figure:
+    known = bones.of(armature)
+    return Figure(known, Plan.of(armature, known, armature.matrix_world))
+
+
+def start_afresh(armature: Any) -> None:
+    """Puts the bones back and reads the armature again, in case its constraints or meshes have changed."""
+    if not armature.sinew.baked_action:
+        channels.release(armature)
+    playback.forget(armature)
+
+
+def check(armature: Any) -> list[str]:
+    """Compiles the rig, lists the targets and parameters that it names, and returns its warnings."""
+    figure = full_figure(armature)
+    rig = core.compile_rig(document.for_playback(armature, figure, []), figure.skeleton)
+    ours = {document.walker_target(number) for number in range(len(figure.bodies))}
+    for kind, collection in ((native.TARGET, armature.sinew.targets), (native.PARAMETER, armature.sinew.parameters)):
+        for name in rig.names(kind):
+            if name not in collection and name not in ours:
+                collection.add().name = name
+    return rig.warnings()
+
+
+def found_legs(figure: Figure) -> list[Json]:
+    return [leg for walker in figure.proposal("walker") for leg in walker["legs"]]
+
+
+def _runs(tree: list[int], selected: list[int]) -> list[list[int]]:
+    """Splits a selection into lines of descent, each from the top down, with a new line at every fork."""
+    above = {joint: next((a for a in ancestors(tree, joint) if a in selected), NONE) for joint in selected}
+    below = {joint: [other for other in selected if above[other] == joint] for joint in selected}
+    runs = [[joint] for joint in selected if above[joint] == NONE or len(below[above[joint]]) > 1]
+    for run in runs:
+        while len(below[run[-1]]) == 1:
+            run += below[run[-1]]
+    return runs
+
+
+def _leg_around(known: Bones, run: list[int], found: list[Json]) -> Json | None:
+    """The found leg that a run of bones is part of, or that a control stands by."""
+    for leg in found:
+        hip, foot = known.index[leg["root"]], known.index[leg["tip"]]
+        reaches_foot = foot in lineage(known.tree, run[-1])
+        inside = foot == run[0] or hip in lineage(known.tree, run[0])
+        if (len(run) == 1 and inside) or (run[0] == hip and reaches_foot):
+            return leg
+    if run[-1] in known.deform or not found:
+        return None
+
+    def distance(leg: Json, end: str) -> float:
+        return float((known.rest[known.index[leg[end]]].translation - known.rest[run[-1]].translation).length)
+
+    nearest = min(found, key=lambda leg: distance(leg, "tip"))
+    return nearest if distance(nearest, "tip") < distance(nearest, "root") else None
+
+
+def selected_legs(figure: Figure, names: list[str]) -> list[Json]:
+    """From whole legs, their two ends, their feet or their foot controls. A selected body is passed over."""
+    known, found = figure.bones, found_legs(figure)
+    selected = [known.index[name] for name in names]
+    hips = [known.index[leg["root"]] for leg in found]
+    selected = [joint for joint in selected if sum(joint in ancestors(known.tree, hip) for hip in hips) < 2]
+    legs: list[Json] = []
+    for run in _runs(known.tree, selected):
+        forks = any(run[-1] in ancestors(known.tree, other) for other in selected)
+        leg = None if forks else _leg_around(known, run, found)
+        if not leg and not forks and run[-1] in known.deform:
+            hip = run[0]
+            while len(run) == 1 and known.tree[hip] != NONE and known.tree.count(known.tree[hip]) == 1:
+                hip = known.tree[hip]
+            leg = {"name": known.names[run[-1]], "root": known.names[hip], "tip": known.names[run[-1]]}
+        if leg and leg not in legs:
+            legs.append(leg)
+    if not legs:
+        raise SinewError("No leg is selected; in Pose Mode, select each leg's bones, its foot or its foot control")
+    return legs
+
+
+def add_walker(armature: Any, selection: list[str] | None) -> Any:
+    figure = plain_figure(armature)
+    legs = found_legs(figure) if selection is None else selected_legs(figure, selection)
+    taken = {leg.tip for other in settings.of_type(armature, "walker") for leg in other.walker.parts}
+    if not legs:
+        raise SinewError(
+            f'Found no legs on "{armature.name}"; select them in Pose Mode and use Walk with Selected Legs'
+        )
+    if shared := [leg["tip"] for leg in legs if leg["tip"] in taken]:
+        raise SinewError(f'"{shared[0]}" already belongs to a walker; select other legs, or remove that walker')
+    walker = document.add_processor(armature, "Walk", {"type": "walker", "legs": legs})
+    if figure.bones.rigged:
+        controls.find(armature, figure.bones, walker.walker)
+    return walker
+
+
+def add_springs(armature: Any, selection: list[str], preset: str) -> Any:
+    known = bones.of(armature)
+    runs = _runs(known.leaders, [known.index[name] for name in selection])
+    chains = [{"root": known.names[run[0]], "tip": known.names[run[-1]]} for run in runs]
+    length = np.mean([known.lengths[joint] for run in runs for joint in run]) * armature.matrix_world.median_scale
+    values = {"type": "spring", "name": preset if preset != "none" else "", "preset": preset, "chains": chains}
+    spring = document.add_processor(armature, "Springs", {**values, "radius": float(f"{0.15 * length:.2g}")})
+    for chain in spring.spring.parts:
+        chain.to_tail = True
+    return spring
+
+
+def add_found_springs(armature: Any) -> int:
+    figure = plain_figure(armature)
+    if figure.bones.rigged:
+        raise SinewError("This rig has controls of its own; select those that should swing, in Pose Mode")
+    springs = figure.proposal("spring")
+    if not springs:
+        raise SinewError("Found no tail, ears, hair or cloth; select the bones that should swing, in Pose Mode")
+    for values in springs:
+        document.add_processor(armature, "Springs", values)
+    return len(springs)
+
+
+def add_bone_collider(armature: Any, name: str) -> None:
+    """A capsule along the bone, as thick as most of its skin."""
+    known, scale = bones.of(armature), armature.matrix_world.median_scale
+    joint = known.index[name]
+    skin = space.transformed(known.skin["position"][known.skin["joints"][:, 0] == joint], known.rest[joint].inverted())
+    radius = float(np.median(np.hypot(skin[:, 0], skin[:, 2]))) if len(skin) > 3 else 0.25 * known.lengths[joint]
+    collider = armature.sinew.colliders.add()
+    collider.name, collider.type, collider.joint = name, "capsule", name
+    collider.radius, collider.tail = radius * scale, (0, known.lengths[joint] * scale, 0)
+
+
+def add_object_collider(armature: Any, owner: Any) -> None:
+    """An empty gives the shape that it is drawn as; anything else, the box or ball that fits its bounds."""
+    collider = armature.sinew.colliders.add()
+    collider.name, collider.object = owner.name, owner
+    corners = np.array(owner.bound_box)
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    if owner.type == "EMPTY":
+        low, high = np.full(3, -owner.empty_display_size), np.full(3, owner.empty_display_size)
+        is_box = owner.empty_display_type == "CUBE"
+    else:
+        middle = Vector((low + high) / 2)
+        reach = max(((vertex.co - middle).length for vertex in getattr(owner.data, "vertices", ())), default=np.inf)
+        is_box = reach > 0.55 * min(high - low)
+    collider.type, collider.offset = "box" if is_box else "sphere", ((low + high) / 2).tolist()
+    if is_box:
+        collider.size = (high - low).tolist()
+    else:
+        collider.radius = float(max(high - low)) / 2

@@ -1,0 +1,217 @@
+"""Runs a character along its tape. A snapshot of each frame lets it go back to any of them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from . import core, curves, document, ground, native, space, tape
+from .core import Array, Json
+from .figure import Figure
+from .native import SinewError
+from .settings import of_type
+from .tape import Inputs, Sample
+
+
+class _Route:
+    def __init__(self, curve: Any, matrix: Matrix) -> None:
+        self.name, self.loops = curve.name, curves.is_loop(curve)
+        points = space.points_to_core(curves.points_of(curve), matrix)
+        self.lap = len(points)
+        # A loop is laid out three times, so that its end is never in sight.
+        self.points = np.ascontiguousarray(np.concatenate([points] * 3) if self.loops else points)
+        self.route = native.sized(native.Route, points=self.points.ctypes.data, count=len(self.points))
+
+    def start(self, character: core.Character, walker: int, interface: Any) -> None:
+        try:
+            character.do("walker_start", walker, interface, self.route)
+        except SinewError as error:
+            raise SinewError(f'Curve "{self.name}": {error}') from None
+
+    def follow(self, character: core.Character, walker: int) -> bool:
+        if self.loops and self.route.next > self.lap + 1:
+            self.route.next -= self.lap
+        return bool(native.call("walker_follow", character.handle, walker, self.route))
+
+
+@dataclass(frozen=True)
+class _Walker:
+    id: int
+    target: int
+    direct_control: int
+    followed: str
+    route: _Route | None
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """The state after a frame."""
+
+    sample: Sample
+    snapshot: bytes
+    route_places: list[int]
+    arrived: bool
+
+
+class Simulation:
+    def __init__(self, armature: Any, figure: Figure, rig: Json, inputs: Inputs, first: Sample, seconds: float) -> None:
+        own = armature.sinew
+        self.figure, self.inputs, self._first, self._seconds = figure, inputs, first, seconds
+        self._name, self._carrier = armature.name_full, own.carrier.name_full if own.carrier else ""
+        self._faces_target = own.face_target
+        self.rig = core.compile_rig(rig, figure.skeleton)
+        self.character = core.Character(self.rig)
+        self._settings = [self.rig.find(native.SETTING, item.key) for item in inputs.keyed]
+        targets, parameters = self.rig.names(native.TARGET), self.rig.names(native.PARAMETER)
+        self._targets = {
+            targets.index(t.name): t.object.name_full for t in own.targets if t.object and t.name in targets
+        }
+        self._parameters = [parameters.index(name) if name in parameters else -1 for name in inputs.parameters]
+        placed = [(owner, first.matrices[owner.name_full]) for owner in ground.objects_of(armature)]
+        still = [pair for pair in placed if pair[0].name_full not in inputs.moving]
+        self._ground = ground.Ground(still, [pair for pair in placed if pair not in still], own.two_sided)
+        self._walkers = self._find_walkers(armature, targets)
+        self._moments: list[_Moment] = []
+        self._at = -1  # the frame that the character holds
+        self._incoming: tuple[Array | None, Array] = None, figure.skeleton.rest
+        self._start = self._begin()
+
+    def _find_walkers(self, armature: Any, targets: list[str]) -> list[_Walker]:
+        walkers = []
+        for number, (walker, owner) in enumerate(
+            zip(of_type(armature, "walker"), tape.followed(armature), strict=True)
+        ):
+            key, target = f"{walker.set}.{walker.name}", document.walker_target(number)
+            owner = owner if target in targets else None
+            walkers.append(
+                _Walker(
+                    self.rig.find(native.PROCESSOR, key),
+                    targets.index(target) if owner else -1,
+                    self.rig.find(native.SETTING, f"{key}.direct_control"),
+                    owner.name_full if owner else "",
+                    _Route(owner, self._first.matrices[owner.name_full]) if owner and owner.type == "CURVE" else None,
+                )
+            )
+        return walkers
+
+    @property
+    def _routes(self) -> list[_Route]:
+        return [walker.route for walker in self._walkers if walker.route]
+
+    def _host_root(self, sample: Sample) -> Matrix:
+        matrix = sample.matrices[self._name]
+        if self._carrier:
+            first = self._first.matrices
+            matrix = sample.matrices[self._carrier] @ first[self._carrier].inverted_safe() @ first[self._name]
+        return space.TO_CORE @ matrix @ self.figure.to_model.inverted()
+
+    def _begin(self) -> _Moment:
+        self._apply_settings(self._first, None)
+        home = space.placement_of(self._host_root(self._first))
+        self.character.do("character_teleport", home)
+        for walker in self._walkers:
+            if walker.route:
+                walker.route.start(self.character, walker.id, self._ground.interface)
+                # Walkers share the root, so with several none may take it to its curve. They walk there.
+                if len(self._walkers) > 1:
+                    self.character.do("character_teleport", home)
+                    walker.route.route.next = 0
+        return self._moment(self._first, False)
+
+    def _moment(self, sample: Sample, arrived: bool) -> _Moment:
+        return _Moment(sample, self.character.save(), [route.route.next for route in self._routes], arrived)
+
+    def _apply_settings(self, sample: Sample, before: Sample | None) -> None:
+        for number, (item, values) in enumerate(zip(self.inputs.keyed, sample.values, strict=True)):
+            if before and before.values[number] == values:
+                continue
+            if before and item.path.startswith("sinew.sets") and item.field.name == "active":
+                owner = self.rig.find(native.SET, item.key.rpartition(".")[0])
+                self.character.do("set_switch", owner, native.ENABLE if values[0] else native.DISABLE)
+            else:
+                self.character.set(self._settings[number], values)
+        for parameter, value in zip(self._parameters, sample.parameters, strict=True):
+            if parameter >= 0:
+                self.character.do("character_set_parameter", parameter, value)
+
+    def _aim(self, target: int, matrix: Matrix, turned: bool) -> None:
+        placement = space.placement_of(matrix)
+        self.character.do("character_set_target", target, placement.position, placement.rotation if turned else None)
+
+    def _steer(self, sample: Sample) -> bool:
+        """True when every walker on a curve stands at its end."""
+        steered = [w for w in self._walkers if w.followed and self.character.get(w.direct_control)[0] == 0]
+        if not steered or len(self._walkers) > 1:
+            self.character.do("character_set_root", space.placement_of(self._host_root(sample)))
+        for target, name in self._targets.items():
+            self._aim(target, space.TO_CORE @ sample.matrices[name], True)
+        arrivals = []
+        for walker in self._walkers:
+            if walker.route:
+                arrivals.append(walker.route.follow(self.character, walker.id))
+            elif walker.followed:
+                self._aim(walker.target, space.motion_to_core(sample.matrices[walker.followed]), self._faces_target)
+        return bool(arrivals) and all(arrivals)
+
+    def _update(self, sample: Sample, seconds: float) -> None:
+        character, interface = self.character, self._ground.interface
+        if not self.figure.object_joints:
+            character.update(seconds, interface)
+            return
+        # Colliders on objects are joints in model space, which a walker may be about to move.
+        character.update(seconds, interface, native.STAGE_BODY)
+        to_model = space.matrix_of_placement(character.root()).inverted() @ space.TO_CORE
+        for name, joint in self.figure.object_joints.items():
+            character.pose[joint] = space.transform_of(to_model @ sample.matrices[name])
+        character.update(seconds, interface, native.STAGES_AFTER_BODY)
+
+    def _step(self, armature: Any, sample: Sample, index: int) -> None:
+        before = self._moments[index - 1] if index else self._start
+        if self._at != index - 1:
+            self.character.restore(before.snapshot)
+            for route, place in zip(self._routes, before.route_places, strict=True):
+                route.route.next = place
+        self._at = -2
+        self._apply_settings(sample, before.sample)
+        self._ground.move(sample.matrices)
+        arrived = self._steer(sample)
+        if self._incoming[0] is not sample.pose:
+            self._incoming = sample.pose, self.figure.local_pose(armature, sample.pose)
+        self.character.pose[:] = self._incoming[1]
+        self._update(sample, self._seconds if index else 0)
+        self._at = index
+        if index == len(self._moments):
+            self._moments.append(self._moment(sample, arrived))
+
+    def run(self, armature: Any, samples: list[Sample], index: int) -> None:
+        """Brings the character to a frame of the tape."""
+        while self._moments and (
+            len(self._moments) > len(samples) or self._moments[-1].sample is not samples[len(self._moments) - 1]
+        ):
+            self._moments.pop()
+            self._at = -2
+        for next_index in range(len(self._moments), index):
+            self._step(armature, samples[next_index], next_index)
+        if self._at != index:
+            self._step(armature, samples[index], index)
+
+    def holds(self, samples: list[Sample], index: int) -> bool:
+        return self._at == index and self._moments[index].sample is samples[index]
+
+    def bases(self, armature: Any) -> dict[int, Matrix]:
+        to_world = space.TO_BLENDER @ space.matrix_of_placement(self.character.root())
+        to_armature = self._moments[self._at].sample.matrices[self._name].inverted_safe() @ to_world
+        return self.figure.bases(armature, self._incoming[1], self.character, to_armature)
+
+    @property
+    def arrived(self) -> bool:
+        return self._moments[self._at].arrived
+
+    @property
+    def has_end(self) -> bool:
+        return bool(self._routes) and not any(route.loops for route in self._routes)
+
+    @property
+    def blocked(self) -> bool:
+        return any(self.character.body(walker.id).blocked for walker in self._walkers)

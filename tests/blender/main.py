@@ -1,0 +1,21 @@
+"""Run by Blender: installs the zip as a user would, and then runs the tests that are named, or all."""
+
+import os
+import sys
+import unittest
+from pathlib import Path
+
+import bpy
+import numpy
+
+numpy.bool = bool  # Blender 3.4's glTF importer still uses it
+sys.dont_write_bytecode = True
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE))
+
+bpy.ops.preferences.addon_install(filepath=str(Path(os.environ["SINEW_BUILD"]) / "sinew-blender.zip"))
+bpy.ops.preferences.addon_enable(module="sinew")
+names = sys.argv[sys.argv.index("--") + 1 :] or sorted(path.stem for path in HERE.glob("test_*.py"))
+result = unittest.TextTestRunner(verbosity=2).run(unittest.defaultTestLoader.loadTestsFromNames(names))
+if not result.wasSuccessful():
+    raise RuntimeError("the tests failed")
