@@ -85,6 +85,21 @@ SINEW_API bool sinew_character_save(const SinewCharacter *character, void *snaps
 SINEW_API bool sinew_character_restore(SinewCharacter *character, const void *snapshot, size_t size,
                                        SinewError *error);
 
+typedef enum SinewSkinLayout {
+    SINEW_COLUMNS_4X4, /* 16 floats, as glTF and OpenGL have them */
+    SINEW_ROWS_3X4     /* 12 floats: three rows, each ending in its translation */
+} SinewSkinLayout;
+
+/* The matrices that a mesh is skinned with: a joint's in model space, times its inverse bind matrix. The host
+ * owns it and its arrays. Give characters that share a mesh the same one. */
+typedef struct SinewSkin {
+    size_t size;
+    int joint_count;
+    const int *joints; /* of the skeleton, for each matrix; NULL takes them in order */
+    const SinewMatrix *inverse_binds;
+    SinewSkinLayout layout;
+} SinewSkin;
+
 /* The work for one character. */
 typedef struct SinewJob {
     size_t size;
@@ -95,6 +110,15 @@ typedef struct SinewJob {
     const SinewTransform *input; /* may be `pose` itself; with no clip either, the rest pose comes in */
     SinewTransform *pose;        /* optional output */
     SinewMatrix *matrices;       /* optional output, in model space */
+    /* Optional: the incoming pose is blended towards this clip, by a weight from 0 to 1. */
+    const SinewClip *blend_clip;
+    float blend_time, blend_weight;
+    /* Optional output. It is only written, so it may be mapped GPU memory; it needs no alignment. */
+    const SinewSkin *skin;
+    void *skin_matrices;
+    /* A lower rate for a far character: above 1, it runs only when `interval` divides the frame's number plus
+     * `phase`. In between its outputs are left alone, and its delta_time is saved up. */
+    uint32_t interval, phase;
 } SinewJob;
 
 typedef enum SinewStage { SINEW_STAGE_BODY = 1, SINEW_STAGE_IK = 2, SINEW_STAGE_SECONDARY = 4 } SinewStage;
@@ -108,14 +132,15 @@ typedef struct SinewFrame {
     /* SinewStage bits; 0 means all. Run each stage once a frame, in order and with the same delta_time, and
      * give each the pose that the last one wrote. */
     unsigned stages;
-    int lane_width; /* the most lanes to use: 1, 4, 8 or 16, or 0 for all. It changes the speed alone. */
+    int lane_width;  /* the most lanes to use: 1, 4, 8 or 16, or 0 for all. It changes the speed alone. */
+    uint32_t number; /* counts frames, for jobs with an interval */
 } SinewFrame;
 
 /* The scratch that a call needs, however many jobs it has. For several rigs, take the largest. */
 SINEW_API size_t sinew_rig_scratch_size(const SinewRig *rig);
 
-/* Allocates nothing. Neighbouring jobs that share a rig run together, so sort a crowd by rig. A character
- * may appear once. A bad job is left out and reported, and the others still run. */
+/* Allocates nothing. Jobs that share a rig run together: up to 16 rigs may come in any order, and beyond that
+ * sort by rig. A character may appear once. A bad job is left out and reported, and the others still run. */
 SINEW_API bool sinew_update(const SinewFrame *frame, const SinewJob *jobs, int count, SinewError *error);
 
 typedef enum SinewLineKind {

@@ -17,6 +17,15 @@
 #define SN_INLINE static inline
 #endif
 
+/* Starts to bring memory into the cache. Any address will do. */
+SN_INLINE void sn_prefetch(const void *address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+#else
+    (void)address;
+#endif
+}
+
 /* The operations that geometry.inl is written in. lane.h has the same for a lane of floats. */
 
 SN_INLINE float f_splat(float a) {

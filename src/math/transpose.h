@@ -3,9 +3,7 @@
 #ifndef SN_MATH_TRANSPOSE_H
 #define SN_MATH_TRANSPOSE_H
 
-#include "math/lane.h"
-
-#include <stddef.h>
+#include "math/quad.h"
 
 /* The float `offset` bytes into each record. */
 SN_INLINE Wide wf_gather(void *const *records, size_t offset) {
@@ -29,6 +27,10 @@ SN_INLINE void wf_scatter(void *const *records, size_t offset, Wide a) {
 
 #if SN_WIDTH == 1
 
+SN_INLINE void wf_transpose_quads(const Wide in[4], Wide out[4]) {
+    memcpy(out, in, 4 * sizeof(float));
+}
+
 SN_INLINE void wf_gather4(void *const *records, size_t offset, Wide out[4]) {
     memcpy(out, (const char *)records[0] + offset, 4 * sizeof(float));
 }
@@ -38,8 +40,6 @@ SN_INLINE void wf_scatter4(void *const *records, size_t offset, const Wide in[4]
 }
 
 #else
-
-typedef float Quad __attribute__((vector_size(16)));
 
 /* The same shuffle in every group of four lanes. Indices 0 to 3 are of `a`, and 4 to 7 of `b`. */
 #define SN_PICK(index, group) (((index)&3) + ((index) / 4) * SN_WIDTH + (group))
@@ -65,16 +65,6 @@ SN_INLINE void wf_transpose_quads(const Wide in[4], Wide out[4]) {
     out[1] = SN_SHUFFLE(low01, low23, 2, 3, 6, 7);
     out[2] = SN_SHUFFLE(high01, high23, 0, 1, 4, 5);
     out[3] = SN_SHUFFLE(high01, high23, 2, 3, 6, 7);
-}
-
-SN_INLINE Quad quad_load(const void *record, size_t offset) {
-    Quad quad;
-    memcpy(&quad, (const char *)record + offset, sizeof quad);
-    return quad;
-}
-
-SN_INLINE void quad_store(void *record, size_t offset, Quad quad) {
-    memcpy((char *)record + offset, &quad, sizeof quad);
 }
 
 /* Four floats from every fourth record, side by side. */
@@ -117,6 +107,22 @@ SN_INLINE void wf_scatter4(void *const *records, size_t offset, const Wide in[4]
 }
 
 #endif
+
+/* SN_WIDTH records of four floats that lie side by side. They take the lanes in an order of their own, which
+ * wf_pack4 undoes. */
+SN_INLINE void wf_unpack4(const void *records, Wide out[4]) {
+    Wide rows[4];
+    for (size_t i = 0; i < 4; i++)
+        memcpy(&rows[i], (const char *)records + i * sizeof(Wide), sizeof(Wide));
+    wf_transpose_quads(rows, out);
+}
+
+SN_INLINE void wf_pack4(void *records, const Wide in[4]) {
+    Wide rows[4];
+    wf_transpose_quads(in, rows);
+    for (size_t i = 0; i < 4; i++)
+        memcpy((char *)records + i * sizeof(Wide), &rows[i], sizeof(Wide));
+}
 
 /* `count` floats in a row, into a struct of as many Wide members. Reads nothing beyond them. */
 SN_INLINE void wf_gather_all(void *const *records, size_t offset, int count, Wide *out) {

@@ -232,6 +232,53 @@ static void add_channel(ClipTrack *track, const SinewChannel *channel) {
     }
 }
 
+static bool list_packed_offsets(Arena *arena, ClipTrack *track) {
+    track->packed_offsets = SN_NEW(arena, uint32_t, track->padded);
+    for (int i = 0; i < track->padded && track->packed_offsets; i++)
+        track->packed_offsets[i] = (uint32_t)(track->offsets[i] / sizeof(Transform) * sizeof(Quat));
+    return track->packed_offsets != NULL;
+}
+
+static bool has_track(const Builder *builder, int joint, SinewChannelPath path) {
+    int owner = builder->owners[3 * joint + (int)path];
+    return owner > 0 && builder->track_of[owner - 1] >= 0;
+}
+
+static bool is_moving(const Builder *builder, int joint) {
+    return has_track(builder, joint, SINEW_TRANSLATION) || has_track(builder, joint, SINEW_SCALE);
+}
+
+/* Bit for bit, so that a zero keeps its sign. */
+static bool same_vector(Vec3 a, Vec3 b) {
+    uint32_t bits[2][3];
+    memcpy(bits[0], &a, sizeof a);
+    memcpy(bits[1], &b, sizeof b);
+    return memcmp(bits[0], bits[1], sizeof a) == 0;
+}
+
+static bool list_joints(const Builder *builder) {
+    SinewClip *clip = builder->clip;
+    int count = clip->skeleton->joint_count;
+    clip->displaced = SN_NEW(&clip->arena, int, count);
+    clip->still = SN_NEW(&clip->arena, int, count);
+    if (!clip->displaced || !clip->still)
+        return false;
+    for (int joint = 0; joint < count; joint++) {
+        if (is_moving(builder, joint))
+            clip->displaced[clip->moving_count++] = joint;
+        if (!has_track(builder, joint, SINEW_ROTATION))
+            clip->still[clip->still_count++] = joint;
+    }
+    clip->displaced_count = clip->moving_count;
+    for (int joint = 0; joint < count; joint++) {
+        const Transform *base = &clip->base[joint], *rest = &clip->skeleton->rest[joint];
+        if (!is_moving(builder, joint) &&
+            !(same_vector(base->translation, rest->translation) && same_vector(base->scale, rest->scale)))
+            clip->displaced[clip->displaced_count++] = joint;
+    }
+    return true;
+}
+
 static bool build(Builder *builder) {
     const SinewClipDef *def = builder->def;
     SinewClip *clip = builder->clip;
@@ -256,9 +303,12 @@ static bool build(Builder *builder) {
         if (builder->track_of[index] >= 0)
             add_channel(&clip->tracks[builder->track_of[index]], &def->channels[index]);
     }
-    for (int track = 0; track < clip->track_count; track++)
-        pad_lanes(&clip->tracks[track]);
-    return true;
+    for (ClipTrack *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+        pad_lanes(track);
+        if (track->rotations && !list_packed_offsets(&clip->arena, track))
+            return false;
+    }
+    return list_joints(builder);
 }
 
 static SinewClip *create(const SinewClipDef *def, SinewError *error) {

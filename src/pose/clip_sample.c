@@ -36,24 +36,25 @@ static int locate(const ClipTrack *track, float time, float *t) {
     return key;
 }
 
-static void sample_step(const ClipTrack *track, const float *row, char *pose) {
+static void sample_step(const ClipTrack *track, const float *row, TrackOutput output) {
     for (int i = 0; i < track->count; i++) {
         if (track->rotations)
-            memcpy(pose + track->offsets[i], row + 4 * (size_t)i, sizeof(Quat));
+            memcpy(output.start + output.offsets[i], row + 4 * (size_t)i, sizeof(Quat));
         else
-            memcpy(pose + track->offsets[i], row + 3 * (size_t)i, sizeof(Vec3));
+            memcpy(output.start + output.offsets[i], row + 3 * (size_t)i, sizeof(Vec3));
     }
 }
 
-static void sample_linear(const ClipTrack *track, const float *from, const float *to, float t, char *pose) {
+static void sample_linear(const ClipTrack *track, const float *from, const float *to, float t,
+                          TrackOutput output) {
     for (int i = 0, count = track->count; i < count; i++, from += 3, to += 3) {
         Vec3 value = v3_lerp(v3(from[0], from[1], from[2]), v3(to[0], to[1], to[2]), t);
-        memcpy(pose + track->offsets[i], &value, sizeof value);
+        memcpy(output.start + output.offsets[i], &value, sizeof value);
     }
 }
 
 static void sample_cubic(const ClipTrack *track, const float *from, const float *to, float t, float span,
-                         char *pose) {
+                         TrackOutput output) {
     size_t size = track->rotations ? 4 : 3;
     float to_weight = t * t * (3 - 2 * t), from_weight = 1 - to_weight;
     float out_weight = span * t * (1 - t) * (1 - t), in_weight = span * t * t * (t - 1);
@@ -64,14 +65,14 @@ static void sample_cubic(const ClipTrack *track, const float *from, const float 
                        (from[2 * size + c] * out_weight + to[c] * in_weight);
         if (track->rotations) {
             Quat rotation = q_unit((Quat){value[0], value[1], value[2], value[3]});
-            memcpy(pose + track->offsets[i], &rotation, sizeof rotation);
+            memcpy(output.start + output.offsets[i], &rotation, sizeof rotation);
         } else {
-            memcpy(pose + track->offsets[i], value, sizeof(Vec3));
+            memcpy(output.start + output.offsets[i], value, sizeof(Vec3));
         }
     }
 }
 
-void sn_clip_sample_tracks(const SinewClip *clip, float time, Transform *pose, int widest) {
+void sn_clip_sample_tracks(const SinewClip *clip, float time, ClipOutput output, int widest) {
     int key = 0, next = 0;
     float t = 0;
     for (const ClipTrack *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
@@ -81,21 +82,23 @@ void sn_clip_sample_tracks(const SinewClip *clip, float time, Transform *pose, i
         }
         const float *from = track->rows + (size_t)key * track->row_size;
         const float *to = track->rows + (size_t)next * track->row_size;
+        TrackOutput places = track->rotations && output.rotations
+                                 ? (TrackOutput){(char *)output.rotations, track->packed_offsets}
+                                 : (TrackOutput){(char *)output.pose, track->offsets};
         if (track->terms)
-            slerps[sn_width_index(i_min(i_min(track->width, widest), SN_WIDEST))](track, key, t,
-                                                                                  (char *)pose);
+            slerps[sn_width_index(i_min(i_min(track->width, widest), SN_WIDEST))](track, key, t, places);
         else if (track->interpolation == SINEW_LINEAR)
-            sample_linear(track, from, to, t, (char *)pose);
+            sample_linear(track, from, to, t, places);
         else if (track->interpolation == SINEW_STEP)
-            sample_step(track, from, (char *)pose);
+            sample_step(track, from, places);
         else
-            sample_cubic(track, from, to, t, track->times[next] - track->times[key], (char *)pose);
+            sample_cubic(track, from, to, t, track->times[next] - track->times[key], places);
     }
 }
 
 void sn_clip_sample(const SinewClip *clip, float time, Transform *pose, int widest) {
     memcpy(pose, clip->base, (size_t)clip->skeleton->joint_count * sizeof *pose);
-    sn_clip_sample_tracks(clip, time, pose, widest);
+    sn_clip_sample_tracks(clip, time, (ClipOutput){pose}, widest);
 }
 
 void sinew_clip_sample(const SinewClip *clip, float time, SinewTransform *pose) {

@@ -20,13 +20,12 @@ SN_INLINE void fill_series(float *series, int terms, float t) {
         series[i + 1] = series[i] * ((t * t - factors[i][1]) * factors[i][0]);
 }
 
-SN_INLINE void slerp(const ClipTrack *track, int key, float t, char *pose, int terms) {
+SN_INLINE void slerp(const ClipTrack *track, int key, float t, TrackOutput output, int terms) {
     float from_series[SN_MAX_SLERP_TERMS + 1], to_series[SN_MAX_SLERP_TERMS + 1];
     fill_series(from_series, terms, 1 - t);
     fill_series(to_series, terms, t);
     const float *from_row = track->rows + (size_t)key * track->row_size;
     const float *to_row = key + 1 < track->key_count ? from_row + track->row_size : from_row;
-    const uint32_t *offsets = track->offsets;
     size_t padded = (size_t)track->padded, count = (size_t)track->count;
     for (size_t first = 0; first < count; first += SN_WIDTH) {
         WQuat from = load_rotations(from_row + first, padded), to = load_rotations(to_row + first, padded);
@@ -40,15 +39,15 @@ SN_INLINE void slerp(const ClipTrack *track, int key, float t, char *pose, int t
         void *records[SN_WIDTH];
 #pragma GCC unroll 16
         for (size_t lane = 0; lane < SN_WIDTH; lane++)
-            records[lane] = pose + offsets[first + lane];
+            records[lane] = output.start + output.offsets[first + lane];
         wf_scatter4(records, 0, (Wide[]){q.x, q.y, q.z, q.w});
     }
 }
 
-void WIDE(sn_clip_slerp)(const ClipTrack *track, int key, float t, char *pose) {
+void WIDE(sn_clip_slerp)(const ClipTrack *track, int key, float t, TrackOutput output) {
     /* The usual count is a constant here, so that its coefficients stay in registers. */
     if (track->terms[key] == 2)
-        slerp(track, key, t, pose, 2);
+        slerp(track, key, t, output, 2);
     else
-        slerp(track, key, t, pose, track->terms[key]);
+        slerp(track, key, t, output, track->terms[key]);
 }

@@ -68,4 +68,4 @@ static void step_spring(Step *step) {
 }
 
 DEFINE_PROCESSOR(spring, step_spring, .settings = &sn_spring_table, .stage = SINEW_STAGE_SECONDARY,
-                 .prepare = prepare, .carry = carry, .draw = sn_spring_draw);
+                 .whole_poses = true, .prepare = prepare, .carry = carry, .draw = sn_spring_draw);

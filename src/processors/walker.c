@@ -33,8 +33,7 @@ static void blend_with(Step *step, const WTransform *incoming) {
         local.rotation =
             wq_select(partial, wq_slerp(incoming[i].rotation, local.rotation, weight), local.rotation);
         local.scale = wv3_select(partial, wv3_lerp(incoming[i].scale, local.scale, weight), local.scale);
-        WIDE_SCATTER(step->poses, pose_offset(writes->items[i], 0), &local);
-        step_touch(step, writes->items[i]);
+        step_write_local(step, writes->items[i], &local);
     }
 }
 
@@ -51,4 +50,5 @@ static void step_walker(Step *step) {
 }
 
 DEFINE_PROCESSOR(walker, step_walker, .settings = &sn_walker_table, .stage = SINEW_STAGE_BODY,
-                 .prepare = sn_walker_prepare, .carry = sn_walker_carry, .draw = sn_walker_draw);
+                 .whole_poses = true, .prepare = sn_walker_prepare, .carry = sn_walker_carry,
+                 .draw = sn_walker_draw);

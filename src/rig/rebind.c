@@ -26,6 +26,8 @@ static void carry_inputs(SinewCharacter *to, const SinewCharacter *from) {
     to->filter = from->filter;
     to->weight = from->weight;
     to->has_aims = from->has_aims;
+    to->missed_time = from->missed_time;
+    to->late_time = from->late_time;
     memcpy(sn_character_at(to, rig->playheads_at), sn_character_at(from, from->rig->playheads_at),
            SINEW_MAX_LAYERS * sizeof(Playhead));
     for (int id = 0; id < rig->targets.count; id++) {

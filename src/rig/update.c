@@ -1,194 +1,176 @@
-/* The frame: groups jobs into lanes, and runs each rig's schedule on them. */
+/* The frame: checks the jobs, and sorts those that are due into groups that share a rig. */
 #include "math/float_mode.h"
 #include "pose/clip.h"
-#include "rig/weights.h"
+#include "pose/matrices.h"
+#include "rig/group.h"
 #include "runtime/query.h"
-#include "runtime/step.h"
 
-#define SCRATCH_ALIGNMENT 64
+#include <float.h>
+#include <string.h>
+
 #define ALL_STAGES (SINEW_STAGE_BODY | SINEW_STAGE_IK | SINEW_STAGE_SECONDARY)
+#define OPEN_GROUPS 16
+#define JOBS_AHEAD 12 /* whose characters are fetched while this one is checked */
 
-/* Offsets in the scratch, after the cache of model matrices. */
-typedef struct ScratchPlan {
-    size_t cached, path, poses, processor, size;
-} ScratchPlan;
-
-/* Neighbouring jobs that share a rig, at most a lane's worth. */
-typedef struct Group {
+/* The jobs of one rig that wait for their group to fill. */
+typedef struct Waiting {
     const SinewRig *rig;
-    int count;
-    SinewJob jobs[SN_MAX_WIDTH];
-    unsigned packed; /* the jobs that `step` holds, a bit for each */
-    Step step;
-} Group;
+    const SinewSkin *checked_skin;
+    int count, jobs[SN_MAX_WIDTH];
+} Waiting;
 
-static ScratchPlan plan_scratch(const SinewRig *rig) {
-    size_t joints = (size_t)rig->skeleton->joint_count, width = (size_t)sn_widest_width();
-    ScratchPlan plan;
-    plan.cached = (joints + 1) * width * sizeof(Matrix);
-    plan.path = sn_align(plan.cached + joints, SCRATCH_ALIGNMENT);
-    plan.poses = sn_align(plan.path + joints * sizeof(int), SCRATCH_ALIGNMENT);
-    plan.processor = sn_align(plan.poses + joints * width * sizeof(Transform), SCRATCH_ALIGNMENT);
-    plan.size = plan.processor + rig->processor_scratch + SCRATCH_ALIGNMENT;
-    return plan;
+typedef struct Update {
+    const SinewFrame *frame;
+    const SinewJob *jobs;
+    int open_count;
+    Waiting open[OPEN_GROUPS];
+} Update;
+
+static const SinewJob *given_job(const Update *update, int index) {
+    return (const SinewJob *)((const char *)update->jobs + (size_t)index * update->jobs->size);
 }
 
-size_t sinew_rig_scratch_size(const SinewRig *rig) {
-    return plan_scratch(rig).size;
+/* One of an earlier size is completed in `spare`. */
+static const SinewJob *whole_job(const Update *update, int index, SinewJob *spare) {
+    if (update->jobs->size == sizeof *spare)
+        return given_job(update, index);
+    *spare = (SinewJob){0};
+    return memcpy(spare, given_job(update, index), update->jobs->size);
 }
 
-static void take_incoming_pose(const SinewJob *job, const SinewSkeleton *skeleton, int widest) {
-    if (job->clip && !job->input)
-        sn_clip_sample(job->clip, job->clip_time, job->pose, widest);
-    else if (job->input != job->pose)
-        memmove(job->pose, job->input ? job->input : skeleton->rest,
-                (size_t)skeleton->joint_count * sizeof(Transform));
-}
-
-static void begin_group(Group *group, const SinewFrame *frame) {
-    const SinewSkeleton *skeleton = group->rig->skeleton;
-    ScratchPlan plan = plan_scratch(group->rig);
-    char *scratch = (char *)frame->scratch + (size_t)(-(uintptr_t)frame->scratch % SCRATCH_ALIGNMENT);
-    Step *step = &group->step;
-    step->skeleton = skeleton;
-    step->ground = frame->ground;
-    step->widest = frame->lane_width;
-    step->model = scratch;
-    step->cached = (bool *)(scratch + plan.cached);
-    step->path = (int *)(scratch + plan.path);
-    step->scratch = scratch + plan.processor;
-    group->packed = 0;
-    for (int i = 0; i < group->count; i++) {
-        SinewJob *job = &group->jobs[i];
-        if (!job->pose)
-            job->pose = (Transform *)(scratch + plan.poses) + (size_t)i * (size_t)skeleton->joint_count;
-        take_incoming_pose(job, skeleton, frame->lane_width);
-        if (frame->stages & SINEW_STAGE_BODY)
-            sn_advance_sets(job->character, job->delta_time);
+/* Leaves a blend only where it has two sides. */
+static void settle_blend(SinewJob *job) {
+    if (job->blend_clip && job->blend_weight == 1) {
+        job->input = NULL;
+        job->clip = job->blend_clip;
+        job->clip_time = job->blend_time;
     }
+    if (job->blend_weight == 0 || job->blend_weight == 1)
+        job->blend_clip = NULL;
 }
 
-/* Puts the chosen jobs side by side in the step's lanes, and returns the width that holds them. */
-static int pack(Group *group, unsigned chosen) {
-    Step *step = &group->step;
-    if (chosen != group->packed) {
-        group->packed = chosen;
-        memset(step->cached, 0, (size_t)step->skeleton->joint_count);
-        step->count = 0;
-        for (int i = 0; i < group->count; i++) {
-            if (!(chosen >> i & 1))
-                continue;
-            step->characters[step->count] = group->jobs[i].character;
-            step->poses[step->count] = group->jobs[i].pose;
-            step->delta_times[step->count++] = group->jobs[i].delta_time;
-        }
-        for (int lane = step->count; lane < sn_width_for(step->count, step->widest); lane++) {
-            step->characters[lane] = step->characters[0];
-            step->poses[lane] = step->poses[0];
-            step->delta_times[lane] = step->delta_times[0];
-        }
+static void run_waiting(const Update *update, Waiting *waiting) {
+    Group group;
+    group.rig = waiting->rig;
+    group.count = waiting->count;
+    for (int i = 0; i < group.count; i++) {
+        SinewJob spare, *job = &group.jobs[i];
+        *job = *whole_job(update, waiting->jobs[i], &spare);
+        job->delta_time = f_min(job->delta_time + job->character->late_time, FLT_MAX);
+        settle_blend(job);
     }
-    return sn_width_for(step->count, step->widest);
+    if (group.count > 0)
+        sn_run_group(&group, update->frame);
+    waiting->count = 0;
 }
 
-static void run_processor(Group *group, const Processor *processor) {
-    Step *step = &group->step;
-    unsigned chosen = 0;
-    for (int i = 0, lane = 0; i < group->count; i++) {
-        SinewOutcome *outcome = &sn_processor_state(group->jobs[i].character, processor)->outcome;
-        float weight = sn_processor_weight(group->jobs[i].character, processor);
-        if (weight > 0) {
-            chosen |= 1u << i;
-            step->fresh[lane] = outcome->weight == 0;
-            step->weights[lane++] = weight;
-        }
-        *outcome = (SinewOutcome){weight, 0};
+/* NULL when the scratch is too small for the rig. With no place left, the fullest group runs as it is. */
+static Waiting *waiting_for(Update *update, const SinewRig *rig, SinewError *error) {
+    Waiting *open = update->open, *place = open;
+    for (int i = 0; i < update->open_count; i++) {
+        if (open[i].rig == rig)
+            return &open[i];
+        if (place->count > 0 && (open[i].count == 0 || open[i].count > place->count))
+            place = &open[i];
     }
-    if (!chosen)
-        return;
-    int width = pack(group, chosen);
-    for (int lane = 0; lane < width; lane++) {
-        step->settings[lane] = sn_character_at(step->characters[lane], processor->settings_at);
-        step->states[lane] = sn_character_at(step->characters[lane], processor->state_at);
-        if (lane >= step->count) {
-            step->weights[lane] = step->weights[0];
-            step->fresh[lane] = step->fresh[0];
-        }
+    const SinewFrame *frame = update->frame;
+    if (!frame->scratch || frame->scratch_size < sinew_rig_scratch_size(rig)) {
+        sn_fail(error, SINEW_ERROR_MEMORY,
+                "the scratch has %zu bytes, and sinew_rig_scratch_size asks for %zu",
+                frame->scratch ? frame->scratch_size : 0, sinew_rig_scratch_size(rig));
+        return NULL;
     }
-    step->processor = processor;
-    step->setup = processor->setup;
-    processor->type->steps[sn_width_index(width)](step);
+    if (update->open_count < OPEN_GROUPS)
+        place = &open[update->open_count++];
+    else
+        run_waiting(update, place);
+    place->rig = rig;
+    place->checked_skin = NULL;
+    place->count = 0;
+    return place;
 }
 
-static void write_matrices(Group *group) {
-    static MatrixWriter *const writers[] = {SN_EACH_WIDTH(sn_step_write_matrices)};
-    void *matrices[SN_MAX_WIDTH];
-    unsigned chosen = 0;
-    int count = 0;
-    for (int i = 0; i < group->count; i++) {
-        if (group->jobs[i].matrices) {
-            chosen |= 1u << i;
-            matrices[count++] = group->jobs[i].matrices;
-        }
+static bool check_skin(const SinewSkin *given, const SinewSkeleton *skeleton, SinewError *error) {
+    SinewSkin skin;
+    if (!sn_read_sized(&skin, sizeof skin, given, SN_SIZE_THROUGH(SinewSkin, layout), "SinewSkin", error))
+        return false;
+    if (skin.joint_count < 0 || (skin.joint_count > 0 && !skin.inverse_binds))
+        return sn_fail(error, SINEW_ERROR_INPUT, "its skin needs a joint_count, and as many inverse_binds");
+    if ((unsigned)skin.layout > SINEW_ROWS_3X4)
+        return sn_fail(error, SINEW_ERROR_INPUT, "its skin's layout is not one that exists");
+    for (int i = 0; i < skin.joint_count; i++) {
+        int joint = sn_skin_joint(&skin, i);
+        if (joint < 0 || joint >= skeleton->joint_count)
+            return sn_fail(error, SINEW_ERROR_INPUT,
+                           "matrix %d of its skin is for joint %d, and the skeleton's are 0 to %d", i, joint,
+                           skeleton->joint_count - 1);
     }
-    if (!chosen)
-        return;
-    int width = pack(group, chosen);
-    while (count < width)
-        matrices[count++] = matrices[0];
-    writers[sn_width_index(width)](&group->step, matrices);
+    return true;
 }
 
-static void run_group(Group *group, const SinewFrame *frame) {
-    if (group->count == 0)
-        return;
-    const SinewRig *rig = group->rig;
-    begin_group(group, frame);
-    for (int place = 0; place < rig->processor_count; place++) {
-        const Processor *processor = &rig->processors[rig->schedule[place]];
-        if (frame->stages & processor->type->stage)
-            run_processor(group, processor);
-    }
-    write_matrices(group);
-    group->count = 0;
-}
-
-static bool check_job(const SinewJob *job, const SinewFrame *frame, const SinewRig *checked,
-                      SinewError *error) {
-    if (!job->character)
-        return sn_fail(error, SINEW_ERROR_INPUT, "it has no character");
-    const SinewRig *rig = job->character->rig;
+static bool check_job(const SinewJob *job, Waiting *waiting, SinewError *error) {
+    const SinewSkeleton *skeleton = waiting->rig->skeleton;
     if (!(job->delta_time >= 0) || !isfinite(job->delta_time))
         return sn_fail(error, SINEW_ERROR_INPUT, "delta_time must be finite and not negative");
-    if (job->clip && (job->clip->skeleton != rig->skeleton || !isfinite(job->clip_time)))
+    if (job->clip && (job->clip->skeleton != skeleton || !isfinite(job->clip_time)))
         return sn_fail(error, SINEW_ERROR_INPUT,
                        "its clip is for another skeleton, or clip_time is not finite");
-    if (rig != checked && (!frame->scratch || frame->scratch_size < sinew_rig_scratch_size(rig)))
-        return sn_fail(error, SINEW_ERROR_MEMORY,
-                       "the scratch has %zu bytes, and sinew_rig_scratch_size asks for %zu",
-                       frame->scratch ? frame->scratch_size : 0, sinew_rig_scratch_size(rig));
+    if (job->blend_clip && (job->blend_clip->skeleton != skeleton || !isfinite(job->blend_time)))
+        return sn_fail(error, SINEW_ERROR_INPUT,
+                       "its blend_clip is for another skeleton, or blend_time is not finite");
+    if (job->blend_clip && !(job->blend_weight >= 0 && job->blend_weight <= 1))
+        return sn_fail(error, SINEW_ERROR_INPUT, "blend_weight must be from 0 to 1");
+    if (!job->skin != !job->skin_matrices)
+        return sn_fail(error, SINEW_ERROR_INPUT, "give it both skin and skin_matrices, or neither");
+    if (job->skin && job->skin != waiting->checked_skin) {
+        if (!check_skin(job->skin, skeleton, error))
+            return false;
+        waiting->checked_skin = job->skin;
+    }
+    return true;
+}
+
+/* The time of the frames that a character sits out is kept for its next one, and all of that one's stages. */
+static bool is_due(const SinewJob *job, const SinewFrame *frame) {
+    SinewCharacter *character = job->character;
+    bool due = job->interval < 2 || ((uint64_t)frame->number + job->phase) % job->interval == 0;
+    if (frame->stages & SINEW_STAGE_BODY) {
+        character->late_time = character->missed_time;
+        character->missed_time = due ? 0 : f_min(character->missed_time + job->delta_time, FLT_MAX);
+    }
+    return due;
+}
+
+static bool add_job(Update *update, int index, SinewError *error) {
+    SinewJob spare;
+    const SinewJob *job = whole_job(update, index, &spare);
+    if (!job->character)
+        return sn_fail(error, SINEW_ERROR_INPUT, "it has no character");
+    Waiting *waiting = waiting_for(update, job->character->rig, error);
+    if (!waiting || !check_job(job, waiting, error))
+        return false;
+    if (is_due(job, update->frame))
+        waiting->jobs[waiting->count++] = index;
+    if (waiting->count == update->frame->lane_width)
+        run_waiting(update, waiting);
     return true;
 }
 
 /* Leaves the first failure in `error`. */
 static bool run_jobs(const SinewFrame *frame, const SinewJob *jobs, int count, SinewError *error) {
-    Group group;
-    group.rig = NULL;
-    group.count = 0;
+    Update update;
+    update.frame = frame;
+    update.jobs = jobs;
+    update.open_count = 0;
     bool all_ran = true;
     for (int i = 0; i < count; i++) {
-        SinewJob job = {0};
-        memcpy(&job, (const char *)jobs + (size_t)i * jobs->size, jobs->size);
-        if (!check_job(&job, frame, group.rig, all_ran ? error : NULL)) {
+        if (count - i > JOBS_AHEAD)
+            sn_prefetch(given_job(&update, i + JOBS_AHEAD)->character);
+        if (!add_job(&update, i, all_ran ? error : NULL))
             all_ran = sn_error_prefix(all_ran ? error : NULL, "job %d", i);
-            continue;
-        }
-        if (job.character->rig != group.rig || group.count == frame->lane_width)
-            run_group(&group, frame);
-        group.rig = job.character->rig;
-        group.jobs[group.count++] = job;
     }
-    run_group(&group, frame);
+    for (int i = 0; i < update.open_count; i++)
+        run_waiting(&update, &update.open[i]);
     return all_ran;
 }
 

@@ -149,6 +149,7 @@ struct SinewCharacter {
     int first_event, event_count;
     float weight;
     int has_aims;
+    float missed_time, late_time; /* seconds of the frames sat out: so far, and before this one */
 };
 
 static inline void *sn_character_at(const SinewCharacter *character, size_t offset) {

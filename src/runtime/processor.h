@@ -42,10 +42,18 @@ typedef struct Step {
     int count;
     int widest; /* the most lanes allowed, for a step that packs lanes of its own */
     SinewCharacter *characters[SN_MAX_WIDTH];
-    void *poses[SN_MAX_WIDTH], *settings[SN_MAX_WIDTH], *states[SN_MAX_WIDTH];
+    void *poses[SN_MAX_WIDTH]; /* arrays of Transform; see `whole_poses` */
+    void *settings[SN_MAX_WIDTH], *states[SN_MAX_WIDTH];
     float weights[SN_MAX_WIDTH], delta_times[SN_MAX_WIDTH];
     bool fresh[SN_MAX_WIDTH]; /* its weight was zero last time, so its state must start afresh */
     void *scratch;            /* aligned to 64 bytes */
+    /* Behind step_local. A joint's translation and scale are those of `shared` until it is `varied`. */
+    void *rotations[SN_MAX_WIDTH];
+    size_t rotation_stride;
+    const Transform *shared;
+    bool *varied;             /* by rank */
+    Transform *partial_poses; /* of the whole group, one after another, if they hold only what is varied */
+    int partial_count;
     /* The cache behind step_model. */
     void *model;
     bool *cached; /* by rank */
@@ -59,6 +67,7 @@ typedef struct Drawing Drawing;
 typedef struct ProcessorType {
     const SettingTable *settings; /* its name is the type's */
     SinewStage stage;
+    bool whole_poses; /* its step goes to step->poses itself, and not only through step.h */
     bool (*prepare)(Preparation *preparation);
     /* Optional: moves what the state holds in world space, as the root jumps. */
     void (*carry)(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);

@@ -39,39 +39,88 @@ SN_INLINE size_t pose_offset(int joint, size_t member) {
     return (size_t)joint * sizeof(Transform) + member;
 }
 
-SN_INLINE WTransform step_local(const Step *step, int joint) {
-    WTransform local;
-    WIDE_GATHER(step->poses, pose_offset(joint, 0), &local);
-    return local;
+SN_INLINE bool step_is_varied(const Step *step, int joint) {
+    return step->varied[step->skeleton->rank[joint]];
 }
 
 SN_INLINE WQuat step_rotation(const Step *step, int joint) {
     WQuat rotation;
-    WIDE_GATHER(step->poses, pose_offset(joint, offsetof(Transform, rotation)), &rotation);
+    WIDE_GATHER(step->rotations, (size_t)joint * step->rotation_stride, &rotation);
     return rotation;
 }
 
 SN_INLINE WVec3 step_translation(const Step *step, int joint) {
+    if (!step_is_varied(step, joint))
+        return wv3_splat(step->shared[joint].translation);
     Wide four[4];
     wf_gather4(step->poses, pose_offset(joint, 0), four);
     return wv3(four[0], four[1], four[2]);
 }
 
-/* Code that writes to step->poses itself must say so. */
-SN_INLINE void step_touch(Step *step, int joint) {
+SN_INLINE WVec3 step_scale(const Step *step, int joint) {
+    if (!step_is_varied(step, joint))
+        return wv3_splat(step->shared[joint].scale);
+    Wide four[4];
+    wf_gather4(step->poses, pose_offset(joint, offsetof(Transform, rotation.w)), four);
+    return wv3(four[1], four[2], four[3]);
+}
+
+SN_INLINE WTransform step_local(const Step *step, int joint) {
+    return (WTransform){step_translation(step, joint), step_rotation(step, joint), step_scale(step, joint)};
+}
+
+/* Drops the model matrices of a joint and those below it. */
+SN_INLINE void step_forget(Step *step, int joint) {
     const SinewSkeleton *skeleton = step->skeleton;
     if (step->cached[skeleton->rank[joint]])
         memset(step->cached + skeleton->rank[joint], 0, (size_t)skeleton->subtree_size[joint]);
 }
 
+/* Code that writes to step->poses itself must say so, for the highest joints that it wrote. */
+SN_INLINE void step_touch(Step *step, int joint) {
+    memset(step->varied + step->skeleton->rank[joint], true, (size_t)step->skeleton->subtree_size[joint]);
+    step_forget(step, joint);
+}
+
+/* Gives each character a translation and a scale of its own for a joint. */
+static inline void step_vary(Step *step, int joint) {
+    if (step_is_varied(step, joint))
+        return;
+    step->varied[step->skeleton->rank[joint]] = true;
+    for (size_t i = 0; i < (size_t)step->partial_count; i++)
+        step->partial_poses[i * (size_t)step->skeleton->joint_count + (size_t)joint] = step->shared[joint];
+}
+
 SN_INLINE void step_write_rotation(Step *step, int joint, WQuat rotation) {
-    WIDE_SCATTER(step->poses, pose_offset(joint, offsetof(Transform, rotation)), &rotation);
-    step_touch(step, joint);
+    WIDE_SCATTER(step->rotations, (size_t)joint * step->rotation_stride, &rotation);
+    step_forget(step, joint);
 }
 
 SN_INLINE void step_write_translation(Step *step, int joint, WVec3 translation) {
+    step_vary(step, joint);
     WIDE_SCATTER(step->poses, pose_offset(joint, offsetof(Transform, translation)), &translation);
-    step_touch(step, joint);
+    step_forget(step, joint);
+}
+
+static inline void step_write_local(Step *step, int joint, const WTransform *local) {
+    step_vary(step, joint);
+    WIDE_SCATTER(step->poses, pose_offset(joint, 0), local);
+    step_write_rotation(step, joint, local->rotation);
+}
+
+/* Puts a joint back as it is at rest. */
+static inline void step_reset(Step *step, int joint) {
+    const Transform *rest = &step->skeleton->rest[joint];
+    if (step->shared != step->skeleton->rest || step_is_varied(step, joint)) {
+        step_vary(step, joint);
+        for (int lane = 0; lane < step->count; lane++)
+            ((Transform *)step->poses[lane])[joint] = *rest;
+    }
+    Quad rotation = quad_load(rest, offsetof(Transform, rotation));
+    size_t offset = (size_t)joint * step->rotation_stride;
+    for (int lane = 0; lane < SN_WIDTH; lane++)
+        quad_store(step->rotations[lane], offset, rotation);
+    step_forget(step, joint);
 }
 
 /* From the local rotation that is there towards `solved`. Weights of 0 and 1 give those ends bit for bit. */
@@ -120,9 +169,5 @@ SN_INLINE void step_report_turn_miss(const Step *step, Wide miss) {
         sn_processor_state(step->characters[lane], step->processor)->outcome.turn_miss =
             wf_lane(miss, lane) * SN_DEGREES;
 }
-
-/* Writes every joint's model matrix to each lane's array. */
-typedef void MatrixWriter(Step *step, void *const *matrices);
-MatrixWriter SN_EACH_WIDTH(sn_step_write_matrices);
 
 #endif

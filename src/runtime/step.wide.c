@@ -29,16 +29,6 @@ const WMatrix *WIDE(sn_step_model)(Step *step, int joint) {
     return cached_model(step, joint);
 }
 
-void WIDE(sn_step_write_matrices)(Step *step, void *const *matrices) {
-    const SinewSkeleton *skeleton = step->skeleton;
-    for (int rank = 0; rank < skeleton->joint_count; rank++) {
-        int joint = skeleton->order[rank];
-        if (!step->cached[rank])
-            compute_model(step, joint);
-        WIDE_SCATTER(matrices, (size_t)joint * sizeof(Matrix), cached_model(step, joint));
-    }
-}
-
 static WTarget named_target(const Step *step, int id) {
     struct {
         Vec3 offset;

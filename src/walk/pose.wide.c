@@ -52,8 +52,7 @@ static void place_joint(Step *step, int joint, WVec3 position, WQuat turn) {
     WTransform local = {wm_point(&to_parent, position),
                         wq_unit(wq_mul(wq_mul(wq_inverse(wm_rotation(parent)), turn), wq_splat(rest))),
                         wv3_splat(skeleton->rest[joint].scale)};
-    WIDE_SCATTER(step->poses, pose_offset(joint, 0), &local);
-    step_touch(step, joint);
+    step_write_local(step, joint, &local);
 }
 
 /* The turn in model space that takes the rest pose to a rotation from stance axes. */
@@ -99,12 +98,8 @@ static void drive_joints(const Poser *poser) {
 static void reset_legs(const Poser *poser) {
     Step *step = poser->step;
     const IntList *owned = &poser->walker->owned;
-    for (int lane = 0; lane < step->count; lane++) {
-        for (int i = 0; i < owned->count; i++)
-            ((Transform *)step->poses[lane])[owned->items[i]] = step->skeleton->rest[owned->items[i]];
-    }
     for (int i = 0; i < owned->count; i++)
-        step_touch(step, owned->items[i]);
+        step_reset(step, owned->items[i]);
 }
 
 static const Girdle *girdle_of(Poser *poser, const Leg *leg) {
