@@ -15,6 +15,8 @@ needs_test    := $(needs_all) libcmocka-dev:cmocka.h libembree-dev python3:pytho
                  nodejs:node npm:npm git:git $(needs_deb)
 needs_bench   := $(needs_all) libembree-dev liborocos-kdl-dev
 needs_blender := blender:blender python3-numpy python3-pil
+needs_web     := cmake:cmake ninja-build:ninja clang:clang lld:wasm-ld wasi-libc libclang-rt-dev-wasm32 \
+                 binaryen:wasm-opt nodejs:node npm:npm
 needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy:mypy
 
 need = @scripts/need $(1)
@@ -25,6 +27,7 @@ cores = $(shell getconf _NPROCESSORS_ONLN)
 
 .NOTPARALLEL:
 .PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
+.PHONY: web playground playground-site test-web
 
 all:
 	$(call need,$(needs_all))
@@ -55,6 +58,27 @@ $(BUILD)/sinew-bench:
 	$(call configure)
 	$(call compile,sinew-bench)
 
+web:
+	$(call need,$(needs_web))
+	@scripts/need-npm web
+	@cmake -S web/native -B build-web -G Ninja -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/WebToolchain.cmake" >/dev/null
+	@cmake --build build-web
+	@web/pack $(BUILD)/sinew-web.tgz
+
+playground: playground-site
+	cd web && npx vite preview --logLevel info
+
+playground-site: web
+	$(call need,$(needs_all))
+	$(call configure)
+	$(call compile,web-models)
+	@mkdir -p build-web/models && cd build-web/models && "$(abspath $(BUILD))/web-models"
+	@cd web && npx vite build
+
+test-web: test-programs playground-site
+	$(call need,chromium:chromium)
+	cd web && npm run --silent lint && SINEW_BUILD="$(abspath $(BUILD))" npm test --silent
+
 install: all
 	cmake --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
@@ -80,4 +104,4 @@ format:
 	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' '*.inl' '*.cpp' | xargs -0 clang-format -i
 
 clean:
-	rm -rf build build-*/ tests/node_modules bench/node_modules
+	rm -rf build build-*/ tests/node_modules bench/node_modules web/node_modules web/dist

@@ -11,7 +11,7 @@
 /* A squared length below this has no direction. */
 #define SN_TINY 1e-30f
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
 #define SN_INLINE static inline __attribute__((always_inline, unused))
 #else
 #define SN_INLINE static inline

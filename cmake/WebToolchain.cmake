@@ -1,0 +1,10 @@
+# WebAssembly with SIMD, from clang, lld and wasi-libc. Set WASI_SYSROOT where wasi-libc is not Debian's.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_C_COMPILER clang CACHE FILEPATH "")
+set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
+if(DEFINED ENV{WASI_SYSROOT})
+    set(CMAKE_SYSROOT $ENV{WASI_SYSROOT})
+endif()
+set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext")
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)

@@ -1,0 +1,35 @@
+# sinew.wasm, and the determinism scenario over the same objects. Configure with cmake/WebToolchain.cmake.
+cmake_minimum_required(VERSION 3.20)
+project(sinew-web LANGUAGES C)
+
+find_program(WASM_OPT wasm-opt REQUIRED)
+set(root ${PROJECT_SOURCE_DIR}/../..)
+add_subdirectory(${root} core EXCLUDE_FROM_ALL)
+set_target_properties(sinew_core sinew_core_w1 sinew_core_w4 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(sinew_core PRIVATE -Oz)
+target_compile_options(sinew_core_w1 PRIVATE -Oz)
+target_compile_options(sinew_core_w4 PRIVATE -Os)
+
+function(sinew_wasm name)
+    add_executable(${name} ${ARGN})
+    set_target_properties(${name} PROPERTIES SUFFIX .wasm C_STANDARD 17)
+    target_include_directories(${name} PRIVATE ${root}/src)
+    target_compile_options(${name} PRIVATE -Os -ffp-contract=off)
+    target_link_libraries(${name} PRIVATE sinew)
+    # With the stack first, an overflow traps and so cannot overwrite data.
+    target_link_options(${name} PRIVATE LINKER:--stack-first,-z,stack-size=1048576,--strip-debug)
+    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} -Oz --strip-debug --strip-producers
+        $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
+endfunction()
+
+sinew_wasm(print-hash ${root}/tests/determinism/print_hash.c ${root}/tests/determinism/scenario.c)
+sinew_wasm(module glue.c)
+set_target_properties(module PROPERTIES OUTPUT_NAME sinew)
+
+# It exports what the TypeScript declares, and the linker drops the rest.
+set(declarations ${PROJECT_SOURCE_DIR}/../src/exports.ts)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${declarations})
+file(READ ${declarations} declared)
+string(REGEX MATCHALL "\n  [a-z_]+\\(" exports "${declared}")
+list(TRANSFORM exports REPLACE "\n  ([a-z_]+)\\(" "LINKER:--export=\\1")
+target_link_options(module PRIVATE -nostartfiles LINKER:--no-entry ${exports})

@@ -1,0 +1,70 @@
+// Loads sinew.wasm, which all of a page's characters share.
+import type { Exports, Flag, Pointer } from "./exports.js";
+import { SinewError } from "./types.js";
+
+type Callback = (...values: number[]) => Flag;
+
+/** What C calls back, by name. The files that need a callback put it here. */
+export const callbacks: Partial<Record<"report" | "cast" | "nearest" | "place", Callback>> = {};
+
+export let wasm = new Proxy({} as Exports, {
+  get(): never {
+    throw new SinewError("Sinew is not loaded yet; await init() first");
+  },
+});
+
+const WASI_NOT_SUPPORTED = 58;
+const ERROR_BYTES = 512;
+const SLOT_BYTES = 256;
+/** Room for a SinewError, and for the small structs of one call. */
+export let ERROR: Pointer = 0,
+  FIRST: Pointer = 0,
+  SECOND: Pointer = 0;
+
+let loading: Promise<void> | undefined;
+
+async function download(url: URL): Promise<BufferSource> {
+  if (url.protocol === "file:") {
+    // In a variable, so that a bundler for browsers leaves it alone.
+    const files = "node:fs/promises";
+    const { readFile } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)) as {
+      readFile: (url: URL) => Promise<BufferSource>;
+    };
+    return readFile(url);
+  }
+  const response = await fetch(url);
+  if (!response.ok || response.headers.get("content-type")?.startsWith("text/html"))
+    throw new SinewError(`${url.href} is not being served; serve the package's sinew.wasm, and give init() its URL`);
+  return response.arrayBuffer();
+}
+
+async function load(source: URL | BufferSource): Promise<void> {
+  const bytes = source instanceof URL ? await download(source) : source;
+  const forward =
+    (name: keyof typeof callbacks) =>
+    (a: number, b: number, c: number, d: number): Flag =>
+      callbacks[name]?.(a, b, c, d) ?? 0;
+  const host = {
+    report: forward("report"),
+    cast: forward("cast"),
+    nearest: forward("nearest"),
+    place: forward("place"),
+  };
+  // libc's snprintf links these in, and never calls them.
+  const noFiles = (): number => WASI_NOT_SUPPORTED;
+  const wasi = { fd_close: noFiles, fd_seek: noFiles, fd_write: noFiles };
+  const { instance } = await WebAssembly.instantiate(bytes, { host, wasi_snapshot_preview1: wasi });
+  wasm = instance.exports as unknown as Exports;
+  ERROR = wasm.malloc(ERROR_BYTES + 2 * SLOT_BYTES);
+  FIRST = ERROR + ERROR_BYTES;
+  SECOND = FIRST + SLOT_BYTES;
+}
+
+/** Loads the WebAssembly module, once. It is found beside this file unless `source` gives it. */
+export function init(source: URL | BufferSource = new URL("./sinew.wasm", import.meta.url)): Promise<void> {
+  loading ??= load(source).catch((error: unknown) => {
+    loading = undefined;
+    throw error;
+  });
+  return loading;
+}

@@ -1,0 +1,294 @@
+import type { Object3D } from "three";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
+import {
+  Builder,
+  Character,
+  type Ground,
+  init,
+  Rig,
+  type RigSource,
+  type Rotation,
+  Route,
+  type SettingValue,
+  SinewError,
+  type Skeleton,
+  update,
+  type Vector,
+  Walker,
+} from "../index.js";
+import { createSkeleton, descendants, type Model, type ModelSource, openModel } from "./model.js";
+import { readPose, writePose } from "./pose.js";
+import { RootLink } from "./root.js";
+import { hasSecondaryMotion, takeOverVrm } from "./vrm.js";
+
+export interface ActorOptions {
+  /** When absent, it is what `sinew rig` would write. */
+  rig?: RigSource;
+  /** Stands for the rig in errors. */
+  rigName?: string;
+  /** When absent, a floor through the model's root. */
+  ground?: Ground;
+  /** In model space; worked out when absent. */
+  forward?: Vector;
+  /** In model space; +Y when absent. */
+  up?: Vector;
+}
+
+function withBuilder<Result>(work: (builder: Builder) => Result): Result {
+  const builder = new Builder();
+  try {
+    return work(builder);
+  } finally {
+    builder.dispose();
+  }
+}
+
+function compile(skeleton: Skeleton, vrmJson: string | undefined, source?: RigSource, name?: string): Rig {
+  return withBuilder((builder) => {
+    if (vrmJson && (source === undefined || !withBuilder((given) => hasSecondaryMotion(given.read(source, name)))))
+      builder.readVrm(skeleton, vrmJson);
+    return new Rig(source === undefined ? builder.propose(skeleton) : builder.read(source, name), skeleton);
+  });
+}
+
+/** The characters of the last `updateAll`, kept so that the next makes no array. */
+const batch: Character[] = [];
+
+/** A three.js model that Sinew moves. Update it after its mixer, and after three-vrm. */
+export class Actor {
+  ground: Ground | undefined;
+  readonly #model: Model;
+  readonly #link: RootLink;
+  /** The keys that `set` has changed since the rig was compiled. */
+  readonly #changed = new Set<string>();
+  #character: Character;
+  #walker: Walker | undefined;
+  #route: Route | undefined;
+  #handBack: (() => void) | undefined;
+  /** For `update`, which would otherwise make them in each frame. */
+  readonly #alone: readonly Actor[] = [this];
+  readonly #characters: Character[];
+
+  private constructor(model: Model, rig: Rig, ground: Ground | undefined) {
+    this.ground = ground;
+    this.#model = model;
+    this.#link = new RootLink(model.root);
+    this.#character = new Character(rig);
+    this.#characters = [this.#character];
+    this.#findWalker();
+    this.teleport();
+  }
+
+  /** Rigs a model in the pose that it has now, so call it before any mixer plays. */
+  static async create(source: ModelSource, options: ActorOptions = {}): Promise<Actor> {
+    const [model] = await Promise.all([openModel(source), init()]);
+    const skeleton = createSkeleton(model, options.forward ?? model.forward, options.up);
+    let rig: Rig | undefined;
+    try {
+      rig = compile(skeleton, model.vrmJson, options.rig, options.rigName);
+      const actor = new Actor(model, rig, options.ground);
+      actor.#handBack = takeOverVrm(source);
+      return actor;
+    } finally {
+      // The character keeps both alive.
+      rig?.dispose();
+      skeleton.dispose();
+    }
+  }
+
+  /** The model's root. Move it to lead the character yourself; a walker with a goal moves it for you. */
+  get object(): Object3D {
+    return this.#model.root;
+  }
+
+  /** The object of each joint, by id. */
+  get joints(): readonly Object3D[] {
+    return this.#model.joints;
+  }
+
+  /** For targets, parameters, sets and events. A change of rig replaces it. */
+  get character(): Character {
+    return this.#character;
+  }
+
+  get rig(): Rig {
+    return this.#character.rig;
+  }
+
+  get walker(): Walker | undefined {
+    return this.#walker;
+  }
+
+  /** Whether it is still following the points of `walkAlong`. */
+  get onRoute(): boolean {
+    return this.#route !== undefined;
+  }
+
+  /** By "#12", a tag such as "left_hand", or the name in the file. */
+  joint(name: string): Object3D {
+    return this.joints[this.rig.find("joint", name)];
+  }
+
+  #findWalker(): void {
+    this.#walker = this.rig.processors.some(({ type }) => type === "walker") ? new Walker(this.#character) : undefined;
+  }
+
+  #needWalker(): Walker {
+    if (this.#walker) return this.#walker;
+    throw new SinewError(
+      `the rig has no walker; if no legs were found, list them as {"type": "walker", "legs": [{"root": HIP, "tip": FOOT}]}`,
+    );
+  }
+
+  #dropRoute(): void {
+    this.#route?.dispose();
+    this.#route = undefined;
+  }
+
+  /** Heads for a point in the world, and there faces as `rotation` does. Null stops it. */
+  walkTo(point: Readonly<Vector> | null, rotation?: Readonly<Rotation>): void {
+    const { target } = this.#needWalker();
+    if (target === undefined) throw new SinewError("the walker follows a joint; give it a named target to steer it");
+    this.#dropRoute();
+    this.#character.setTarget(target, point, rotation);
+  }
+
+  /** Walks through points in the world. With `jump` it starts standing on the first, and each means the surface nearest to it. */
+  walkAlong(points: readonly Readonly<Vector>[], { jump = false } = {}): void {
+    const walker = this.#needWalker();
+    this.#dropRoute();
+    const route = (this.#route = new Route(points));
+    if (!jump) return;
+    try {
+      this.#link.push(this.#character, false);
+      walker.start(route, this.ground);
+      this.#link.pull(this.#character);
+    } catch (error) {
+      this.#dropRoute();
+      throw error;
+    }
+  }
+
+  /** Takes the character to where `object` is now, with no steps and no swing. */
+  teleport(): void {
+    this.#link.push(this.#character, true);
+  }
+
+  /** Changes any setting. A structural one compiles the rig anew, and the character goes on where it was. */
+  set(key: string, value: SettingValue): void {
+    if (!this.rig.setting(key).live) {
+      this.#editOne(key, value);
+      return;
+    }
+    this.#character.set(key, value);
+    this.#changed.add(key);
+  }
+
+  #editOne(key: string, value: SettingValue): void {
+    this.edit((builder) => builder.set(key, value));
+  }
+
+  /** The rig file with the changes that `set` has made. The command reads it. */
+  saveRig(): string {
+    return withBuilder((builder) => this.#fill(builder).write());
+  }
+
+  #fill(builder: Builder): Builder {
+    builder.read(this.rig.text);
+    for (const key of this.#changed)
+      builder.set(this.rig.name("setting", this.rig.find("setting", key)), this.#character.get(key) ?? null);
+    return builder;
+  }
+
+  /** Changes the rig, such as by loading a library. If that fails, nothing has changed. */
+  edit(change: (builder: Builder) => unknown): void {
+    const rig = withBuilder((builder) => {
+      change(this.#fill(builder));
+      return new Rig(builder, this.rig.skeleton);
+    });
+    this.#adopt(rig, true);
+  }
+
+  /** Starts afresh, where it stands, with another rig file. */
+  loadRig(source: RigSource, name?: string): void {
+    this.#adopt(compile(this.rig.skeleton, this.#model.vrmJson, source, name), false);
+  }
+
+  #adopt(rig: Rig, carryState: boolean): void {
+    const old = this.#character;
+    try {
+      this.#character = this.#characters[0] = new Character(rig, carryState ? old : undefined);
+    } finally {
+      rig.dispose();
+    }
+    this.#character.input.set(old.input);
+    this.#character.pose.set(old.pose);
+    this.#character.clip = old.clip;
+    old.dispose();
+    this.#changed.clear();
+    this.#findWalker();
+    if (!this.#walker) this.#dropRoute();
+    if (!carryState) this.teleport();
+  }
+
+  /** Puts the incoming pose back on the joints, until the next update. */
+  showInput(): void {
+    const { input, pose } = this.#character;
+    readPose(this.joints, pose, input);
+    pose.set(input);
+    writePose(this.joints, pose);
+  }
+
+  /** A copy of the model that shares the rig, and so runs in the same SIMD lanes. Add its `object` to your scene. */
+  clone(): Actor {
+    this.showInput();
+    const root = clone(this.object),
+      copies = descendants(root);
+    const twins = new Map(descendants(this.object).map((object, index) => [object, copies[index]]));
+    const joints = this.joints.map((joint) => twins.get(joint) ?? joint.clone(false));
+    const twin = new Actor({ ...this.#model, root, joints }, this.rig, this.ground);
+    for (const key of this.#changed) twin.set(key, this.#character.get(key) ?? 0);
+    return twin;
+  }
+
+  update(deltaTime: number): void {
+    Actor.#run(this.#alone, this.#characters, deltaTime);
+  }
+
+  /** Faster than updating each. They must share a ground; keep clones next to each other. */
+  static updateAll(actors: readonly Actor[], deltaTime: number): void {
+    if (batch.length !== actors.length) batch.length = actors.length;
+    for (let i = 0; i < actors.length; i++) {
+      if (actors[i].ground !== actors[0].ground)
+        throw new SinewError("actors that are updated together must share a ground");
+      batch[i] = actors[i].#character;
+    }
+    if (actors.length > 0) Actor.#run(actors, batch, deltaTime);
+  }
+
+  static #run(actors: readonly Actor[], characters: readonly Character[], deltaTime: number): void {
+    for (let i = 0; i < actors.length; i++) actors[i].#takeIn();
+    update(characters, deltaTime, actors[0].ground);
+    for (let i = 0; i < actors.length; i++) actors[i].#giveOut();
+  }
+
+  #takeIn(): void {
+    const character = this.#character;
+    this.#link.push(character, false);
+    readPose(this.joints, character.pose, character.input);
+    if (this.#route && this.#walker?.follow(this.#route)) this.#dropRoute();
+  }
+
+  #giveOut(): void {
+    writePose(this.joints, this.#character.pose);
+    this.#link.pull(this.#character);
+  }
+
+  /** Frees its share of WebAssembly's memory, and gives three-vrm its springs back. The model stays. */
+  dispose(): void {
+    this.#dropRoute();
+    this.#character.dispose();
+    this.#handBack?.();
+    this.#handBack = undefined;
+  }
+}

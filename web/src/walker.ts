@@ -1,0 +1,99 @@
+import type { Character } from "./character.js";
+import type { Pointer } from "./exports.js";
+import { type Ground, rethrowFromGround } from "./ground.js";
+import { allocate, check, getInt, putInt, putPoint, readText } from "./memory.js";
+import { ERROR, FIRST, wasm } from "./module.js";
+import { Resource } from "./resource.js";
+import { Body, Foot } from "./results.js";
+import { BODY, FOOT, POINT_BYTES, ROUTE } from "./structs.js";
+import { SinewError, type Vector } from "./types.js";
+
+/** A path in world space, and one walker's progress along it. */
+export class Route extends Resource {
+  constructor(points: readonly Readonly<Vector>[]) {
+    if (points.length === 0) throw new SinewError("a path needs at least one point");
+    super(allocate(ROUTE.bytes + points.length * POINT_BYTES));
+    const first = this.pointer + ROUTE.bytes;
+    putInt(this.pointer, ROUTE.bytes);
+    putInt(this.pointer + ROUTE.points, first);
+    putInt(this.pointer + ROUTE.count, points.length);
+    points.forEach((point, index) => putPoint(first + index * POINT_BYTES, point));
+  }
+
+  /** The point that the walker heads for. */
+  get next(): number {
+    return getInt(this.pointer + ROUTE.next);
+  }
+
+  set next(index: number) {
+    putInt(this.pointer + ROUTE.next, index);
+  }
+
+  protected destroy(pointer: Pointer): void {
+    wasm.free(pointer);
+  }
+}
+
+/** Steers a character's walker, and reads back what it did. */
+export class Walker {
+  /** Its processor's key. */
+  readonly key: string;
+  /** The name of its target, unless it follows a joint. */
+  readonly target: string | undefined;
+  readonly #id: number;
+
+  /** The rig's first walker, unless `key` names one. */
+  constructor(
+    readonly character: Character,
+    key?: string,
+  ) {
+    const { rig } = character;
+    const wanted = key === undefined ? undefined : rig.name("processor", rig.find("processor", key));
+    const processor = rig.processors.find((each) => each.type === "walker" && each.key === (wanted ?? each.key));
+    if (!processor)
+      throw new SinewError(
+        wanted ? `${wanted} is not a walker` : `the rig has no walker; add {"type": "walker"} to a set`,
+      );
+    this.key = processor.key;
+    this.#id = rig.find("processor", this.key);
+    const target = processor.file.target ?? rig.setting(`${this.key}.target`).default;
+    this.target = typeof target === "string" ? target : undefined;
+  }
+
+  body(result = new Body()): Body {
+    putInt(FIRST, BODY.bytes);
+    check(wasm.sinew_walker_body(this.character.pointer, this.#id, FIRST, ERROR));
+    return result.read(FIRST);
+  }
+
+  foot(leg: number, result = new Foot()): Foot {
+    putInt(FIRST, FOOT.bytes);
+    check(wasm.sinew_walker_foot(this.character.pointer, this.#id, leg, FIRST, ERROR));
+    return result.read(FIRST);
+  }
+
+  legNames(): string[] {
+    return Array.from({ length: this.body().legCount }, (_, leg) => {
+      this.foot(leg);
+      return readText(getInt(FIRST + FOOT.name));
+    });
+  }
+
+  /** Moves each point to the surface nearest to it, and stands the character on the first, facing the second. */
+  start(route: Route, ground?: Ground): void {
+    const started = wasm.sinew_walker_start(
+      this.character.pointer,
+      this.#id,
+      ground ? ground.queries : 0,
+      route.pointer,
+      ERROR,
+    );
+    rethrowFromGround();
+    check(started);
+  }
+
+  /** Sets the walker's target; call it before each update. True once it stands at the last point. */
+  follow(route: Route): boolean {
+    return wasm.sinew_walker_follow(this.character.pointer, this.#id, route.pointer) !== 0;
+  }
+}

@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { VRMLoaderPlugin } from "@pixiv/three-vrm";
+import { Actor, createGround, DebugLines, HostGround } from "sinew-web/three";
+import { AnimationClip, AnimationMixer, BoxGeometry, Group, Mesh, QuaternionKeyframeTrack, Vector3 } from "three";
+import { clone } from "three/addons/utils/SkeletonUtils.js";
+import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, sinew } from "./support.js";
+
+const creature = () => loadGltf(join(MODELS, "creature.glb"));
+const worldOf = (object) => object.getWorldPosition(new Vector3());
+const poseOf = (actor) => actor.joints.flatMap(({ position, quaternion }) => [...position, ...quaternion]);
+const oneSet = (...processors) => ({ version: 1, sets: [{ name: "A", processors }] });
+
+function run(seconds, frame) {
+  for (let i = 0; i < 60 * seconds; i++) frame(1 / 60);
+}
+
+test("a model walks to a goal, under a parent that is moved, turned and scaled", async () => {
+  const gltf = await creature(),
+    parent = new Group().add(gltf.scene);
+  parent.position.set(100, 1, 0);
+  parent.rotation.y = 1;
+  parent.scale.setScalar(2);
+  const ground = await createGround(new Mesh(new BoxGeometry(50, 2, 50)).translateX(100));
+  const actor = await Actor.create(gltf, { ground }),
+    goal = new Vector3(96, 1, 5);
+  actor.walkTo(goal);
+  run(10, (time) => actor.update(time));
+  assert.ok(actor.walker.body().standing);
+  assert.ok(goal.distanceTo(actor.walker.body().ground) < 0.1);
+  for (let leg = 0; leg < 8; leg++) {
+    const foot = actor.walker.foot(leg);
+    assert.ok(foot.planted && Math.abs(foot.contact.y - 1) < 0.02);
+    assert.ok(worldOf(actor.joints[foot.joint]).distanceTo(foot.position) < 0.02);
+  }
+  const lines = new DebugLines();
+  lines.update(actor);
+  assert.ok(lines.geometry.drawRange.count > 48);
+});
+
+test("a host's moving surface carries a walker", async () => {
+  let x = 0;
+  const ground = new HostGround({
+    cast({ origin, direction, length }, hit) {
+      Object.assign(hit, { distance: -origin.y / direction.y, surface: 1 });
+      Object.assign(hit.normal, { x: 0, y: 1, z: 0 });
+      return direction.y < 0 && hit.distance >= 0 && hit.distance <= length;
+    },
+    place: (_, { position }) => Boolean(Object.assign(position, { x })),
+  });
+  const actor = await Actor.create(await creature(), { ground });
+  run(0.5, (time) => actor.update(time));
+  const before = actor.walker.foot(0).contact.x;
+  run(1, (time) => {
+    actor.object.position.x = x += time;
+    actor.update(time);
+  });
+  assert.ok(Math.abs(actor.walker.foot(0).contact.x - before - 1) < 0.01);
+  assert.equal(actor.walker.foot(0).surface, 1);
+});
+
+test("after a mixer, each frame starts from the animation and not from the last result", async () => {
+  const gltf = await creature();
+  const turn = (joint) => ({ type: "offset", name: joint, joint, space: "joint", angles: [0, 10, 0] });
+  const actor = await Actor.create(gltf, { rig: oneSet(turn("head"), turn("tail_1")) });
+  const half = Math.PI / 12,
+    held = [0, Math.sin(half), 0, Math.cos(half)];
+  const mixer = new AnimationMixer(gltf.scene);
+  mixer
+    .clipAction(
+      new AnimationClip("look", 9, [new QuaternionKeyframeTrack("head.quaternion", [0, 0.5], [0, 0, 0, 1, ...held])]),
+    )
+    .play();
+  run(1, (time) => {
+    mixer.update(time);
+    actor.update(time);
+  });
+  const degrees = (joint) => Math.round((actor.joint(joint).rotation.y * 180) / Math.PI);
+  assert.deepEqual([degrees("head"), degrees("tail_1")], [40, 10]);
+  actor.showInput();
+  assert.deepEqual([degrees("head"), degrees("tail_1")], [30, 0]);
+});
+
+test("clones move together exactly as they do alone", async () => {
+  const alone = await Actor.create(clone((await creature()).scene));
+  alone.set("speed", 2);
+  const crowd = Array.from({ length: 5 }, () => alone.clone());
+  for (const actor of [alone, ...crowd]) actor.walkTo(new Vector3(3, 0, 3));
+  run(1, (time) => {
+    alone.update(time);
+    Actor.updateAll(crowd, time);
+  });
+  assert.ok(alone.object.position.length() > 0.3);
+  assert.deepEqual(poseOf(crowd[2]), poseOf(alone));
+});
+
+test("a change of rig keeps the walk going, and one that is refused changes nothing", async () => {
+  const actor = await Actor.create(await creature());
+  actor.walkAlong([new Vector3(5, 0, 0), new Vector3(5, 0, 3)], { jump: true });
+  actor.set("walker.left_1.step_height", 0.3);
+  run(1, (time) => actor.update(time));
+  actor.set("tail.rate", 120);
+  const saved = actor.saveRig();
+  assert.match(saved, /"rate": 120/);
+  assert.match(saved, /"left_1": {\s*"step_height": 0.3/);
+  assert.throws(() => actor.set("walker.body", "bdy"), /body/);
+  assert.throws(() => actor.loadRig("{", "cut.json"), /cut\.json/);
+  assert.equal(actor.saveRig(), saved);
+  run(6, (time) => actor.update(time));
+  assert.ok(!actor.onRoute && new Vector3(5, 0, 3).distanceTo(actor.walker.body().ground) < 0.1);
+});
+
+for (const file of [
+  "characters/kaykit_knight.glb",
+  "characters/mannequiny.glb",
+  "creatures/m2m_horse.glb",
+  "creatures/quaternius_wolf.glb",
+  "vrm/godette.vrm",
+  "vrm/cool_loops.vrm",
+])
+  test(`${file} gets the rig that the command gives it`, NEEDS_ASSETS, async () => {
+    const actor = await Actor.create(await loadGltf(join(ASSETS, file)));
+    const rounded = (text) =>
+      JSON.parse(text, (_, value) => (typeof value === "number" ? Number(value.toPrecision(3)) : value));
+    // The command also writes out the soles, for hosts that give Sinew no skin.
+    const expected = rounded(sinew("rig", join(ASSETS, file)));
+    delete expected.soles;
+    assert.deepEqual(rounded(actor.saveRig()), expected);
+  });
+
+test("with three-vrm, Sinew alone swings the avatar's springs", NEEDS_ASSETS, async () => {
+  const path = join(ASSETS, "vrm/godette.vrm"),
+    library = readFileSync(join(ROOT, "libraries/humanoid.json"));
+  const gltf = await loadGltf(path, (parser) => new VRMLoaderPlugin(parser)),
+    { vrm } = gltf.userData;
+  const manager = vrm.springBoneManager,
+    hair = [...manager.joints].map(({ bone }) => bone);
+  const actor = await Actor.create(gltf, { rig: library });
+  assert.equal(actor.joint("left_hand"), vrm.humanoid.getRawBoneNode("leftHand"));
+  const turns = () => hair.flatMap(({ quaternion }) => [...quaternion]),
+    atRest = turns();
+  run(0.5, (time) => {
+    vrm.scene.position.x += 2 * time;
+    const before = turns();
+    vrm.update(time);
+    assert.deepEqual(turns(), before);
+    actor.update(time);
+  });
+  assert.ok(turns().some((value, i) => Math.abs(value - atRest[i]) > 0.02));
+  const { length } = actor.rig.processors;
+  actor.loadRig(actor.saveRig());
+  assert.equal(actor.rig.processors.length, length);
+  actor.dispose();
+  assert.equal(vrm.springBoneManager, manager);
+});
+
+test("a frame makes no garbage", () => {
+  const flags = [
+    "--expose-gc",
+    "--min-semi-space-size=128",
+    "--max-semi-space-size=128",
+    "--no-concurrent-recompilation",
+  ];
+  const bytes = Number(execFileSync(process.execPath, [...flags, join(ROOT, "web/tests/garbage.js")]));
+  // The smallest object is 12 bytes; taking the measure itself costs a little.
+  assert.ok(bytes < 4, `${bytes} bytes a frame`);
+});
