@@ -175,7 +175,7 @@ static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     Headroom room = headroom(walk, position);
     float moving = state->gait.parked ? 0 : 1, below_goal = v3_dot(v3_sub(goal, position), axis);
     float spare =
-        walk->stance->sprawled ? 0.08f : f_lerp(0.001f, walk->stance->biped ? 0.008f : 0.02f, moving);
+        walk->stance->sprawled ? 0.08f : f_lerp(0.001f, walk->stance->biped ? 0.01f : 0.02f, moving);
     float lacking = state->survey.least_height - v3_dot(v3_sub(goal, state->base.position), axis);
     float rise = smooth_min(f_max(f_max(lacking, room.least - below_goal), 0), room.easy - spare - below_goal,
                             0.004f + 0.03f * moving);

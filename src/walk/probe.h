@@ -44,4 +44,7 @@ typedef struct Crawl {
  * that climbs goes on round a fold, as if the surface were unrolled. */
 Crawl sn_crawl(const Walk *walk, Vec3 from, Vec3 up, Vec3 offset, CrawlRays rays);
 
+/* footprint.c: a spot for a leg near where a crawl ended, heading `forward` on the base's plane. */
+Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward);
+
 #endif

@@ -6,6 +6,9 @@
 #define FOOT_HEIGHT 0.12f
 #define TIP_RADIUS 0.2f
 #define SAME_POINT 0.004f
+/* Of the foot's firmest hold. Loose skin needs room, but only firm skin is sure to keep the foot's height. */
+#define LOOSE 0.55f
+#define FIRM 0.88f
 
 /* The vertices that a foot holds more firmly than the shin does. */
 typedef struct FootSkin {
@@ -14,11 +17,11 @@ typedef struct FootSkin {
     float least_weight;
 } FootSkin;
 
-static FootSkin foot_skin(const SinewSkeleton *skeleton, int foot) {
+static FootSkin foot_skin(const SinewSkeleton *skeleton, int foot, float firmness) {
     float most = 0;
     for (int i = 0; i < skeleton->vertex_count; i++)
         most = f_max(most, sn_subtree_weight(skeleton, &skeleton->vertices[i], foot));
-    return (FootSkin){skeleton, foot, 0.55f * most};
+    return (FootSkin){skeleton, foot, firmness * most};
 }
 
 /* The next such vertex after `index`, or -1. */
@@ -81,7 +84,7 @@ static Vec3 bare_contact(const SinewSkeleton *skeleton, const AnatomyLeg *leg) {
 }
 
 Vec3 sn_leg_contact(const SinewSkeleton *skeleton, const AnatomyLeg *leg, bool on_end) {
-    FootSkin skin = foot_skin(skeleton, leg->foot);
+    FootSkin skin = foot_skin(skeleton, leg->foot, FIRM);
     Vec3 direction = on_end ? end_direction(&skin, leg) : v3_negate(skeleton->up);
     if (skin.least_weight > 0)
         return furthest_vertex(&skin, direction, sn_rest_position(skeleton, leg->foot), INFINITY);
@@ -119,9 +122,11 @@ static void find_flat_points(Sole *sole, const FootSkin *skin, const StanceSpace
                                                {0, -1, 0.8f},     {0, -1, 2.5f},     {0, -1, -0.1f},
                                                {0, -1, -0.35f},   {0, -1, -1},       {0.2f, -1, 0.1f},
                                                {-0.2f, -1, 0.1f}, {0.2f, -1, -0.1f}, {-0.2f, -1, -0.1f}};
-    for (int i = 0; i < SN_COUNT(downs); i++)
-        add_point(sole, sn_to_stance(space, furthest_vertex(skin, q_rotate(space->axes, downs[i]), contact,
-                                                            INFINITY)));
+    for (int i = 0; i < SN_COUNT(downs); i++) {
+        Vec3 point =
+            sn_to_stance(space, furthest_vertex(skin, q_rotate(space->axes, downs[i]), contact, INFINITY));
+        add_point(sole, v3(point.x, f_max(point.y, sole->centre.y), point.z));
+    }
 }
 
 static void find_tip_points(Sole *sole, const FootSkin *skin, const StanceSpace *space, Vec3 contact,
@@ -156,7 +161,7 @@ static Sole bare_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, cons
 
 Sole sn_find_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const StanceSpace *space,
                   bool on_end) {
-    FootSkin skin = foot_skin(skeleton, leg->foot);
+    FootSkin skin = foot_skin(skeleton, leg->foot, on_end ? FIRM : LOOSE);
     Vec3 model_contact = sn_leg_contact(skeleton, leg, on_end), contact = sn_to_stance(space, model_contact);
     Sole sole = {.centre = contact};
     if (skin.least_weight == 0)

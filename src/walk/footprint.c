@@ -1,0 +1,213 @@
+/* Fits a sole to the ground round a point: clear of edges and risers, tilted, and on top of the bumps. */
+#include "walk/probe.h"
+
+#define FIT_POINTS 5
+#define GRID 6
+#define LOOK_FROM 0.45f /* above the surface */
+#define UNEVEN 0.03f    /* a sole may lie on ground that is no further than this from a plane */
+#define SCAN_POINTS SN_MAX_PROBES
+#define ALLOWED_SINK 0.003f
+
+/* A sole's box, with its margin, laid on the surface. */
+typedef struct Footprint {
+    Vec3 centre, up, axes[2]; /* sideways and forward */
+    float low[2], high[2];
+} Footprint;
+
+/* The ground under a footprint's centre and corners. */
+typedef struct Fit {
+    Touch touches[FIT_POINTS];
+    float heights[FIT_POINTS];
+    float slopes[2];      /* of the plane through them */
+    float face_slopes[2]; /* of the faces themselves */
+    float unevenness;     /* above 1, there is no plane for the sole to lie on */
+} Fit;
+
+static float corner_of(const Footprint *print, int point, int axis) {
+    return point == 0 ? 0 : (point - 1) >> axis & 1 ? print->high[axis] : print->low[axis];
+}
+
+static Probe probe_at(const Footprint *print, float sideways, float forward) {
+    Vec3 point =
+        v3_add_scaled(v3_add_scaled(print->centre, print->axes[0], sideways), print->axes[1], forward);
+    return probe_down(point, print->up, LOOK_FROM, LOOK_FROM);
+}
+
+static float height_of(const Footprint *print, const Touch *touch) {
+    return touch->hit ? v3_dot(v3_sub(touch->point, print->centre), print->up) : -1;
+}
+
+static float above_plane(const Footprint *print, const Fit *fit, int point) {
+    return fit->heights[point] - fit->slopes[0] * corner_of(print, point, 0) -
+           fit->slopes[1] * corner_of(print, point, 1);
+}
+
+/* A long sole spans more of a curve. */
+static float allowed_unevenness(const Footprint *print) {
+    return UNEVEN * f_clamp((print->high[1] - print->low[1]) / 0.3f, 1, 2);
+}
+
+/* `centre` is the touch at the footprint's centre, if that is known. */
+static Fit fit_ground(const Walk *walk, const Footprint *print, const Touch *centre) {
+    Fit fit;
+    Probe probes[FIT_POINTS];
+    int first = centre ? 1 : 0;
+    for (int i = first; i < FIT_POINTS; i++)
+        probes[i] = probe_at(print, corner_of(print, i, 0), corner_of(print, i, 1));
+    sn_probe_all(walk, probes + first, fit.touches + first, FIT_POINTS - first);
+    if (centre)
+        fit.touches[0] = *centre;
+    for (int i = 0; i < FIT_POINTS; i++)
+        fit.heights[i] = height_of(print, &fit.touches[i]);
+    const float *h = fit.heights;
+    fit.slopes[0] = (h[2] + h[4] - h[1] - h[3]) / (2 * (print->high[0] - print->low[0]));
+    fit.slopes[1] = (h[3] + h[4] - h[1] - h[2]) / (2 * (print->high[1] - print->low[1]));
+    /* Treads can line up like a ramp, but then their own slope is not the ramp's. */
+    Vec3 normal = v3_zero();
+    float low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < FIT_POINTS; i++) {
+        normal = v3_add(normal, fit.touches[i].normal);
+        low = f_min(low, above_plane(print, &fit, i));
+        high = f_max(high, above_plane(print, &fit, i));
+    }
+    fit.unevenness = high - low;
+    for (int axis = 0; axis < 2; axis++) {
+        fit.face_slopes[axis] =
+            f_clamp(-v3_dot(normal, print->axes[axis]) / f_max(v3_dot(normal, print->up), 0.1f), -1, 1);
+        float span = print->high[axis] - print->low[axis];
+        fit.unevenness = f_max(fit.unevenness, 0.5f * f_abs(fit.face_slopes[axis] - fit.slopes[axis]) * span);
+    }
+    fit.unevenness /= allowed_unevenness(print);
+    return fit;
+}
+
+/* How badly the samples `first` to `last` hold a sole whose centre is at `middle`. */
+static float support_cost(const float *heights, int first, int middle, int last) {
+    float top = -INFINITY, cost = 0;
+    for (int i = first; i <= last; i++)
+        top = f_max(top, heights[i]);
+    for (int i = first; i <= last; i++)
+        cost += f_saturate((top - heights[i]) / UNEVEN - 1) / (float)(last - first + 1);
+    return top < -0.9f ? INFINITY : cost + 0.7f * f_saturate((top - heights[middle]) / UNEVEN - 1);
+}
+
+/* Slides the footprint across the edge under it, to where it is best held for the least move. */
+static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit, float furthest) {
+    float steps[2];
+    for (int i = 0; i < 2; i++)
+        steps[i] = f_abs(fit->slopes[i] - fit->face_slopes[i]) * (print->high[i] - print->low[i]);
+    int axis = steps[0] > 1.2f * steps[1] ? 0 : 1;
+    float start = print->low[axis] - furthest,
+          spacing = (print->high[axis] + furthest - start) / (SCAN_POINTS - 1);
+    Probe probes[SCAN_POINTS];
+    Touch touches[SCAN_POINTS];
+    float heights[SCAN_POINTS];
+    for (int i = 0; i < SCAN_POINTS; i++) {
+        float along = start + spacing * (float)i;
+        probes[i] = probe_at(print, axis == 0 ? along : 0, axis == 1 ? along : 0);
+    }
+    sn_probe_all(walk, probes, touches, SCAN_POINTS);
+    for (int i = 0; i < SCAN_POINTS; i++)
+        heights[i] = touches[i].hit ? height_of(print, &touches[i]) -
+                                          fit->face_slopes[axis] * (start + spacing * (float)i)
+                                    : -1;
+    int before = (int)(-print->low[axis] / spacing + 0.95f),
+        after = (int)(print->high[axis] / spacing + 0.95f);
+    float best = INFINITY, shift = 0;
+    for (int i = before; i + after < SCAN_POINTS; i++) {
+        float along = start + spacing * (float)i;
+        float cost = support_cost(heights, i - before, i, i + after) + 4 * along * along;
+        if (cost < best) {
+            best = cost;
+            shift = along;
+        }
+    }
+    print->centre = v3_add_scaled(print->centre, print->axes[axis], shift);
+}
+
+/* A flat sole lies along the plane through its corners, or where there is none, along the faces under it. */
+static void tilt_sole(Spot *spot, const Footprint *print, const Fit *fit, float most_tilt) {
+    Vec3 slopes = v3(fit->slopes[0], fit->slopes[1], 0);
+    if (fit->unevenness > 1.2f)
+        slopes = v3(fit->face_slopes[0], fit->face_slopes[1], 0);
+    slopes = v3_limit(slopes, f_sin(most_tilt) / f_max(f_cos(most_tilt), 0.01f));
+    spot->normal = v3_unit(
+        v3_add_scaled(v3_add_scaled(print->up, print->axes[0], -slopes.x), print->axes[1], -slopes.y));
+}
+
+/* The sole's own corners, and a grid over its flat that is finer on rough ground. */
+static int points_of(const Sole *sole, bool rough, Vec3 *points) {
+    Vec3 low = v3_zero(), high = v3_zero();
+    int count = 0;
+    for (; count < sole->count; count++) {
+        Vec3 point = points[count] = sole->points[count], flat = point.y < 0.02f ? point : v3_zero();
+        low = v3(f_min(low.x, flat.x), 0, f_min(low.z, flat.z));
+        high = v3(f_max(high.x, flat.x), 0, f_max(high.z, flat.z));
+    }
+    float spacing = rough ? 0.07f : 0.18f;
+    int columns = 1 + (int)f_min((high.x - low.x) / spacing, GRID - 1),
+        rows = 1 + (int)f_min((high.z - low.z) / spacing, GRID - 1);
+    for (int i = 0; i < columns * rows; i++) {
+        int row = i / columns;
+        points[count++] = v3(f_lerp(low.x, high.x, ((float)(i % columns) + 0.5f) / (float)columns), 0,
+                             f_lerp(low.z, high.z, ((float)row + 0.5f) / (float)rows));
+    }
+    return count;
+}
+
+/* Raises a spot until no part of the sole is in the ground. */
+static void rest_sole(const Walk *walk, const Sole *sole, bool rough, Spot *spot) {
+    Vec3 points[SN_SOLE_POINTS + GRID * GRID];
+    int total = points_of(sole, rough, points);
+    float lift = 0;
+    for (int first = 0; first < total; first += SN_MAX_PROBES) {
+        Probe probes[SN_MAX_PROBES];
+        Touch touches[SN_MAX_PROBES];
+        int count = i_min(total - first, SN_MAX_PROBES);
+        for (int i = 0; i < count; i++)
+            probes[i] = probe_down(v3_add(spot->point, q_rotate(spot->rotation, points[first + i])), spot->up,
+                                   LOOK_FROM, 0);
+        sn_probe_all(walk, probes, touches, count);
+        for (int i = 0; i < count; i++) {
+            float depth =
+                LOOK_FROM + v3_dot(v3_sub(touches[i].point, probes[i].origin), spot->up) - ALLOWED_SINK;
+            if (touches[i].hit && depth > lift) {
+                lift = depth;
+                spot->surface = touches[i].surface;
+            }
+        }
+    }
+    spot->point = v3_add_scaled(spot->point, spot->up, lift);
+}
+
+Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward) {
+    const Leg *geometry = &walk->stance->legs[leg];
+    const LegSettings *settings = &walk->legs[leg];
+    const Sole *sole = &geometry->sole;
+    float margin = f_max(walk->settings->edge_probe_margin, 0.005f);
+    forward = v3_unit(v3_reject(q_rotate(q_arc(walk->state->base.up, crawl->up), forward), crawl->up));
+    Footprint print = {crawl->touch.point,
+                       crawl->up,
+                       {v3_cross(crawl->up, forward), forward},
+                       {sole->low.x - margin, sole->low.z - margin},
+                       {sole->high.x + margin, sole->high.z + margin}};
+    Fit fit = fit_ground(walk, &print, &crawl->touch);
+    if (fit.unevenness > 1 && settings->edge_probe > 0) {
+        Footprint slid = print;
+        slide_to_support(walk, &slid, &fit, settings->edge_probe * f_min(geometry->length, 1));
+        Fit better = fit_ground(walk, &slid, NULL);
+        if (better.touches[0].hit) {
+            print = slid;
+            fit = better;
+        }
+    }
+    Spot spot = {fit.touches[0].point, fit.touches[0].normal, print.up, .surface = fit.touches[0].surface,
+                 .grounded = true};
+    bool flat = geometry->flat || !geometry->sprawled;
+    if (flat)
+        tilt_sole(&spot, &print, &fit, f_min(settings->foot_tilt, 89) * SN_RADIANS);
+    spot.rotation = sn_facing(spot.normal, q_rotate(q_arc(print.up, spot.normal), forward));
+    if (flat)
+        rest_sole(walk, sole, fit.unevenness > 0.4f, &spot);
+    return spot;
+}
