@@ -1,14 +1,11 @@
-/* Takes a file's bytes through everything that reads them, and on to writing. */
+/* Takes a file's bytes through everything that reads them, and on to solving and writing. */
 #ifndef FUZZ_EXERCISE_H
 #define FUZZ_EXERCISE_H
 
 #include "io/bvh/bvh.h"
 #include "io/gltf/build.h"
 #include "pose/clip.h"
-
-#include <stdlib.h>
-
-enum { FUZZ_FRAMES = 4 };
+#include "solve.h"
 
 static inline bool fuzz_write(const SinewModel *model, const Recording *recording, Arena *arena,
                               SinewError *error) {
@@ -42,11 +39,6 @@ static inline bool fuzz_play(const SinewModel *model, const SinewClip *clip, Are
     return done;
 }
 
-/* A step that the file has nothing for is no failure, unless memory ran out. */
-static inline bool fuzz_went_on(bool done, const SinewError *error) {
-    return done || error->status != SINEW_ERROR_MEMORY;
-}
-
 /* False when the file does not load, or memory runs out. `error` must be given. */
 static inline bool fuzz_exercise(const void *data, size_t size, const char *name,
                                  const SinewAllocator *allocator, SinewError *error) {
@@ -63,6 +55,8 @@ static inline bool fuzz_exercise(const void *data, size_t size, const char *name
            fuzz_went_on(sn_add_ground(host, model, error) >= 0 &&
                             sn_model_to_glb(host, NULL, &arena, &glb, error),
                         error);
+    if (done && skeleton)
+        done = fuzz_solve_model(model, skeleton, clip, mesh ? sinew_mesh_ground(mesh) : NULL, size, error);
     if (done && clip && clip->duration < 1) {
         SinewClip *moved = sinew_model_retarget_clip(model, skeleton, model, NULL, error);
         done = fuzz_went_on(moved, error);

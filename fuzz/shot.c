@@ -1,0 +1,9 @@
+#include "scenes.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    SinewError error;
+    fuzz_shot(data, size, &error);
+    return 0;
+}
