@@ -140,7 +140,11 @@ typedef struct SinewFrame {
 SINEW_API size_t sinew_rig_scratch_size(const SinewRig *rig);
 
 /* Allocates nothing. Jobs that share a rig run together: up to 16 rigs may come in any order, and beyond that
- * sort by rig. A character may appear once. A bad job is left out and reported, and the others still run. */
+ * sort by rig. A character may appear once. A bad job is left out and reported, and the others still run.
+ *
+ * An input pose that is not finite makes a job bad. A solve that overflows is reported too: those joints are
+ * written at rest, and the character's processors start afresh. An answer from the ground that makes no sense
+ * counts as a miss. */
 SINEW_API bool sinew_update(const SinewFrame *frame, const SinewJob *jobs, int count, SinewError *error);
 
 typedef enum SinewLineKind {

@@ -2,6 +2,7 @@
 #include "rig/group.h"
 
 #include "pose/matrices.h"
+#include "rig/guard.h"
 #include "rig/weights.h"
 #include "runtime/step_output.h"
 
@@ -160,7 +161,7 @@ static void write_alone(const Step *step, const SinewJob *job) {
                                               step->model);
 }
 
-void sn_run_group(Group *group, const SinewFrame *frame) {
+int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error) {
     const SinewRig *rig = group->rig;
     begin_group(group, frame);
     for (int place = 0; place < rig->processor_count; place++) {
@@ -168,13 +169,15 @@ void sn_run_group(Group *group, const SinewFrame *frame) {
         if (frame->stages & processor->type->stage)
             run_processor(group, processor);
     }
+    int overflowed = sn_mend_overflow(group, error);
     if (group->count == 1) {
         write_alone(&group->step, group->jobs);
-        return;
+        return overflowed;
     }
     for (int i = 0; i < group->count; i++) {
         if (group->jobs[i].skin)
             write_skin(group, group->jobs[i].skin);
     }
     write_matrices(group);
+    return overflowed;
 }

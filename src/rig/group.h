@@ -20,8 +20,8 @@ typedef struct PoseScratch {
     size_t rotations_size; /* of one pose */
 } PoseScratch;
 
-/* group.c. The frame and the jobs have been checked. */
-void sn_run_group(Group *group, const SinewFrame *frame);
+/* group.c. The frame and the jobs have been checked. Returns the first job that overflowed, or -1. */
+int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error);
 
 /* incoming.c: gives each job a pose, and fills it with what comes in. */
 void sn_take_incoming_poses(Group *group, const PoseScratch *scratch);

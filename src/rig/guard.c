@@ -2,7 +2,6 @@
 
 #include "ground/mesh.h"
 #include "math/placement.h"
-#include "runtime/processor.h"
 
 #include <string.h>
 
@@ -42,43 +41,81 @@ bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, Sinew
     return true;
 }
 
-static bool all_finite(const SinewSkeleton *skeleton, const Transform *pose) {
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        if (!transform_finite(&pose[joint]))
-            return false;
-    }
-    return true;
+static bool has_own_translation(const Step *step, int joint) {
+    return step->partial_count == 0 || step->varied[step->skeleton->rank[joint]];
 }
 
-bool sn_pose_survived(const SinewRig *rig, const Transform *pose) {
-    Sums moves = {0}, turns = {0};
-    for (int i = 0; i < rig->written.count; i++) {
-        const Transform *joint = &pose[rig->written.items[i]];
-        moves = add_four(moves, joint, 0);
-        turns = add_four(turns, joint, sizeof(Sums));
+/* The quick test, of the whole group at once and of only the joints that processors write. */
+static bool group_is_finite(const Group *group) {
+    const IntList *written = &group->rig->written;
+    const Step *step = &group->step;
+    Sums turns = {0}, moves = {0};
+    if (group->count == 1) {
+        for (int n = 0; n < written->count; n++) {
+            const Transform *local = &group->jobs[0].pose[written->items[n]];
+            moves = add_four(moves, local, 0);
+            turns = add_four(turns, local, offsetof(Transform, rotation));
+        }
     }
-    return sums_finite(add_four(moves, &turns, 0)) || all_finite(rig->skeleton, pose);
-}
-
-bool sn_recover(SinewCharacter *character, Transform *pose, SinewError *error) {
-    const SinewRig *rig = character->rig;
-    const SinewSkeleton *skeleton = rig->skeleton;
-    for (int rank = skeleton->joint_count - 1; rank >= 0; rank--) {
-        int joint = skeleton->order[rank];
-        if (transform_finite(&pose[joint]))
+    for (int n = 0; n < written->count && group->count > 1; n++) {
+        size_t joint = (size_t)written->items[n];
+        for (int i = 0; i < group->count; i++)
+            turns = add_four(turns, group->rotations[i], joint * step->rotation_stride);
+        if (!has_own_translation(step, (int)joint))
             continue;
-        pose[joint] = skeleton->rest[joint];
-        sn_fail(error, SINEW_ERROR_INPUT,
-                "solving overflowed at joint \"%s\" (#%d), which is left at rest; look for a huge or zero "
-                "scale, or a huge distance or setting",
-                skeleton->names[joint], joint);
+        for (int i = 0; i < group->count; i++) {
+            Vec3 move = group->jobs[i].pose[joint].translation;
+            moves.lanes[0] += move.x + move.y + move.z;
+        }
     }
+    return sums_finite(add_four(moves, &turns, 0));
+}
+
+/* Returns the first joint that was spoilt, or -1. */
+static int rest_spoilt_joints(const Group *group, int job) {
+    const Step *step = &group->step;
+    int first = -1;
+    for (int n = group->rig->written.count - 1; n >= 0; n--) {
+        int joint = group->rig->written.items[n];
+        Quat *rotation = (Quat *)((char *)group->rotations[job] + (size_t)joint * step->rotation_stride);
+        Vec3 *translation =
+            has_own_translation(step, joint) ? &group->jobs[job].pose[joint].translation : NULL;
+        if (q_finite(*rotation) && (!translation || v3_finite(*translation)))
+            continue;
+        *rotation = step->skeleton->rest[joint].rotation;
+        if (translation)
+            *translation = step->skeleton->rest[joint].translation;
+        first = joint;
+    }
+    return first;
+}
+
+static void start_afresh(SinewCharacter *character) {
+    const SinewRig *rig = character->rig;
     for (int id = 0; id < rig->processor_count; id++) {
         const Processor *processor = &rig->processors[id];
         memset(sn_character_at(character, processor->state_at), 0, processor->state_size);
         sn_processor_state(character, processor)->outcome = (SinewOutcome){0};
     }
-    return false;
+}
+
+int sn_mend_overflow(Group *group, SinewError *error) {
+    if (group_is_finite(group))
+        return -1;
+    int first = -1;
+    for (int job = group->count - 1; job >= 0; job--) {
+        int joint = rest_spoilt_joints(group, job);
+        if (joint < 0)
+            continue;
+        start_afresh(group->jobs[job].character);
+        sn_fail(error, SINEW_ERROR_INPUT,
+                "solving overflowed at joint \"%s\" (#%d), which is left at rest; look for a huge or zero "
+                "scale, or a huge distance or setting",
+                group->rig->skeleton->names[joint], joint);
+        group->packed = 0; /* which drops the cached matrices */
+        first = job;
+    }
+    return first;
 }
 
 /* Rounding may put a hit a little beyond the query's reach, and a normal a little off unit length. */
@@ -111,8 +148,15 @@ static bool guarded_place(void *context, uint32_t surface, SinewPlacement *place
     return host->place(host->context, surface, placement) && placement_valid(placement);
 }
 
+static bool is_our_mesh(const SinewGround *ground) {
+    static MeshCast *const casts[] = {SN_EACH_WIDTH(sn_mesh_cast)};
+    static MeshNearest *const nearests[] = {SN_EACH_WIDTH(sn_mesh_nearest)};
+    int widest = sn_width_index(sn_widest_width());
+    return ground->cast == casts[widest] && ground->nearest == nearests[widest] && !ground->place;
+}
+
 SinewGround sn_guard_ground(const SinewGround *host) {
-    if (sn_is_mesh_ground(host))
+    if (is_our_mesh(host))
         return *host;
     return (SinewGround){sizeof(SinewGround), (void *)host, guarded_cast,
                          host->nearest ? guarded_nearest : NULL, host->place ? guarded_place : NULL};

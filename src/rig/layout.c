@@ -92,10 +92,26 @@ static bool add_processor_slots(SinewRig *rig, const Processor *processor) {
     return added;
 }
 
+static bool list_written(SinewRig *rig) {
+    bool *listed = SN_NEW(&rig->arena, bool, rig->skeleton->joint_count);
+    rig->written.items = SN_NEW(&rig->arena, int, rig->skeleton->joint_count);
+    if (!listed || !rig->written.items)
+        return false;
+    for (int id = 0; id < rig->processor_count; id++) {
+        for (int i = 0; i < rig->processors[id].writes.count; i++)
+            listed[rig->processors[id].writes.items[i]] = true;
+    }
+    for (int joint = 0; joint < rig->skeleton->joint_count; joint++) {
+        if (listed[joint])
+            rig->written.items[rig->written.count++] = joint;
+    }
+    return true;
+}
+
 bool sn_lay_out(SinewRig *rig, SinewError *error) {
     place_members(rig);
     rig->initial = sn_arena_allocate(&rig->arena, 1, rig->character_size);
-    bool done = rig->initial != NULL;
+    bool done = rig->initial && list_written(rig);
     if (done)
         fill_initial(rig, rig->initial);
     for (int id = 0; id < rig->set_count && done; id++) {

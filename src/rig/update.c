@@ -3,6 +3,7 @@
 #include "pose/clip.h"
 #include "pose/matrices.h"
 #include "rig/group.h"
+#include "rig/guard.h"
 #include "runtime/query.h"
 
 #include <float.h>
@@ -22,6 +23,8 @@ typedef struct Waiting {
 typedef struct Update {
     const SinewFrame *frame;
     const SinewJob *jobs;
+    bool all_ran;
+    SinewError *error; /* NULL once it holds the first failure */
     int open_count;
     Waiting open[OPEN_GROUPS];
 } Update;
@@ -49,7 +52,12 @@ static void settle_blend(SinewJob *job) {
         job->blend_clip = NULL;
 }
 
-static void run_waiting(const Update *update, Waiting *waiting) {
+static void fail_job(Update *update, int index) {
+    update->all_ran = sn_error_prefix(update->error, "job %d", index);
+    update->error = NULL;
+}
+
+static void run_waiting(Update *update, Waiting *waiting) {
     Group group;
     group.rig = waiting->rig;
     group.count = waiting->count;
@@ -59,8 +67,9 @@ static void run_waiting(const Update *update, Waiting *waiting) {
         job->delta_time = f_min(job->delta_time + job->character->late_time, FLT_MAX);
         settle_blend(job);
     }
-    if (group.count > 0)
-        sn_run_group(&group, update->frame);
+    int overflowed = group.count > 0 ? sn_run_group(&group, update->frame, update->error) : -1;
+    if (overflowed >= 0)
+        fail_job(update, waiting->jobs[overflowed]);
     waiting->count = 0;
 }
 
@@ -127,7 +136,7 @@ static bool check_job(const SinewJob *job, Waiting *waiting, SinewError *error) 
             return false;
         waiting->checked_skin = job->skin;
     }
-    return true;
+    return !job->input || sn_check_input(skeleton, job->input, error);
 }
 
 /* The time of the frames that a character sits out is kept for its next one, and all of that one's stages. */
@@ -162,19 +171,22 @@ static bool run_jobs(const SinewFrame *frame, const SinewJob *jobs, int count, S
     update.frame = frame;
     update.jobs = jobs;
     update.open_count = 0;
-    bool all_ran = true;
+    update.all_ran = true;
+    update.error = error;
     for (int i = 0; i < count; i++) {
         if (count - i > JOBS_AHEAD)
             sn_prefetch(given_job(&update, i + JOBS_AHEAD)->character);
-        if (!add_job(&update, i, all_ran ? error : NULL))
-            all_ran = sn_error_prefix(all_ran ? error : NULL, "job %d", i);
+        if (!add_job(&update, i, update.error))
+            fail_job(&update, i);
     }
     for (int i = 0; i < update.open_count; i++)
         run_waiting(&update, &update.open[i]);
-    return all_ran;
+    return update.all_ran;
 }
 
-static bool read_frame(SinewFrame *frame, SinewGround *ground, const SinewFrame *given, SinewError *error) {
+/* `grounds` is room for the host's and for the guard round it. */
+static bool read_frame(SinewFrame *frame, SinewGround grounds[2], const SinewFrame *given,
+                       SinewError *error) {
     if (!sn_read_sized(frame, sizeof *frame, given, SN_SIZE_THROUGH(SinewFrame, lane_width), "SinewFrame",
                        error))
         return false;
@@ -185,17 +197,18 @@ static bool read_frame(SinewFrame *frame, SinewGround *ground, const SinewFrame 
     frame->stages = frame->stages ? frame->stages : ALL_STAGES;
     if (!frame->ground)
         return true;
-    if (!sn_read_ground(ground, frame->ground, error))
+    if (!sn_read_ground(&grounds[0], frame->ground, error))
         return false;
-    frame->ground = ground;
+    grounds[1] = sn_guard_ground(&grounds[0]);
+    frame->ground = &grounds[1];
     return true;
 }
 
 bool sinew_update(const SinewFrame *given, const SinewJob *jobs, int count, SinewError *error) {
     SinewFrame frame = {0};
-    SinewGround ground;
+    SinewGround grounds[2];
     SinewJob first;
-    if (!read_frame(&frame, &ground, given, error) ||
+    if (!read_frame(&frame, grounds, given, error) ||
         (count > 0 &&
          !sn_read_sized(&first, sizeof first, jobs, SN_SIZE_THROUGH(SinewJob, matrices), "SinewJob", error)))
         return false;

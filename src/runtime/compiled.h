@@ -117,6 +117,7 @@ struct SinewRig {
     Set *sets;
     Processor *processors; /* in list order */
     int *schedule;
+    IntList written; /* the joints that any processor writes */
     SettingSlot *slots;
     int event_capacity;
     int target_count;     /* the global ones, then each set's own */

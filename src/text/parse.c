@@ -26,6 +26,28 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* For what other languages and editors leave in a file. */
+static const char *cure_for(const char *at) {
+    static const char quotes[] = "; use straight double quotes", finite[] = "; a number must be finite",
+                      words[] = "; write true, false and null in small letters";
+    static const char *const cures[][2] = {{"'", quotes},
+                                           {"\xe2\x80\x9c", quotes},
+                                           {"\xe2\x80\x9d", quotes},
+                                           {"NaN", finite},
+                                           {"Infinity", finite},
+                                           {"-Infinity", finite},
+                                           {"True", words},
+                                           {"False", words},
+                                           {"None", words},
+                                           {"#", "; start a comment with //"},
+                                           {"```", "; delete the lines of backticks round the text"}};
+    for (int i = 0; i < SN_COUNT(cures); i++) {
+        if (starts_with(at, cures[i][0]))
+            return cures[i][1];
+    }
+    return "";
+}
+
 static bool fail_expecting(const Parser *parser, const char *expected) {
     const char *at = parser->at;
     fail_here(parser, "expected ");
@@ -34,9 +56,7 @@ static bool fail_expecting(const Parser *parser, const char *expected) {
     int length = 1;
     while (at[length] && ((at[length] & 0xc0) == 0x80 || (length < 16 && at[length] != '\n')))
         length++;
-    bool odd_quote = *at == '\'' || starts_with(at, "\xe2\x80\x9c") || starts_with(at, "\xe2\x80\x9d");
-    return sn_error_append(parser->error, "%s, not `%.*s`%s", expected, length, at,
-                           odd_quote ? "; use straight double quotes" : "");
+    return sn_error_append(parser->error, "%s, not `%.*s`%s", expected, length, at, cure_for(at));
 }
 
 static bool skip_blanks(Parser *parser) {

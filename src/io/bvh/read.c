@@ -2,6 +2,7 @@
  */
 #include "io/bvh/bvh.h"
 #include "io/gltf/build.h"
+#include "io/gltf/fields.h"
 
 #include <string.h>
 
@@ -232,6 +233,33 @@ static void add_offsets_if_relative(Parser *parser, float *const *values, size_t
     }
 }
 
+/* A root's offset is mostly zero, since its channels replace it, and that leaves the rest pose hanging below the
+ * floor of the motion. Where the first frame bears it out, the rest pose is stood on that floor. */
+static bool stand_rest_pose(Parser *parser, const float *first_position) {
+    const BvhLayout *layout = parser->layout;
+    const BvhJoint *root = layout->joints;
+    for (int axis = 0; axis < 3; axis++) {
+        if (!memchr(root->channels, BVH_POSITION + axis, root->channel_count))
+            return true;
+    }
+    float *heights = SN_NEW(&parser->model->arena, float, layout->count), lowest = 0;
+    if (!heights)
+        return sn_fail_memory(parser->error);
+    Vec3 up = v3_unit_or(parser->model->options.up, v3(0, 1, 0));
+    for (int index = 1; index < layout->count && parser->parents[index] >= 0; index++) {
+        heights[index] = heights[parser->parents[index]] + v3_dot(layout->joints[index].offset, up);
+        lowest = f_min(lowest, heights[index]);
+    }
+    float given = v3_dot(root->offset, up), standing = -lowest;
+    float first = v3_dot(v3(first_position[0], first_position[1], first_position[2]), up);
+    if (given >= standing / 2 || first < (given + standing) / 2)
+        return true;
+    Vec3 stood = v3_add_scaled(root->offset, up, standing - given);
+    return sn_json_set(sn_json_item(parser->model->root, "nodes", 0), "translation",
+                       sn_json_floats((float[]){stood.x, stood.y, stood.z}, 3)) ||
+           sn_fail_memory(parser->error);
+}
+
 /* The file's name without its folder and ending. */
 static const char *clip_name(SinewModel *model) {
     const char *slash = strrchr(model->name, '/'), *name = slash ? slash + 1 : model->name,
@@ -272,6 +300,8 @@ static bool take_frames(Parser *parser, size_t frames, double frame_time) {
         }
     }
     add_offsets_if_relative(parser, values, frames);
+    if (!stand_rest_pose(parser, values[SINEW_TRANSLATION]))
+        return false;
     skip_spaces(parser);
     if (is_digit(*parser->at) || *parser->at == '-')
         sn_model_warn(parser->model,

@@ -90,6 +90,9 @@ static void start_joint(Writer *writer, const BvhLayout *layout, int index) {
             joint->channels[joint->channel_count++] = given->channels[i];
     }
     own->zero = given && layout->relative && skeleton->parents[index] >= 0 ? joint->offset : v3_zero();
+    /* The reader may have moved the root's rest place, which its channels replace. */
+    if (given && index == 0 && count_channels(joint, BVH_POSITION) == 3)
+        joint->offset = given->offset;
     joint->end_site = given && given->end_site && skeleton->subtree_size[index] == 1;
     if (!given || count_channels(joint, BVH_ROTATION) > 0 ||
         (!joint->end_site && !sn_recorded_at_rest(writer->recording, 3 * index + SINEW_ROTATION)))

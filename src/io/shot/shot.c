@@ -218,13 +218,34 @@ static bool check_timeline(const Value *tree, SinewError *error) {
            check_tracks(tree, "settings", value_fields, error);
 }
 
-bool sn_shot_read(Shot *shot, const Value *tree, const char *file, Arena *arena, SinewError *error) {
+/* As in a rig, null stands for a default. The copy shares all but the members themselves. */
+static const Value *without_nulls(const Value *tree, Arena *arena) {
+    Value *copy = sn_arena_copy(arena, tree, 1, sizeof *tree);
+    if (!copy || tree->kind != VALUE_OBJECT)
+        return copy;
+    *copy = (Value){VALUE_OBJECT, tree->line, tree->source};
+    SN_EACH (member, tree) {
+        if (member->kind == VALUE_NULL)
+            continue;
+        Value *kept = sn_arena_copy(arena, member, 1, sizeof *member);
+        if (!kept)
+            return NULL;
+        kept->next = NULL;
+        sn_value_append(copy, kept);
+    }
+    return copy;
+}
+
+bool sn_shot_read(Shot *shot, const Value *given, const char *file, Arena *arena, SinewError *error) {
+    const Value *tree = without_nulls(given, arena);
     *shot = (Shot){.tree = tree};
+    if (!tree)
+        return sn_fail_memory(error);
     if (sn_value_get(tree, "sets") && !sn_value_get(tree, "model"))
         return sn_value_fail(
             tree, error, "this is a rig, not a shot; name it as the \"rig\" of a shot that has a \"model\"");
     if (!sn_value_expect(tree, VALUE_OBJECT, "a shot", error) || !check_version(tree, error) ||
-        !sn_value_check_keys(tree, sn_shot_keys, error) || !check_kind(tree, "clip", VALUE_TEXT, error) ||
+        !sn_value_check_keys(given, sn_shot_keys, error) || !check_kind(tree, "clip", VALUE_TEXT, error) ||
         !check_kind(tree, "ground_nodes", VALUE_TEXT, error) ||
         !check_kind(tree, "walker", VALUE_TEXT, error) || !check_kind(tree, "with_ground", VALUE_BOOL, error))
         return false;

@@ -29,7 +29,7 @@ typedef struct Shot {
 extern const char *const sn_shot_keys[];
 
 /* `file` is what paths are relative to, or NULL for the working folder. The shot lives in the arena. */
-bool sn_shot_read(Shot *shot, const Value *tree, const char *file, Arena *arena, SinewError *error);
+bool sn_shot_read(Shot *shot, const Value *given, const char *file, Arena *arena, SinewError *error);
 bool sn_shot_load(Shot *shot, const char *file, Arena *arena, SinewError *error);
 
 /* "+Z", "-x" or "y". */
