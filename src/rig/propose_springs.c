@@ -173,6 +173,7 @@ static void add_kind(const Proposer *proposer, const LooseKind *kind, Value *pro
     const Anatomy *anatomy = proposer->anatomy;
     RigDraft *draft = proposer->draft;
     Value *chains = sn_value_new(draft->arena, VALUE_LIST);
+    draft->out_of_memory |= !chains;
     for (int i = 0; i < anatomy->appendage_count; i++) {
         /* What follows the head of a creature without legs is its body, not a loose tail. */
         if (anatomy->appendages[i].kind == kind->kind &&

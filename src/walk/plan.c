@@ -9,6 +9,7 @@
 /* A root that moves this many leg lengths more than its speed explains has been put elsewhere. */
 #define LONGEST_JUMP 1.5f
 #define FURTHEST_TARGET 1e6f
+#define LOST 1000.0f /* leg lengths */
 
 Walk sn_walk(const SinewCharacter *character, const Processor *processor, const SinewGround *ground) {
     const Walker *walker = processor->setup;
@@ -105,6 +106,24 @@ static bool follow_host(const Walk *walk, bool steering, float delta_time) {
            LONGEST_JUMP + 2 * v3_length(state->base.velocity) * f_min(delta_time, LONGEST_FRAME);
 }
 
+/* A wild scale, surface or setting can throw the body or a foot too far to walk back. */
+static bool is_lost(const Walk *walk) {
+    const WalkerState *state = walk->state;
+    const StanceSpace *space = &walk->stance->space;
+    const SinewPlacement *root = &walk->character->root;
+    float size = state->anchor.scale / (root->scale * space->length), spread = 0;
+    for (const Foot *foot = state->feet; foot < state->feet + walk->stance->leg_count; foot++) {
+        Vec3 gap = v3_sub(foot->goal.point, state->posture.position);
+        spread += v3_dot(gap, gap);
+    }
+    if (!state->base.steering) {
+        Vec3 body = m_point(&state->posture.to_model, state->posture.position);
+        Vec3 gap = v3_scale(v3_sub(body, space->origin), 1 / space->length);
+        spread += v3_dot(gap, gap);
+    }
+    return !(spread < LOST * LOST && size > 0.5f && size < 2);
+}
+
 static void advance(const Walk *walk, const Transform *pose, const Aim *host, const Aim *target,
                     float catch_up) {
     sn_steer(walk, host, target, catch_up);
@@ -163,4 +182,5 @@ void sn_walk_plan(Walk *walk, const Transform *pose, const Target *target, float
     state->root_was = *root;
     state->posture.to_model_rotation = q_mul(q_inverse(root->rotation), state->anchor.rotation);
     state->posture.to_model = placement_between(&state->anchor, root);
+    state->started = !is_lost(walk);
 }

@@ -302,7 +302,7 @@ TEST(skeletons_with_bones_and_scales_of_zero_or_huge_size) {
             else
                 spoil(&random, seed % 4 ? &joint->scale : &joint->translation, 3);
         }
-        SinewSkeletonDef def = {sizeof def, JOINTS, skeleton->parents, rest, skeleton->names};
+        SinewSkeletonDef def = {sizeof def, JOINTS, skeleton->parents, rest, (const char *const *)skeleton->names};
         SinewSkeleton *odd = sinew_skeleton_create(&def, NULL);
         compiled += odd && run_odd_rig(builder, odd);
         sinew_skeleton_destroy(odd);
