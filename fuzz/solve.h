@@ -50,9 +50,8 @@ static inline bool fuzz_solve(const SinewRig *rig, const SinewClip *clip, const 
 }
 
 /* NULL `text` stands for the rig that Sinew proposes. */
-static inline bool fuzz_try_rig(const SinewModel *model, const SinewSkeleton *skeleton,
-                                      const SinewClip *clip, const SinewGround *ground, const char *text,
-                                      int length, SinewError *error) {
+static inline bool fuzz_try_rig(const SinewModel *model, const SinewSkeleton *skeleton, const SinewClip *clip,
+                                const SinewGround *ground, const char *text, int length, SinewError *error) {
     SinewBuilder *builder = sinew_builder_create(model->options.allocator, error);
     bool read = builder && (text ? sinew_builder_read(builder, text, (size_t)length, "fuzz.json", error)
                                  : sn_propose_rig(builder, model, skeleton, error));

@@ -30,7 +30,10 @@ Recording *sn_recording_create(const SinewSkeleton *skeleton, int expected_frame
     Recording *recording = sn_allocate(&allocator, 1, sizeof *recording);
     if (recording) {
         int capacity = i_min(i_max(expected_frames, LEAST_CAPACITY), SINEW_MAX_FRAMES);
-        *recording = (Recording){.allocator = allocator, .skeleton = skeleton, .capacity = capacity};
+        *recording = (Recording){.allocator = allocator,
+                                 .skeleton = skeleton,
+                                 .capacity = capacity,
+                                 .expected_frames = expected_frames};
         recording->times = sn_allocate(&allocator, (size_t)capacity, sizeof(float));
         recording->channels =
             recording->times ? sn_allocate(&allocator, count, sizeof(RecordedChannel)) : NULL;
@@ -111,14 +114,22 @@ static bool record(Recording *recording, int channel, const Transform *pose) {
     return true;
 }
 
+/* Counts the frames that are expected too, so as to refuse before the work. */
+static bool check_size(const Recording *recording, SinewError *error) {
+    uint64_t frames = (uint64_t)i_max(recording->frame_count, recording->expected_frames);
+    return (recording->frame_count < SINEW_MAX_FRAMES &&
+            frames * recording->frame_bytes <= SINEW_MAX_FILE_BYTES) ||
+           sn_fail(
+               error, SINEW_ERROR_LIMIT,
+               "the animation is over the limit of %d frames or %d bytes; shorten it or lower its frame rate",
+               SINEW_MAX_FRAMES, SINEW_MAX_FILE_BYTES);
+}
+
 bool sn_recording_add(Recording *recording, double time, const Transform *pose, SinewError *error) {
     const SinewSkeleton *skeleton = recording->skeleton;
     int frame = recording->frame_count;
-    if (frame == SINEW_MAX_FRAMES || (uint64_t)frame * recording->frame_bytes > SINEW_MAX_FILE_BYTES)
-        return sn_fail(
-            error, SINEW_ERROR_LIMIT,
-            "the animation is over the limit of %d frames or %d bytes; shorten it or lower its frame rate",
-            SINEW_MAX_FRAMES, SINEW_MAX_FILE_BYTES);
+    if (!check_size(recording, error))
+        return false;
     if (!(time >= 0 && time < 1e18) || (frame > 0 && (float)time <= recording->times[frame - 1]))
         return sn_fail(error, SINEW_ERROR_INPUT,
                        "frame %d is not later than the one before it; lower the frame rate", frame);
@@ -131,8 +142,11 @@ bool sn_recording_add(Recording *recording, double time, const Transform *pose, 
     if (!make_room(recording))
         return sn_fail_memory(error);
     for (int channel = 0; channel < 3 * skeleton->joint_count; channel++) {
+        size_t before = recording->frame_bytes;
         if (!record(recording, channel, pose))
             return sn_fail_memory(error);
+        if (recording->frame_bytes != before && !check_size(recording, error))
+            return false;
     }
     recording->times[recording->frame_count++] = (float)time;
     return true;

@@ -14,7 +14,7 @@ typedef struct RecordedChannel {
 typedef struct Recording {
     SinewAllocator allocator;
     const SinewSkeleton *skeleton;
-    int frame_count, capacity;
+    int frame_count, capacity, expected_frames;
     size_t frame_bytes;
     float *times;
     RecordedChannel *channels; /* at 3 * joint + SinewChannelPath */

@@ -1,6 +1,7 @@
 #include "pose/skeleton.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/suggest.h"
 #include "math/float_mode.h"
 
@@ -26,6 +27,32 @@ static bool check_def(const SinewSkeletonDef *def, SinewError *error) {
             return sn_fail(error, SINEW_ERROR_INPUT, "the rest transform of joint #%d is not finite", joint);
     }
     return true;
+}
+
+static int *name_bucket(const SinewSkeleton *skeleton, const char *name) {
+    return &skeleton
+                ->name_buckets[sn_hash(SN_HASH_START, name, strlen(name)) % (uint64_t)skeleton->joint_count];
+}
+
+static bool index_names(SinewSkeleton *skeleton, SinewError *error) {
+    skeleton->name_buckets = SN_NEW(&skeleton->arena, int, skeleton->joint_count);
+    skeleton->name_links = SN_NEW(&skeleton->arena, int, skeleton->joint_count);
+    if (!skeleton->name_buckets || !skeleton->name_links)
+        return sn_fail_memory(error);
+    memset(skeleton->name_buckets, -1, (size_t)skeleton->joint_count * sizeof(int));
+    for (int joint = skeleton->joint_count - 1; joint >= 0; joint--) {
+        int *bucket = name_bucket(skeleton, skeleton->names[joint]);
+        skeleton->name_links[joint] = *bucket;
+        *bucket = joint;
+    }
+    return true;
+}
+
+int sn_next_named(const SinewSkeleton *skeleton, const char *name, int after) {
+    int joint = after < 0 ? *name_bucket(skeleton, name) : skeleton->name_links[after];
+    while (joint >= 0 && strcmp(skeleton->names[joint], name) != 0)
+        joint = skeleton->name_links[joint];
+    return joint;
 }
 
 static bool copy_joints(SinewSkeleton *skeleton, const SinewSkeletonDef *def, SinewError *error) {
@@ -54,7 +81,7 @@ static bool copy_joints(SinewSkeleton *skeleton, const SinewSkeletonDef *def, Si
         if (f_abs(q_dot(*rotation, *rotation) - 1) > 1e-6f)
             *rotation = q_unit(*rotation);
     }
-    return true;
+    return index_names(skeleton, error);
 }
 
 /* Walks the tree without recursion, since a chain may be as long as the skeleton. */
@@ -217,9 +244,8 @@ int sinew_skeleton_find(const SinewSkeleton *skeleton, const char *name, SinewEr
     }
     if (found >= 0)
         return found;
-    for (int joint = 0; joint < skeleton->joint_count && name[0]; joint++) {
-        if (strcmp(skeleton->names[joint], name) != 0)
-            continue;
+    for (int joint = name[0] ? sn_next_named(skeleton, name, -1) : -1; joint >= 0;
+         joint = sn_next_named(skeleton, name, joint)) {
         if (found < 0 || skeleton->skinned[joint] > skeleton->skinned[found]) {
             found = joint;
             rival = -1;

@@ -15,6 +15,8 @@ struct SinewSkeleton {
     int *rank;         /* a joint's place in `order` */
     int *subtree_size; /* itself included */
     char **names;      /* never NULL */
+    /* A hash table of the names: each bucket's first joint, and each joint's next in its bucket, or -1. */
+    int *name_buckets, *name_links;
     bool *skinned;
     Transform *rest;
     Matrix *rest_model; /* the rest pose in model space */
@@ -52,6 +54,9 @@ static inline Matrix sn_rest_parent(const SinewSkeleton *skeleton, int joint) {
     int parent = skeleton->parents[joint];
     return parent < 0 ? m_identity() : skeleton->rest_model[parent];
 }
+
+/* The first joint of that name that comes after joint `after`, which is -1 or has the name too; or -1. */
+int sn_next_named(const SinewSkeleton *skeleton, const char *name, int after);
 
 /* The lowest joint that has both in its subtree, or -1. */
 int sn_common_ancestor(const SinewSkeleton *skeleton, int a, int b);

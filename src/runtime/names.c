@@ -12,14 +12,6 @@ static int tagged_joint(const TagList *list, const char *name) {
     return -1;
 }
 
-static bool has_joint_named(const SinewSkeleton *skeleton, const char *name) {
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        if (strcmp(skeleton->names[joint], name) == 0)
-            return true;
-    }
-    return false;
-}
-
 static void fail_unknown_joint(const SinewRig *rig, const char *name, SinewError *error) {
     Suggestion suggestion = sn_suggestion(name);
     for (int joint = 0; joint < rig->skeleton->joint_count; joint++)
@@ -36,7 +28,7 @@ int sn_find_joint(const SinewRig *rig, const char *name, SinewError *error) {
     int joint = name[0] == '#' ? -1 : tagged_joint(&rig->tags, name);
     if (joint >= 0)
         return joint;
-    if (name[0] == '#' || has_joint_named(rig->skeleton, name))
+    if (name[0] == '#' || sn_next_named(rig->skeleton, name, -1) >= 0)
         return sinew_skeleton_find(rig->skeleton, name, error);
     joint = tagged_joint(&rig->guessed_tags, name);
     if (joint < 0 && error)

@@ -9,6 +9,7 @@
 #define OVERHANG 0.03f    /* of a foot beyond its sole */
 #define FURTHEST_AHEAD 0.25f
 #define MOST_DRIFT 3.0f /* a second */
+#define CUT_SPEED 10.0f /* a second: no step starts so fast, so the pose has jumped */
 /* Seconds. */
 #define LOOK_AHEAD 0.12f
 #define PLANT_TIME 0.05f
@@ -89,7 +90,8 @@ static void hold_or_release(const Footing *footing, const Foot *foot) {
     float length = footing->setup->length;
     /* It lifts before it travels. */
     bool touches = (state->down && !state->slipped) || state->plant > 0.5f;
-    state->locked = state->locked && touches && state->found && foot->settings->lock != 0;
+    bool cut = !state->down && v3_length(foot->work->velocity) > CUT_SPEED * length;
+    state->locked = state->locked && touches && !cut && state->found && foot->settings->lock != 0;
     if (!state->locked) {
         return_to_pose(footing, state);
         state->slipped = state->slipped && state->down &&

@@ -48,9 +48,10 @@ class RoundTrips(BakeCase):
     def test_a_capture_has_its_feet_fixed_and_goes_back_to_bvh(self):
         capture, toes = ASSETS / "bvh/cmu_walk.bvh", ("LeftToeBase", "RightToeBase")
         keys = {"clip": "#0", "fps": 120}
+        feet = rig(type="foot_placement", contact_height=0.1)  # the capture's floor is not quite level
         raw = self.bake(capture, "raw.glb", **keys)
-        fixed = self.bake(capture, "fixed.glb", rig=rig(type="foot_placement"), **keys)
-        back = self.bake(capture, "fixed.bvh", rig=rig(type="foot_placement"), **keys)
+        fixed = self.bake(capture, "fixed.glb", rig=feet, **keys)
+        back = self.bake(capture, "fixed.bvh", rig=feet, **keys)
         leg = np.linalg.norm(np.diff(paths(raw, "LeftUpLeg", "LeftLeg", "LeftFoot")[0], axis=0), axis=1).sum()
         before, after, returned = (paths(file, *toes)[10:-1] for file in (raw, fixed, self.bake(back, "back.glb", **keys)))
         self.assertEqual(channels(back), channels(capture))

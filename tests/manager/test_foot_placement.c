@@ -129,7 +129,8 @@ TEST(it_recovers_from_a_pose_that_is_not_finite) {
     Scene scene = stand(&terrain, PLACE(""));
     scene_update(&scene, FRAME);
     scene.input[PELVIS].translation.x = NAN;
-    scene_update(&scene, FRAME);
+    SinewJob job = {sizeof job, scene.character, FRAME, .input = scene.input, .pose = scene.pose};
+    assert_false(sinew_update(&scene.frame, &job, 1, NULL));
     scene.input[PELVIS].translation.x = 0;
     run_for(&scene, 1, 60);
     assert_vec3_near(scene.matrices[ANKLE].origin, v3(0.1f, -0.1f, 0), 1e-4);

@@ -27,9 +27,8 @@ typedef struct Crowd {
 } Crowd;
 
 static inline float nasty(Random *random) {
-    static const float values[] = {NAN,   INFINITY, -INFINITY, 0,     0,     3e38f, -3e38f, 1e30f,
-                                   1e19f, 1e14f,    -1e14f,    1e9f,  1e4f,  -1,    1e-6f,  1e-20f,
-                                   1e-30f, 1e-44f};
+    static const float values[] = {NAN,   INFINITY, -INFINITY, 0,    0,  3e38f, -3e38f, 1e30f,  1e19f,
+                                   1e14f, -1e14f,   1e9f,      1e4f, -1, 1e-6f, 1e-20f, 1e-30f, 1e-44f};
     return values[random_bits(random) % SN_COUNT(values)];
 }
 
@@ -97,9 +96,10 @@ static inline SinewBuilder *every_processor(void) {
     Arena arena = sn_arena(NULL);
     Bytes text;
     SinewBuilder *builder = sinew_builder_create(NULL, &error);
-    assert_done(sn_read_file(SOURCE_DIR "/fuzz/seeds/rig/every_processor.json", 100000, &arena, &text, &error) &&
-                    sinew_builder_read(builder, text.data, text.size, "rig.json", &error),
-                &error);
+    assert_done(
+        sn_read_file(SOURCE_DIR "/fuzz/seeds/rig/every_processor.json", 100000, &arena, &text, &error) &&
+            sinew_builder_read(builder, text.data, text.size, "rig.json", &error),
+        &error);
     sn_arena_release(arena);
     return builder;
 }
@@ -140,10 +140,12 @@ static inline void crowd_feed(Crowd *crowd, int frame) {
         SinewPlacement root = {{i - 1, 0, -2 + 0.02 * i_min(frame, 15)}, q_identity(), 1};
         SinewPoint cup = {i - 0.8, 1.3, root.position.z + 0.4}, elbow = {i - 0.7, 0.7, root.position.z - 0.5};
         assert_true(sinew_character_set_root(character, &root, NULL));
-        sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "cup", NULL), &cup, NULL, NULL);
+        sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "cup", NULL), &cup, NULL,
+                                   NULL);
         sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "elbow", NULL), &elbow, NULL,
                                    NULL);
-        sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "goal", NULL), NULL, NULL, NULL);
+        sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "goal", NULL), NULL, NULL,
+                                   NULL);
         for (int parameter = 0; parameter < rig->parameters.count; parameter++)
             sinew_character_set_parameter(character, parameter, 0, NULL);
         memcpy(crowd->inputs[i], rig->skeleton->rest, sizeof crowd->inputs[i]);

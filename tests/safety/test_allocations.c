@@ -1,4 +1,5 @@
-/* Fails each allocation in turn, from reading a shot to writing its result, and replays the fuzzers' seeds. */
+/* Fails each allocation in turn, from reading a shot to writing its result, and replays the fuzzers' seeds.
+ */
 #include "support/check.h"
 
 #include <glob.h>

@@ -92,7 +92,8 @@ static void restore_settings(Crowd *crowd) {
     for (int id = 0; id < rig->slot_count; id++) {
         const SettingSlot *slot = &rig->slots[id];
         float values[4];
-        int count = slot->fixed || slot->part >= 0 ? 0 : sinew_character_get(crowd->jobs[0].character, id, values);
+        int count =
+            slot->fixed || slot->part >= 0 ? 0 : sinew_character_get(crowd->jobs[0].character, id, values);
         if (count > 0)
             assert_true(sinew_character_set(crowd->jobs[VICTIM].character, id, values, count, NULL));
     }
@@ -180,7 +181,8 @@ static void upset_root(Crowd *crowd, Trial *trial) {
     void *const parts[] = {&root.scale, &move, &root.rotation};
     spoil(&trial->random, parts[trial->seed % 3], (int[]){1, 3, 4}[trial->seed % 3]);
     root.position = point_add(root.position, move);
-    (random_bits(&trial->random) % 4 ? sinew_character_set_root : sinew_character_teleport)(victim, &root, NULL);
+    (random_bits(&trial->random) % 4 ? sinew_character_set_root : sinew_character_teleport)(victim, &root,
+                                                                                            NULL);
 }
 
 static void upset_ground(Crowd *crowd, Trial *trial) {
@@ -193,8 +195,8 @@ static void upset_time(Crowd *crowd, Trial *trial) {
 
 static void set_all(Crowd *crowd, int slot, float value) {
     float values[4] = {value, value, value, value};
-    sinew_character_set(crowd->jobs[VICTIM].character, slot, values, sn_setting_floats(rig->slots[slot].setting),
-                        NULL);
+    sinew_character_set(crowd->jobs[VICTIM].character, slot, values,
+                        sn_setting_floats(rig->slots[slot].setting), NULL);
 }
 
 static void upset_setting(Crowd *crowd, Trial *trial) {
@@ -222,8 +224,8 @@ static void upset_many_settings(Crowd *crowd, Trial *trial) {
     }
 }
 
-#define UPSET_TEST(name, upset)             \
-    TEST(name) {                            \
+#define UPSET_TEST(name, upset)              \
+    TEST(name) {                             \
         upset_each_processor(#upset, upset); \
     }
 UPSET_TEST(a_pose_that_is_not_finite, upset_pose)
@@ -242,8 +244,8 @@ TEST(each_live_setting_at_its_extremes) {
             const SettingSlot *slot = &rig->slots[id];
             int owner = slot->processor ? slot->processor->id : rig->processor_count / 2;
             Trial trial = {slot->key, upset_setting, id, .slot = id};
-            for (int i = 0; !slot->fixed && slot->part < 0 && owner == only &&
-                            extreme(slot->setting, i, &trial.value);
+            for (int i = 0;
+                 !slot->fixed && slot->part < 0 && owner == only && extreme(slot->setting, i, &trial.value);
                  i++)
                 run_trial(trial);
         }
@@ -281,7 +283,8 @@ TEST(each_structural_setting_at_its_extremes) {
             if (name || setting->type == SETTING_SWITCH)
                 snprintf(text, sizeof text, "%.*s", name ? length : 5, name ? name : i ? "true" : "false");
             SinewBuilder *builder = every_processor();
-            compiled += sinew_builder_set(builder, rig->slots[id].key, text, NULL) && run_odd_rig(builder, skeleton);
+            compiled +=
+                sinew_builder_set(builder, rig->slots[id].key, text, NULL) && run_odd_rig(builder, skeleton);
             sinew_builder_destroy(builder);
         }
     }
@@ -302,7 +305,8 @@ TEST(skeletons_with_bones_and_scales_of_zero_or_huge_size) {
             else
                 spoil(&random, seed % 4 ? &joint->scale : &joint->translation, 3);
         }
-        SinewSkeletonDef def = {sizeof def, JOINTS, skeleton->parents, rest, (const char *const *)skeleton->names};
+        SinewSkeletonDef def = {sizeof def, JOINTS, skeleton->parents, rest,
+                                (const char *const *)skeleton->names};
         SinewSkeleton *odd = sinew_skeleton_create(&def, NULL);
         compiled += odd && run_odd_rig(builder, odd);
         sinew_skeleton_destroy(odd);
@@ -345,16 +349,17 @@ static int tear_down(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_rig_has_every_type_of_processor),
-                                       cmocka_unit_test(a_pose_that_is_not_finite),
-                                       cmocka_unit_test(bones_and_scales_of_zero_or_huge_size),
-                                       cmocka_unit_test(wild_targets_and_parameters),
-                                       cmocka_unit_test(wild_roots),
-                                       cmocka_unit_test(a_ground_that_answers_nonsense),
-                                       cmocka_unit_test(wild_time_steps),
-                                       cmocka_unit_test(many_settings_at_their_extremes),
-                                       cmocka_unit_test(each_live_setting_at_its_extremes),
-                                       cmocka_unit_test(each_structural_setting_at_its_extremes),
-                                       cmocka_unit_test(skeletons_with_bones_and_scales_of_zero_or_huge_size)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_rig_has_every_type_of_processor),
+        cmocka_unit_test(a_pose_that_is_not_finite),
+        cmocka_unit_test(bones_and_scales_of_zero_or_huge_size),
+        cmocka_unit_test(wild_targets_and_parameters),
+        cmocka_unit_test(wild_roots),
+        cmocka_unit_test(a_ground_that_answers_nonsense),
+        cmocka_unit_test(wild_time_steps),
+        cmocka_unit_test(many_settings_at_their_extremes),
+        cmocka_unit_test(each_live_setting_at_its_extremes),
+        cmocka_unit_test(each_structural_setting_at_its_extremes),
+        cmocka_unit_test(skeletons_with_bones_and_scales_of_zero_or_huge_size)};
     return check_exit_status(cmocka_run_group_tests(tests, set_up, tear_down));
 }

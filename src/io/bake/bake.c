@@ -3,6 +3,8 @@
 #include "io/gltf/build.h"
 #include "math/placement.h"
 
+#define MOST_JOINT_FRAMES 2e9
+
 typedef struct Run {
     Scene *scene;
     double duration; /* negative until a walker arrives */
@@ -20,9 +22,11 @@ static double choose_duration(const Scene *scene) {
 
 static bool check_length(const Scene *scene, double seconds, SinewError *error) {
     const Shot *shot = scene->shot;
-    return seconds * shot->fps <= SN_MAX_SHOT_FRAMES ||
-           sn_fail(error, SINEW_ERROR_LIMIT, "%.4g seconds at %g fps is more than the limit of %d frames; %s",
-                   seconds, shot->fps, SN_MAX_SHOT_FRAMES,
+    int most = (int)(MOST_JOINT_FRAMES / scene->skeleton->joint_count);
+    return seconds * shot->fps <= i_min(most, SN_MAX_SHOT_FRAMES) ||
+           sn_fail(error, SINEW_ERROR_LIMIT,
+                   "%.4g seconds at %g fps is more than the limit of %d frames%s; %s", seconds, shot->fps,
+                   i_min(most, SN_MAX_SHOT_FRAMES), most < SN_MAX_SHOT_FRAMES ? " for so many joints" : "",
                    shot->walks ? "raise the speed, shorten the path or lower the fps"
                                : "give a shorter \"duration\"");
 }

@@ -7,6 +7,7 @@
 #define LONGEST_BLOCK 4.0  /* seconds */
 #define LONGEST_STILL 60.0 /* seconds */
 #define EASY_PACE 0.25f    /* leg lengths a second */
+#define TOP_PACE 10.0f     /* likewise; an automatic speed is below it */
 #define HEADWAY 0.02f      /* leg lengths */
 
 bool sn_pilot_start(Pilot *pilot, const SinewGround *ground, SinewError *error) {
@@ -26,7 +27,10 @@ static float wanted_speed(const Pilot *pilot) {
 
 double sn_pilot_estimate(const Pilot *pilot) {
     float speed = wanted_speed(pilot);
-    return speed > 0 && !sn_is_word(speed) ? pilot->length / (double)speed : 0;
+    SinewBody body = {.size = sizeof body};
+    if (sn_is_word(speed) && sinew_walker_body(pilot->character, pilot->walker, &body, NULL))
+        speed = TOP_PACE * body.leg_length;
+    return speed > 0 ? pilot->length / (double)speed : 0;
 }
 
 static bool give_up(const Pilot *pilot, double time, const char *cause, const char *cure, SinewError *error) {

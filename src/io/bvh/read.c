@@ -233,8 +233,8 @@ static void add_offsets_if_relative(Parser *parser, float *const *values, size_t
     }
 }
 
-/* A root's offset is mostly zero, since its channels replace it, and that leaves the rest pose hanging below the
- * floor of the motion. Where the first frame bears it out, the rest pose is stood on that floor. */
+/* A root's offset is mostly zero, since its channels replace it, and that leaves the rest pose hanging below
+ * the floor of the motion. Where the first frame bears it out, the rest pose is stood on that floor. */
 static bool stand_rest_pose(Parser *parser, const float *first_position) {
     const BvhLayout *layout = parser->layout;
     const BvhJoint *root = layout->joints;
