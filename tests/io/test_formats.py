@@ -54,6 +54,30 @@ class Formats(BakeCase):
                 self.assertLess(farthest(self.seen["character"]["vertices"], skin(model, world)), 1e-3)
                 self.assertEqual(gltf_validator.new_errors([(None, output)]), [])
 
+    def test_characters_from_blender_walk(self):
+        import gltf
+
+        subprocess.run(["blender", "-b", "--python-exit-code", "1", "-P", ROOT / "tests/io/blender_walker.py", "--",
+                        self.folder], check=True, stdout=subprocess.DEVNULL)
+        for name in ("biped.fbx", "biped.dae"):
+            with self.subTest(name):
+                output = self.folder / "walk.glb"
+                result = self.sinew("walk", self.folder / name, "--path", "0,0,0 4,0,0", "--speed", "1", "-o", output)
+                self.assertIn("2 legs", result.stdout, result.stderr)
+                model = read(output)
+                surface = gltf.Surface(model)
+                skins = np.array([surface.pose(world) for world in frames(model)[1]])
+                touching = (skins[1:, :, 1] < 0.003) & (skins[:-1, :, 1] < 0.003)
+                moves = np.linalg.norm(np.diff(skins, axis=0), axis=2)
+                slide = np.where(touching, moves, np.inf).min(axis=1)
+                self.assertGreater(np.isfinite(slide).mean(), 0.95)
+                self.assertLess(slide[np.isfinite(slide)].sum(), 0.03 * 4)
+                self.assertGreater(skins[..., 1].min(), -0.02)
+                self.assertAlmostEqual(skins[-1, :, 1].max(), 1.75, delta=0.1)
+                soles = skins[-1][skins[0, :, 1] < 0.01]
+                self.assertAlmostEqual(soles[:, 0].mean(), 4.07, delta=0.06)  # the toes lead
+                self.assertEqual(gltf_validator.new_errors([(None, output)]), [])
+
     def test_grounds(self):
         for name in ("ground.obj", "ground0.stl", "ground1.stl", "ground0.ply", "ground1.ply"):
             with self.subTest(name):
