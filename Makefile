@@ -50,6 +50,7 @@ test-programs:
 	$(call compile,all)
 
 bench: $(BUILD)/sinew-bench
+	$(call need,$(needs_blender))
 	$(BUILD)/sinew-bench
 
 $(BUILD)/sinew-bench:
