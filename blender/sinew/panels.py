@@ -34,7 +34,7 @@ def draw_field(layout: Any, group: Any, field: Field, inherited: Any = None) -> 
     else:
         (row.column(align=True) if field.type in ("vector", "rotation") else row).prop(group, field.name, text="")
         if field.word:
-            row.prop(group, field.word, text="", icon="DOWNARROW_HLT", icon_only=True)
+            row.prop(group, field.word, text="", icon="BLANK1", icon_only=True)
 
 
 def _draw_own(layout: Any, group: Any, name: str, search: tuple[Any, str] | None = None) -> None:
