@@ -1,8 +1,8 @@
 /* Bad input to each type of processor: an error or a finite pose, untouched neighbours, and a recovery. */
+#include "math/placement.h"
 #include "rig/tables.h"
 #include "safety/crowd.h"
-
-#include "math/placement.h"
+#include "support/scene.h"
 
 #include <stdio.h>
 
@@ -315,6 +315,45 @@ TEST(skeletons_with_bones_and_scales_of_zero_or_huge_size) {
     assert_above(compiled, 50);
 }
 
+/* A crowd that wants only matrices keeps its poses in another form. */
+TEST(an_overflow_is_mended_where_no_pose_is_asked_for) {
+    SinewRig *limb =
+        test_rig(skeleton,
+                 "{'version': 1, 'sets': [{'name': 'A', 'processors': [{'type': 'copy_transform', "
+                 "'joint': 'hand_l', 'target': 'cup'}]}]}",
+                 NULL);
+    Crowd *crowd = crowd_create(limb, mesh, -1);
+    SinewCharacter *victim = crowd->jobs[VICTIM].character;
+    int hand = sinew_rig_find(limb, SINEW_JOINT, "hand_l", NULL);
+    crowd_feed(crowd, 0);
+    for (int i = 0; i < CROWD; i++)
+        crowd->jobs[i].input = crowd->jobs[i].pose = NULL;
+    sinew_character_set_root(victim, &(SinewPlacement){{1e14, 0, 0}, q_identity(), 1e-30f}, NULL);
+    assert_false(crowd_update(crowd));
+    assert_contains(crowd->error.message, "job 1: solving overflowed at joint \"hand_l\"");
+    assert_vec3_near(crowd->matrices[VICTIM][hand].origin, sn_rest_position(skeleton, hand), 1e-5);
+    assert_vec3_near(crowd->matrices[0][hand].origin, v3(0.2f, 1.3f, 0.4f), 1e-5);
+    crowd_destroy(crowd);
+    sinew_rig_destroy(limb);
+}
+
+TEST(a_walker_is_started_on_a_ground_that_answers_nonsense) {
+    for (int seed = 0; seed < seeds(200); seed++) {
+        Crowd *crowd = crowd_create(rig, mesh, 0);
+        SinewCharacter *victim = crowd->jobs[VICTIM].character;
+        Random random = {(uint64_t)seed};
+        SinewPoint points[] = {{0, 0, -2}, {1, 0, 0}};
+        SinewRoute route = {sizeof route, points, SN_COUNT(points)};
+        crowd_feed(crowd, 0);
+        crowd->lies = &random;
+        if (sinew_walker_start(victim, 0, &crowd->ground, &route, NULL))
+            assert_true(fabs(points[0].y) < 100 && fabs(points[1].y) < 100);
+        sinew_walker_follow(victim, 0, &route);
+        assert_null(check_frame(crowd, crowd_update(crowd)));
+        crowd_destroy(crowd);
+    }
+}
+
 TEST(the_rig_has_every_type_of_processor) {
     for (int type = 0; sn_processor_type(type); type++) {
         int id = 0;
@@ -356,6 +395,8 @@ int main(void) {
         cmocka_unit_test(wild_targets_and_parameters),
         cmocka_unit_test(wild_roots),
         cmocka_unit_test(a_ground_that_answers_nonsense),
+        cmocka_unit_test(a_walker_is_started_on_a_ground_that_answers_nonsense),
+        cmocka_unit_test(an_overflow_is_mended_where_no_pose_is_asked_for),
         cmocka_unit_test(wild_time_steps),
         cmocka_unit_test(many_settings_at_their_extremes),
         cmocka_unit_test(each_live_setting_at_its_extremes),
