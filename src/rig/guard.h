@@ -11,7 +11,4 @@ bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, Sinew
  * afresh. Returns the first of them, with its error, or -1. */
 int sn_mend_overflow(Group *group, SinewError *error);
 
-/* A ground that asks `host`, which must outlast it, and turns answers that make no sense into misses. */
-SinewGround sn_guard_ground(const SinewGround *host);
-
 #endif

@@ -184,9 +184,7 @@ static bool run_jobs(const SinewFrame *frame, const SinewJob *jobs, int count, S
     return update.all_ran;
 }
 
-/* `grounds` is room for the host's and for the guard round it. */
-static bool read_frame(SinewFrame *frame, SinewGround grounds[2], const SinewFrame *given,
-                       SinewError *error) {
+static bool read_frame(SinewFrame *frame, HostGround *ground, const SinewFrame *given, SinewError *error) {
     if (!sn_read_sized(frame, sizeof *frame, given, SN_SIZE_THROUGH(SinewFrame, lane_width), "SinewFrame",
                        error))
         return false;
@@ -197,18 +195,15 @@ static bool read_frame(SinewFrame *frame, SinewGround grounds[2], const SinewFra
     frame->stages = frame->stages ? frame->stages : ALL_STAGES;
     if (!frame->ground)
         return true;
-    if (!sn_read_ground(&grounds[0], frame->ground, error))
-        return false;
-    grounds[1] = sn_guard_ground(&grounds[0]);
-    frame->ground = &grounds[1];
-    return true;
+    frame->ground = sn_read_ground(ground, frame->ground, error);
+    return frame->ground != NULL;
 }
 
 bool sinew_update(const SinewFrame *given, const SinewJob *jobs, int count, SinewError *error) {
     SinewFrame frame = {0};
-    SinewGround grounds[2];
+    HostGround ground;
     SinewJob first;
-    if (!read_frame(&frame, grounds, given, error) ||
+    if (!read_frame(&frame, &ground, given, error) ||
         (count > 0 &&
          !sn_read_sized(&first, sizeof first, jobs, SN_SIZE_THROUGH(SinewJob, matrices), "SinewJob", error)))
         return false;

@@ -6,12 +6,12 @@
 
 #include <sinew/ground.h>
 
-/* Copies a host's ground, which may be of an earlier size. */
-static inline bool sn_read_ground(SinewGround *ground, const SinewGround *given, SinewError *error) {
-    *ground = (SinewGround){0};
-    return sn_read_sized(ground, sizeof *ground, given, SN_SIZE_THROUGH(SinewGround, place), "SinewGround",
-                         error) &&
-           (ground->cast || sn_fail(error, SINEW_ERROR_INPUT, "the ground has no cast function"));
-}
+typedef struct HostGround {
+    SinewGround host, guard;
+} HostGround;
+
+/* Copies a host's ground, which may be of an earlier size. The result lasts as long as `ground`, and turns
+ * answers that make no sense into misses. */
+const SinewGround *sn_read_ground(HostGround *ground, const SinewGround *given, SinewError *error);
 
 #endif

@@ -173,6 +173,7 @@ static void walk_on(Walk *walk, const Transform *pose, const Target *target, flo
 void sn_walk_plan(Walk *walk, const Transform *pose, const Target *target, float delta_time, bool fresh) {
     WalkerState *state = walk->state;
     const SinewPlacement *root = &walk->character->root;
+    SinewPlacement given = *root;
     if (fresh || !state->started || !follow_host(walk, target != NULL, delta_time))
         begin(walk, pose);
     float scaled = f_min(delta_time * walk->settings->time_scale, LONGEST_FRAME);
@@ -182,5 +183,7 @@ void sn_walk_plan(Walk *walk, const Transform *pose, const Target *target, float
     state->root_was = *root;
     state->posture.to_model_rotation = q_mul(q_inverse(root->rotation), state->anchor.rotation);
     state->posture.to_model = placement_between(&state->anchor, root);
-    state->started = !is_lost(walk);
+    state->started = placement_valid(root) && !is_lost(walk);
+    if (!state->started)
+        walk->character->root = given;
 }

@@ -89,11 +89,12 @@ static bool start(Walk *walk, SinewRoute *route, SinewError *error) {
 bool sinew_walker_start(SinewCharacter *character, int walker, const SinewGround *given, SinewRoute *route,
                         SinewError *error) {
     Walk walk;
-    SinewGround ground;
-    if (!sn_find_walk(&walk, character, walker, error) || !check_route(&walk, route, error) ||
-        (given && !sn_read_ground(&ground, given, error)))
+    HostGround ground;
+    if (!sn_find_walk(&walk, character, walker, error) || !check_route(&walk, route, error))
         return false;
-    walk.ground = given ? &ground : NULL;
+    walk.ground = given ? sn_read_ground(&ground, given, error) : NULL;
+    if (given && !walk.ground)
+        return false;
     FloatMode host = sn_float_mode_enter();
     bool started = start(&walk, route, error);
     sn_float_mode_leave(host);

@@ -131,13 +131,13 @@ static inline void crowd_destroy(Crowd *crowd) {
     free(crowd);
 }
 
-/* Good input for all: half a second of travel on level ground, and then rest. */
+/* Good input for all: a metre of travel on level ground, and then rest. */
 static inline void crowd_feed(Crowd *crowd, int frame) {
     const SinewRig *rig = crowd->rig;
     crowd->lies = NULL;
     for (int i = 0; i < CROWD; i++) {
         SinewCharacter *character = crowd->jobs[i].character;
-        SinewPlacement root = {{i - 1, 0, -2 + 0.02 * i_min(frame, 15)}, q_identity(), 1};
+        SinewPlacement root = {{i - 1, 0, -2 + 0.02 * i_min(frame, 50)}, q_identity(), 1};
         SinewPoint cup = {i - 0.8, 1.3, root.position.z + 0.4}, elbow = {i - 0.7, 0.7, root.position.z - 0.5};
         assert_true(sinew_character_set_root(character, &root, NULL));
         sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "cup", NULL), &cup, NULL,

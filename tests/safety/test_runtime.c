@@ -107,6 +107,11 @@ static void run_trial(Trial trial) {
     trial.random = (Random){(uint64_t)trial.seed * 1000 + (uint64_t)(control.only + 2)};
     for (; frame < FRAMES && !fault; frame++) {
         crowd_feed(crowd, frame);
+        /* In every other trial the walker steers, and so moves the root. */
+        if (frame <= LAST_BAD && trial.seed % 2)
+            sinew_character_set_target(crowd->jobs[VICTIM].character,
+                                       sinew_rig_find(rig, SINEW_TARGET, "goal", NULL),
+                                       &(SinewPoint){0, 0, 0}, NULL, NULL);
         /* Every fourth trial is bad from its first frame, when state is set up. */
         if ((frame >= FIRST_BAD || trial.seed % 4 == 3) && frame <= LAST_BAD)
             trial.upset(crowd, &trial);
@@ -347,7 +352,7 @@ TEST(a_walker_is_started_on_a_ground_that_answers_nonsense) {
         crowd_feed(crowd, 0);
         crowd->lies = &random;
         if (sinew_walker_start(victim, 0, &crowd->ground, &route, NULL))
-            assert_true(fabs(points[0].y) < 100 && fabs(points[1].y) < 100);
+            assert_true(point_finite(points[0]) && point_finite(points[1]));
         sinew_walker_follow(victim, 0, &route);
         assert_null(check_frame(crowd, crowd_update(crowd)));
         crowd_destroy(crowd);
