@@ -144,6 +144,9 @@ static void load_joints(Step *step, WTransform *joints, WTransform *previous) {
         joints[j] = step_local(step, setup->joints[j]);
         WIDE_GATHER(step->states, remembered(j), &previous[j]);
         previous[j].translation = wv3_select(fresh, joints[j].translation, previous[j].translation);
+        /* A rotation of huge length in one pose must not be remembered for good. */
+        WideMask usable = wq_dot(previous[j].rotation, previous[j].rotation) < 4.0f;
+        previous[j].rotation = wq_select(usable, previous[j].rotation, joints[j].rotation);
         previous[j].rotation = wq_select(fresh, joints[j].rotation, previous[j].rotation);
     }
 }

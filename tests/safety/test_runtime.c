@@ -320,6 +320,13 @@ TEST(skeletons_with_bones_and_scales_of_zero_or_huge_size) {
     assert_above(compiled, 50);
 }
 
+TEST(a_chain_forgets_a_rotation_of_huge_length) {
+    faults = 0;
+    run_control(rig, sinew_rig_find(rig, SINEW_PROCESSOR, "chain", NULL));
+    run_trial((Trial){"upset_pose", upset_pose, 103});
+    assert_int_equal(faults, 0);
+}
+
 /* A crowd that wants only matrices keeps its poses in another form. */
 TEST(an_overflow_is_mended_where_no_pose_is_asked_for) {
     SinewRig *limb =
@@ -403,6 +410,7 @@ int main(void) {
         cmocka_unit_test(a_walker_is_started_on_a_ground_that_answers_nonsense),
         cmocka_unit_test(an_overflow_is_mended_where_no_pose_is_asked_for),
         cmocka_unit_test(wild_time_steps),
+        cmocka_unit_test(a_chain_forgets_a_rotation_of_huge_length),
         cmocka_unit_test(many_settings_at_their_extremes),
         cmocka_unit_test(each_live_setting_at_its_extremes),
         cmocka_unit_test(each_structural_setting_at_its_extremes),
