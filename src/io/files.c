@@ -16,6 +16,16 @@ static bool fail_to_read(SinewError *error) {
     return sn_fail(error, SINEW_ERROR_FILE, "cannot be read: %s", strerror(errno));
 }
 
+/* For a path that was typed, and so may not be what was meant. */
+static bool fail_to_open(const char *path, SinewError *error) {
+    if (errno == ENOENT && strstr(path, "://"))
+        return sn_fail(error, SINEW_ERROR_FILE, "Sinew opens no network address; download the file first");
+    if (errno == ENOENT && strpbrk(path, "\b\f\n\r\t"))
+        return sn_fail(error, SINEW_ERROR_FILE,
+                       "no such file; in JSON, write each \\ of a path as / or \\\\");
+    return fail_to_read(error);
+}
+
 static bool fail_too_large(size_t limit, SinewError *error) {
     return sn_fail(error, SINEW_ERROR_LIMIT, "larger than the limit of %zu bytes", limit);
 }
@@ -49,7 +59,7 @@ static bool read_path(const char *path, bool pipes, size_t limit, Arena *arena, 
                       SinewError *error) {
     struct stat status;
     if (stat(path, &status) != 0)
-        return fail_to_read(error);
+        return fail_to_open(path, error);
     if (S_ISDIR(status.st_mode))
         return sn_fail(error, SINEW_ERROR_FILE, "this is a folder; name a file in it");
     if (!S_ISREG(status.st_mode) && !(pipes && S_ISFIFO(status.st_mode)))

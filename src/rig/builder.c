@@ -73,6 +73,9 @@ static bool check_shape(const Value *rig, SinewError *error) {
     const char *keys[SN_COUNT(sections) + 2] = {"version"};
     for (int i = 0; i < SN_COUNT(sections); i++)
         keys[i + 1] = sections[i].key;
+    if (rig->kind == VALUE_OBJECT && sn_value_get(rig, "model") && !sn_value_get(rig, "sets"))
+        return sn_value_fail(rig, error,
+                             "this has a \"model\", so it is a shot and not a rig; `sinew bake` runs it");
     if (!sn_value_expect(rig, VALUE_OBJECT, "a rig", error) || !check_version(rig, error) ||
         !sn_value_check_keys(rig, keys, error))
         return false;

@@ -8,6 +8,7 @@
 #define SEARCH 0.3f       /* deeper than this is not told apart from being in the air */
 #define SOLE_HEIGHT 0.12f /* how far up a foot its sole may curve */
 
+#define BARE_ANKLE 0.2f    /* the highest that a foot's last joint stands */
 #define SHORTEST_STEP 0.04 /* seconds in the air */
 #define SINK_BINS 3000
 
@@ -63,6 +64,10 @@ static SinewSkinVertex lowest_point(const SinewSkeleton *skeleton, int foot, flo
 static void find_sole(Sole *sole, const SinewSkeleton *skeleton, int foot) {
     float least_grip;
     SinewSkinVertex lowest = lowest_point(skeleton, foot, &least_grip);
+    /* With no skin, a foot whose joints end a little above the model's floor stands on that floor. */
+    if (least_grip == 0 && lowest.position.y > 0 &&
+        lowest.position.y < BARE_ANKLE * sn_rest_position(skeleton, sole->hip).y)
+        lowest.position.y = 0;
     float top =
         lowest.position.y + SOLE_HEIGHT * v3_distance(lowest.position, sn_rest_position(skeleton, sole->hip));
     Vec3 directions[SN_SOLE_POINTS];
