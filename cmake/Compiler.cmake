@@ -15,6 +15,11 @@ function(sinew_configure target)
         -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wno-psabi -Wno-missing-field-initializers
         $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
         $<$<BOOL:${SINEW_WERROR}>:-Werror>)
+    # The lanes are written out by hand. gcc's own packing of floats and pointers only adds shuffles, and loads
+    # that wait for narrower stores.
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
+    endif()
     # Masks are combined with & and |, and at one lane they are plain comparisons.
     if(CMAKE_C_COMPILER_ID MATCHES "Clang")
         target_compile_options(${target} PRIVATE -Wno-unknown-warning-option -Wno-bitwise-instead-of-logical)

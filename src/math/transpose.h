@@ -85,9 +85,19 @@ SN_INLINE Wide wf_load_quads(void *const *records, size_t offset) {
 }
 
 SN_INLINE void wf_store_quads(void *const *records, size_t offset, Wide row) {
-#pragma GCC unroll 4
+#if SN_WIDTH == 16 && defined(SN_X86)
+    /* Left to itself, gcc takes the row apart float by float. */
+    quad_store(records[0], offset, _mm512_castps512_ps128(row));
+    quad_store(records[4], offset, _mm512_extractf32x4_ps(row, 1));
+    quad_store(records[8], offset, _mm512_extractf32x4_ps(row, 2));
+    quad_store(records[12], offset, _mm512_extractf32x4_ps(row, 3));
+#elif SN_WIDTH == 8 && defined(SN_X86)
+    quad_store(records[0], offset, _mm256_castps256_ps128(row));
+    quad_store(records[4], offset, _mm256_extractf128_ps(row, 1));
+#else
     for (int lane = 0; lane < SN_WIDTH; lane += 4)
-        quad_store(records[lane], offset, (Quad){row[lane], row[lane + 1], row[lane + 2], row[lane + 3]});
+        quad_store(records[lane], offset, quad_load(&row, (size_t)lane * sizeof(float)));
+#endif
 }
 
 /* The four floats `offset` bytes into each record. */

@@ -34,7 +34,7 @@ static bool within_world(SinewPoint point) {
 }
 
 /* One that is of unit length already keeps its bits. */
-static Quat tidy_rotation(Quat rotation) {
+static inline Quat tidy_rotation(Quat rotation) {
     if (f_abs(q_dot(rotation, rotation) - 1) < 1e-5f)
         return rotation;
     FloatMode host = sn_float_mode_enter();
