@@ -23,6 +23,7 @@ option(SINEW_SHARED_LIBRARIES "Build shared libraries beside the static ones" ${
 option(SINEW_TESTS "Build the tests" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 option(SINEW_EMULATE_LANES "Build every lane width for any processor, to test those that it lacks" OFF)
+set(SINEW_MOST_LANES "" CACHE STRING "Leave out lane widths above this (1, 4 or 8), for a smaller library")
 
 include(cmake/Compiler.cmake)
 include(cmake/Core.cmake)

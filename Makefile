@@ -27,7 +27,7 @@ cores = $(shell getconf _NPROCESSORS_ONLN)
 
 .NOTPARALLEL:
 .PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
-.PHONY: web playground playground-site test-web
+.PHONY: test-platforms web playground playground-site test-web
 
 all:
 	$(call need,$(needs_all))
@@ -48,6 +48,10 @@ test-programs:
 	@scripts/need-npm tests
 	$(call configure,-DSINEW_TESTS=ON)
 	$(call compile,all)
+
+test-platforms: test-programs
+	$(call need,gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64 clang:clang libclang-rt-dev)
+	scripts/check-platforms $(BUILD)
 
 bench: $(BUILD)/sinew-bench
 	$(call need,$(needs_blender))

@@ -6,6 +6,8 @@ set_target_properties(sinew-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 target_compile_definitions(sinew-bench PRIVATE _XOPEN_SOURCE=700 SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     BUILD_DIR="${PROJECT_BINARY_DIR}" $<$<TARGET_EXISTS:sinew-io>:HAVE_IO>)
 target_link_libraries(sinew-bench PRIVATE $<TARGET_NAME_IF_EXISTS:sinew-io> sinew $<TARGET_NAME_IF_EXISTS:embree>)
+find_package(Threads REQUIRED)
+target_link_libraries(sinew-bench PRIVATE Threads::Threads)
 
 # KDL is C++, so it needs a compiler for that too.
 find_package(PkgConfig QUIET)

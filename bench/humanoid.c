@@ -4,10 +4,13 @@
 #include "math/geometry.h"
 #include "math/random.h"
 
+#include <pthread.h>
 #include <sinew/sinew.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { JOINTS = 65, KEYS = 31, FINGERS = 5, FINGER_JOINTS = 4, HEAD = 5, SIDES = 2, TARGETS = 3 };
+enum { MOST_CLIPS = 16 };
 
 static const char rig_text[] =
     "{\"version\": 1, \"sets\": [{\"name\": \"All\", \"processors\": ["
@@ -32,9 +35,9 @@ typedef struct Aims {
 typedef struct Crowd {
     Body body;
     SinewSkeleton *skeleton;
-    SinewClip *clip;
+    SinewClip *clips[MOST_CLIPS];
     SinewRig *rig;
-    int count, frames;
+    int count, frames, clip_count;
     SinewJob *jobs;
     Aims *aims;
     Matrix *matrices;
@@ -73,12 +76,12 @@ static void build_body(Body *body) {
 }
 
 /* One second at 30 keys a second, in which every joint turns and the hips move. */
-static SinewClip *make_clip(const SinewSkeleton *skeleton, SinewError *error) {
+static SinewClip *make_clip(const SinewSkeleton *skeleton, int index, SinewError *error) {
     Quat(*turns)[KEYS] = bench_allocate(JOINTS, sizeof *turns);
     Vec3 moves[KEYS];
     float times[KEYS];
     SinewChannel channels[JOINTS + 1];
-    Random random = {1};
+    Random random = {1 + (uint64_t)index};
     for (int key = 0; key < KEYS; key++) {
         times[key] = (float)key / (KEYS - 1);
         moves[key] = v3(0, 0.98f + 0.02f * f_sin(4 * SN_PI * times[key]), 0);
@@ -107,14 +110,28 @@ static bool make_assets(Crowd *crowd, SinewError *error) {
         sinew_skeleton_create(&(SinewSkeletonDef){sizeof(SinewSkeletonDef), body->count, body->parents,
                                                   body->rest, body->names, .forward = {0, 0, 1}},
                               error);
-    crowd->clip = crowd->skeleton ? make_clip(crowd->skeleton, error) : NULL;
-    SinewBuilder *builder = crowd->clip ? sinew_builder_create(NULL, error) : NULL;
+    bool made = crowd->skeleton != NULL;
+    for (int i = 0; i < crowd->clip_count && made; i++) {
+        crowd->clips[i] = make_clip(crowd->skeleton, i, error);
+        made = crowd->clips[i] != NULL;
+    }
+    SinewBuilder *builder = made ? sinew_builder_create(NULL, error) : NULL;
     if (builder && sinew_builder_read(builder, rig_text, sizeof rig_text - 1, "humanoid", error))
         crowd->rig = sinew_rig_create(builder, crowd->skeleton, error);
     sinew_builder_destroy(builder);
     for (int i = 0; i < TARGETS && crowd->rig; i++)
         crowd->targets[i] = sinew_rig_find(crowd->rig, SINEW_TARGET, targets[i], error);
     return crowd->rig != NULL;
+}
+
+/* Any of the clips, and for one character in four a blend with another. */
+static void mix_clips(const Crowd *crowd, SinewJob *job, Random *random) {
+    int clip = (int)(random_bits(random) % (unsigned)crowd->clip_count);
+    job->clip = crowd->clips[clip];
+    if (random_bits(random) % 4 > 0)
+        return;
+    job->blend_clip = crowd->clips[(clip + 1) % crowd->clip_count];
+    job->blend_weight = random_between(random, 0.1f, 0.9f);
 }
 
 static bool make_characters(Crowd *crowd, SinewError *error) {
@@ -134,9 +151,11 @@ static bool make_characters(Crowd *crowd, SinewError *error) {
         aims->slope = q_about(v3(1, 0, 0), random_between(&random, -0.3f, 0.3f));
         crowd->jobs[i] = (SinewJob){sizeof(SinewJob), sinew_character_create(crowd->rig, error),
                                     1.0f / 60,        random_between(&random, 0, 1),
-                                    crowd->clip,      .matrices = crowd->matrices + i * JOINTS};
+                                    crowd->clips[0],  .matrices = crowd->matrices + i * JOINTS};
         if (!crowd->jobs[i].character)
             return false;
+        if (crowd->clip_count > 1)
+            mix_clips(crowd, &crowd->jobs[i], &random);
     }
     return true;
 }
@@ -149,6 +168,7 @@ static void run_frames(void *context) {
             SinewJob *job = &crowd->jobs[i];
             const Aims *aims = &crowd->aims[i];
             job->clip_time += job->delta_time - (job->clip_time + job->delta_time >= 1 ? 1.0f : 0.0f);
+            job->blend_time = job->clip_time;
             for (int t = 0; t < TARGETS; t++)
                 crowd->failed |=
                     !sinew_character_set_target(job->character, crowd->targets[t], &aims->points[t],
@@ -172,22 +192,75 @@ static bool has_arrived(const Crowd *crowd, int index) {
     return arrived;
 }
 
-static bool run_row(Bench *bench, int count, int frames) {
+static void *run_thread(void *crowd) {
+    run_frames(crowd);
+    return NULL;
+}
+
+static double wall_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
+}
+
+/* Half of the crowd, with a scratch of its own, that shares no cache line with the other. */
+static Crowd *half_of(const Crowd *crowd, int which) {
+    Crowd *half = bench_allocate(2, sizeof *half);
+    *half = *crowd;
+    half->count = crowd->count / 2;
+    half->jobs += which * (ptrdiff_t)half->count;
+    half->aims += which * (ptrdiff_t)half->count;
+    half->frame.scratch = bench_allocate(1, crowd->frame.scratch_size);
+    return half;
+}
+
+/* By the clock on the wall, with one thread as the peer. */
+static void time_threads(Bench *bench, Crowd *crowd) {
+    Crowd *halves[] = {half_of(crowd, 0), half_of(crowd, 1)};
+    double operations = (double)crowd->count * crowd->frames;
+    bench->peer = "Sinew on one thread";
+    bench->ns = bench->peer_ns = HUGE_VAL;
+    for (int turn = 0; turn < (bench->once ? 1 : bench->quick ? 10 : 50); turn++) {
+        double start = wall_ns();
+        run_frames(crowd);
+        double middle = wall_ns();
+        pthread_t thread;
+        bool started = pthread_create(&thread, NULL, run_thread, halves[1]) == 0;
+        run_frames(halves[0]);
+        crowd->failed |= !started || pthread_join(thread, NULL) != 0;
+        bench->ns = fmin(bench->ns, (wall_ns() - middle) / operations);
+        bench->peer_ns = fmin(bench->peer_ns, (middle - start) / operations);
+    }
+    for (int i = 0; i < 2; i++) {
+        crowd->failed |= halves[i]->failed;
+        free(halves[i]->frame.scratch);
+        free(halves[i]);
+    }
+}
+
+static void time_alone(Bench *bench, Crowd *crowd) {
+    bench_time(bench,
+               &(BenchWork){.run = run_frames, .context = crowd, .operations = crowd->count * crowd->frames},
+               NULL);
+}
+
+static bool run_row(Bench *bench, int count, int frames, int clip_count, void (*measure)(Bench *, Crowd *)) {
     Crowd *crowd = bench_allocate(1, sizeof *crowd);
     crowd->count = count;
     crowd->frames = frames;
+    crowd->clip_count = clip_count;
     bool done = make_assets(crowd, &bench->error) && make_characters(crowd, &bench->error);
     crowd->frame.lane_width = bench->lane_width;
     if (done)
-        bench_time(bench, &(BenchWork){.run = run_frames, .context = crowd, .operations = count * frames},
-                   NULL);
+        measure(bench, crowd);
     for (int i = 0; i < count && done; i++)
         done =
             (!crowd->failed && has_arrived(crowd, i)) || bench_fail(bench, "character %d missed a target", i);
     for (int i = 0; i < count && crowd->jobs; i++)
         sinew_character_destroy(crowd->jobs[i].character);
     sinew_rig_destroy(crowd->rig);
-    sinew_clip_destroy(crowd->clip);
+    for (int i = 0; i < clip_count; i++)
+        sinew_clip_destroy(crowd->clips[i]);
     sinew_skeleton_destroy(crowd->skeleton);
     free(crowd->frame.scratch);
     free(crowd->jobs);
@@ -198,9 +271,21 @@ static bool run_row(Bench *bench, int count, int frames) {
 }
 
 bool bench_humanoid_one(Bench *bench) {
-    return run_row(bench, 1, 2000);
+    return run_row(bench, 1, 2000, 1, time_alone);
 }
 
 bool bench_humanoid_crowd(Bench *bench) {
-    return run_row(bench, 1000, 10);
+    return run_row(bench, 1000, 10, 1, time_alone);
+}
+
+bool bench_humanoid_10000(Bench *bench) {
+    return run_row(bench, 10000, 1, 1, time_alone);
+}
+
+bool bench_humanoid_mixed(Bench *bench) {
+    return run_row(bench, 1000, 10, MOST_CLIPS, time_alone);
+}
+
+bool bench_humanoid_threads(Bench *bench) {
+    return run_row(bench, 1000, 100, 1, time_threads);
 }

@@ -43,6 +43,13 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
 else()
     set(sinew_widths 1 4)
 endif()
+if(SINEW_MOST_LANES)
+    foreach(width IN LISTS sinew_widths)
+        if(width GREATER SINEW_MOST_LANES)
+            list(REMOVE_ITEM sinew_widths ${width})
+        endif()
+    endforeach()
+endif()
 list(GET sinew_widths -1 sinew_widest)
 
 # Compiles the sources once for each lane width, and sets `objects` to the results.

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #define SN_PI 3.14159265358979323846f
 #define SN_RADIANS (SN_PI / 180.0f) /* in a degree */
@@ -24,6 +25,11 @@ SN_INLINE void sn_prefetch(const void *address) {
 #else
     (void)address;
 #endif
+}
+
+SN_INLINE void sn_prefetch_all(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += 64)
+        sn_prefetch((const char *)start + at);
 }
 
 /* The operations that geometry.inl is written in. lane.h has the same for a lane of floats. */

@@ -46,13 +46,6 @@ SN_INLINE WMatrix wm_splat(const Matrix *m) {
     return (WMatrix){wv3_splat(m->x), wv3_splat(m->y), wv3_splat(m->z), wv3_splat(m->origin)};
 }
 
-/* WIDE_SCATTER for a matrix, which may then stay in registers. */
-SN_INLINE void wm_scatter(void *const *records, size_t offset, const WMatrix *m) {
-    wf_scatter4(records, offset, (Wide[]){m->x.x, m->x.y, m->x.z, m->y.x});
-    wf_scatter4(records, offset + 16, (Wide[]){m->y.y, m->y.z, m->z.x, m->z.y});
-    wf_scatter4(records, offset + 32, (Wide[]){m->z.z, m->origin.x, m->origin.y, m->origin.z});
-}
-
 SN_INLINE Vec3 wv3_lane(WVec3 a, int lane) {
     return v3(wf_lane(a.x, lane), wf_lane(a.y, lane), wf_lane(a.z, lane));
 }

@@ -9,6 +9,10 @@
 static void plan_lanes(Step *step) {
     const Walker *walker = step->setup;
     for (int lane = 0; lane < step->count; lane++) {
+        /* A crowd's state is larger than the caches, and a plan reads nearly all of one's. */
+        if (lane + 1 < step->count)
+            sn_prefetch_all(step->states[lane + 1],
+                            step->processor->overridden_at - step->processor->state_at);
         Walk walk = sn_walk(step->characters[lane], step->processor, step->ground);
         Target target = {0};
         if (walker->target.joint >= 0) {

@@ -84,9 +84,11 @@ static int pack(Group *group, unsigned chosen) {
 static void run_processor(Group *group, const Processor *processor) {
     Step *step = &group->step;
     unsigned chosen = 0;
-    for (int i = 0, lane = 0; i < group->count; i++) {
-        SinewOutcome *outcome = &sn_processor_state(group->jobs[i].character, processor)->outcome;
-        float weight = sn_processor_weight(group->jobs[i].character, processor);
+    float weights[SN_MAX_WIDTH];
+    sn_processor_weights(processor, group->characters, group->count, weights);
+    for (int i = 0, lane = 0, count = group->count; i < count; i++) {
+        SinewOutcome *outcome = &sn_processor_state(group->characters[i], processor)->outcome;
+        float weight = weights[i];
         if (weight > 0) {
             chosen |= 1u << i;
             step->fresh[lane] = outcome->weight == 0;

@@ -8,6 +8,7 @@ typedef struct Group {
     const SinewRig *rig;
     int count;
     SinewJob jobs[SN_MAX_WIDTH];
+    SinewCharacter *characters[SN_MAX_WIDTH];
     void *rotations[SN_MAX_WIDTH]; /* of each job, as in Step */
     unsigned packed;               /* the jobs that `step` holds, a bit for each */
     Step step;

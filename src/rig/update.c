@@ -66,6 +66,7 @@ static void run_waiting(Update *update, Waiting *waiting) {
         *job = *whole_job(update, waiting->jobs[i], &spare);
         job->delta_time = f_min(job->delta_time + job->character->late_time, FLT_MAX);
         settle_blend(job);
+        group.characters[i] = job->character;
     }
     int overflowed = group.count > 0 ? sn_run_group(&group, update->frame, update->error) : -1;
     if (overflowed >= 0)

@@ -118,6 +118,13 @@ static void advance_set(SinewCharacter *character, int id, float delta_time) {
         shut(character, id);
 }
 
+/* Fully on, with nothing that could change its weight: the usual case in a crowd. */
+static bool is_steady(const SinewCharacter *character, int id, const SetState *state) {
+    return state->enabled == 1 && state->level == 1 && fade_duration(state) == 0 && state->unsmoothed == 0 &&
+           state->gate == -1 && character->rig->sets[id].gate_count == 0 &&
+           state->final_weight >= NO_WEIGHT && state->final_weight == state->weight * character->weight;
+}
+
 static void place_aims(SinewCharacter *character) {
     float distance = AIM_DISTANCE * character->rig->size * character->root.scale;
     for (int id = 0; id < character->rig->targets.count; id++) {
@@ -132,7 +139,7 @@ void sn_advance_sets(SinewCharacter *character, float delta_time) {
         place_aims(character);
     SetState *states = sn_set_states(character);
     for (int id = 0; id < character->rig->set_count; id++) {
-        if (states[id].active != 0)
+        if (states[id].active != 0 && !is_steady(character, id, &states[id]))
             advance_set(character, id, f_max(delta_time - states[id].spent, 0));
         states[id].spent = 0;
     }
@@ -149,17 +156,20 @@ void sn_advance_fades_early(SinewCharacter *character, float seconds) {
     }
 }
 
-float sn_processor_weight(const SinewCharacter *character, const Processor *processor) {
-    float weight = sn_set_states(character)[processor->set].final_weight;
-    if (weight == 0)
-        return 0;
-    const ProcessorState *state = sn_processor_state(character, processor);
-    weight *= state->active * state->weight;
-    if (processor->common.parameter >= 0)
-        weight *= f_saturate(sn_parameters(character)[processor->common.parameter]);
-    for (int i = 0; i < processor->needed_targets.count && weight > 0; i++) {
-        if (!sn_set_target(character, processor->set, processor->needed_targets.items[i])->present)
-            return 0;
+void sn_processor_weights(const Processor *processor, SinewCharacter *const *characters, int count,
+                          float *restrict weights) {
+    const SinewRig *rig = characters[0]->rig;
+    size_t set_at = rig->sets_at + (size_t)processor->set * sizeof(SetState);
+    for (int i = 0; i < count; i++) {
+        const SetState *set = sn_character_at(characters[i], set_at);
+        const ProcessorState *state = sn_processor_state(characters[i], processor);
+        weights[i] = set->final_weight * (state->active * state->weight);
     }
-    return weight;
+    for (int i = 0; i < count && processor->common.parameter >= 0; i++)
+        weights[i] *= f_saturate(sn_parameters(characters[i])[processor->common.parameter]);
+    for (int needed = 0; needed < processor->needed_targets.count; needed++) {
+        TargetPlaces places = sn_target_places(rig, processor->set, processor->needed_targets.items[needed]);
+        for (int i = 0; i < count; i++)
+            weights[i] = sn_target_at(characters[i], places)->present ? weights[i] : 0;
+    }
 }

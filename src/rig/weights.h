@@ -10,7 +10,8 @@ void sn_advance_sets(SinewCharacter *character, float delta_time);
 void sn_advance_fades_early(SinewCharacter *character, float seconds);
 void sn_switch_set(SinewCharacter *character, int set, SinewSwitch change);
 void sn_clear_set_targets(SinewCharacter *character, int set);
-/* 0 when it is to be skipped. */
-float sn_processor_weight(const SinewCharacter *character, const Processor *processor);
+/* For one or more characters of a rig: 0 where it is to be skipped. */
+void sn_processor_weights(const Processor *processor, SinewCharacter *const *characters, int count,
+                          float *restrict weights);
 
 #endif

@@ -170,11 +170,25 @@ static inline int sn_own_target(const Set *set, int target) {
     return -1;
 }
 
+/* The offsets in a character of a target, and of a set's own copy of it if it has one. */
+typedef struct TargetPlaces {
+    size_t global, own;
+} TargetPlaces;
+
+static inline TargetPlaces sn_target_places(const SinewRig *rig, int set, int target) {
+    int own = sn_own_target(&rig->sets[set], target);
+    return (TargetPlaces){rig->targets_at + (size_t)target * sizeof(Target),
+                          rig->targets_at + (size_t)(own >= 0 ? own : target) * sizeof(Target)};
+}
+
+static inline const Target *sn_target_at(const SinewCharacter *character, TargetPlaces places) {
+    const Target *own = sn_character_at(character, places.own);
+    return own->present ? own : sn_character_at(character, places.global);
+}
+
 /* A target as a set sees it: its own if it was handed one, else the global one. */
 static inline const Target *sn_set_target(const SinewCharacter *character, int set, int target) {
-    const Target *targets = sn_targets(character);
-    int own = sn_own_target(&character->rig->sets[set], target);
-    return &targets[own >= 0 && targets[own].present ? own : target];
+    return sn_target_at(character, sn_target_places(character->rig, set, target));
 }
 
 static inline float *sn_parameters(const SinewCharacter *character) {

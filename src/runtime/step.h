@@ -157,17 +157,22 @@ SN_INLINE WTarget step_target(Step *step, TargetRef target) {
     return WIDE(sn_step_target)(step, target);
 }
 
+SN_INLINE void step_report(const Step *step, size_t member, Wide value) {
+    size_t offset = step->processor->common_at + offsetof(ProcessorState, outcome) + member;
+    float values[SN_WIDTH];
+    wf_store(values, value);
+    for (int lane = 0, count = i_min(step->count, SN_WIDTH); lane < count; lane++)
+        *(float *)sn_character_at(step->characters[lane], offset) = values[lane];
+}
+
 /* Records how far each lane ended from its goal, in model units. */
 SN_INLINE void step_report_miss(const Step *step, Wide miss) {
-    for (int lane = 0; lane < step->count; lane++)
-        sn_processor_state(step->characters[lane], step->processor)->outcome.miss = wf_lane(miss, lane);
+    step_report(step, offsetof(SinewOutcome, miss), miss);
 }
 
 /* The same for goals of rotation or direction, from radians. */
 SN_INLINE void step_report_turn_miss(const Step *step, Wide miss) {
-    for (int lane = 0; lane < step->count; lane++)
-        sn_processor_state(step->characters[lane], step->processor)->outcome.turn_miss =
-            wf_lane(miss, lane) * SN_DEGREES;
+    step_report(step, offsetof(SinewOutcome, turn_miss), miss * SN_DEGREES);
 }
 
 #endif

@@ -30,33 +30,29 @@ const WMatrix *WIDE(sn_step_model)(Step *step, int joint) {
 }
 
 static WTarget named_target(const Step *step, int id) {
-    struct {
-        Vec3 offset;
-        Quat rotation, root_rotation;
-        float root_scale, present, has_rotation;
-    } lanes[SN_WIDTH];
-    struct {
-        WVec3 offset;
-        WQuat rotation, root_rotation;
-        Wide root_scale, present, has_rotation;
-    } wide;
-    void *records[SN_WIDTH];
+    TargetPlaces places = sn_target_places(step->characters[0]->rig, step->processor->set, id);
+    void *targets[SN_WIDTH], *roots[SN_WIDTH];
+    float offsets[3][SN_WIDTH], present[SN_WIDTH], has_rotation[SN_WIDTH], scales[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++) {
-        const SinewPlacement *root = &step->characters[lane]->root;
-        const Target *target = sn_set_target(step->characters[lane], step->processor->set, id);
-        lanes[lane].offset = target->present ? point_sub(target->position, root->position) : v3_zero();
-        lanes[lane].rotation = target->rotation;
-        lanes[lane].root_rotation = root->rotation;
-        lanes[lane].root_scale = root->scale;
-        lanes[lane].present = (float)target->present;
-        lanes[lane].has_rotation = (float)target->has_rotation;
-        records[lane] = &lanes[lane];
+        const Target *target = sn_target_at(step->characters[lane], places);
+        SinewPlacement *root = roots[lane] = &step->characters[lane]->root;
+        Vec3 offset = target->present ? point_sub(target->position, root->position) : v3_zero();
+        targets[lane] = (void *)target;
+        offsets[0][lane] = offset.x;
+        offsets[1][lane] = offset.y;
+        offsets[2][lane] = offset.z;
+        present[lane] = (float)target->present;
+        has_rotation[lane] = (float)target->has_rotation;
+        scales[lane] = root->scale;
     }
-    WIDE_GATHER(records, 0, &wide);
-    WideMask turned = wide.has_rotation > 0.0f;
-    return (WTarget){wv3_scale(wq_unrotate(wide.root_rotation, wide.offset), 1.0f / wide.root_scale),
-                     wq_select(turned, wq_mul(wq_inverse(wide.root_rotation), wide.rotation), wq_identity()),
-                     wide.present > 0.0f, turned};
+    WQuat rotation, root_rotation;
+    WIDE_GATHER(targets, offsetof(Target, rotation), &rotation);
+    WIDE_GATHER(roots, offsetof(SinewPlacement, rotation), &root_rotation);
+    WVec3 offset = wv3(wf_load(offsets[0]), wf_load(offsets[1]), wf_load(offsets[2]));
+    WideMask turned = wf_load(has_rotation) > 0.0f;
+    return (WTarget){wv3_scale(wq_unrotate(root_rotation, offset), 1.0f / wf_load(scales)),
+                     wq_select(turned, wq_mul(wq_inverse(root_rotation), rotation), wq_identity()),
+                     wf_load(present) > 0.0f, turned};
 }
 
 WTarget WIDE(sn_step_target)(Step *step, TargetRef target) {

@@ -122,6 +122,7 @@ typedef struct Crowd {
     SinewJob jobs[SCENARIO_CHARACTERS];
     SinewTransform poses[SCENARIO_CHARACTERS][MOST_JOINTS];
     SinewMatrix matrices[SCENARIO_CHARACTERS][MOST_JOINTS];
+    SinewMatrix skinned[SCENARIO_CHARACTERS][2];
     uint64_t hash;
 } Crowd;
 
@@ -229,11 +230,28 @@ static bool aim(const Crowd *crowd, int index, const char *name, SinewVec3 from_
            sinew_character_set_target(crowd->jobs[index].character, target, &at, rotation, crowd->error);
 }
 
+/* Some blend the clip with itself at another time, some are skinned, and some run at a lower rate. */
+static void add_extras(Crowd *crowd, int index) {
+    static const int joints[] = {7, 22};
+    static const SinewMatrix inverse_binds[] = {{{1, 0, 0}, {0, 0.8f, 0.6f}, {0, -0.6f, 0.8f}, {0.1f, -1, 0}},
+                                                {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}, {0, -0.9f, 0.5f}}};
+    static const SinewSkin skin = {sizeof skin, COUNT(joints), joints, inverse_binds, SINEW_ROWS_3X4};
+    SinewJob *job = &crowd->jobs[index];
+    job->blend_clip = index % 3 == 1 ? crowd->kinds[kind_of(index)].clip : NULL;
+    job->blend_time = 0.75f;
+    job->blend_weight = (float)(index % 8) / 8;
+    job->skin = index % 2 ? NULL : &skin;
+    job->skin_matrices = index % 2 ? NULL : crowd->skinned[index];
+    job->interval = index % 11 == 5 ? 3 : 1;
+    job->phase = (uint32_t)index;
+}
+
 static bool add_character(Crowd *crowd, int index) {
     const Kind *kind = &crowd->kinds[kind_of(index)];
     SinewCharacter *character = sinew_character_create(kind->rig, crowd->error);
     crowd->jobs[index] = (SinewJob){sizeof(SinewJob), character, .clip = index % 7 ? kind->clip : NULL,
                                     .pose = crowd->poses[index], .matrices = crowd->matrices[index]};
+    add_extras(crowd, index);
     SinewPlacement root = home(index);
     if (!character || !sinew_character_teleport(character, &root, crowd->error) ||
         !set(crowd, index, "Main.spring.damping", (float)(2 + index % 7) / 32) ||
@@ -305,6 +323,7 @@ static void record(Crowd *crowd, int index) {
     Kind *kind = &crowd->kinds[kind_of(index)];
     MIX(crowd->poses[index]);
     MIX(crowd->matrices[index]);
+    MIX(crowd->skinned[index]);
     SinewPlacement root = sinew_character_root(character);
     MIX(root.position);
     MIX(root.rotation);
@@ -326,6 +345,7 @@ static void record(Crowd *crowd, int index) {
 static bool play(Crowd *crowd) {
     const ScenarioOptions *options = crowd->options;
     for (int frame = 0; frame < FRAMES; frame++) {
+        crowd->frame.number = (uint32_t)frame;
         for (int index = 0; index < SCENARIO_CHARACTERS; index++)
             if (!direct(crowd, index, frame))
                 return false;

@@ -2,7 +2,9 @@
 #include "support/check.h"
 
 #include <fenv.h>
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #ifdef __SSE2__
 #include <xmmintrin.h>
 #endif
@@ -60,6 +62,49 @@ TEST(any_slicing_gives_the_same_bits) {
                      expected());
 }
 
+enum { MOST_THREADS = 5 };
+
+typedef struct Slice {
+    SinewFrame frame;
+    const SinewJob *jobs;
+    int count;
+    bool done;
+    SinewError error;
+} Slice;
+
+static void *update_slice(void *context) {
+    Slice *slice = context;
+    slice->done = sinew_update(&slice->frame, slice->jobs, slice->count, &slice->error);
+    return NULL;
+}
+
+static bool update_on_threads(void *context, const SinewFrame *frame, const SinewJob *jobs, int count,
+                              SinewError *error) {
+    int thread_count = *(int *)context;
+    Slice slices[MOST_THREADS];
+    pthread_t threads[MOST_THREADS];
+    (void)error;
+    for (int i = 0; i < thread_count; i++) {
+        int first = count * i / thread_count;
+        slices[i] = (Slice){*frame, jobs + first, count * (i + 1) / thread_count - first};
+        slices[i].frame.scratch = malloc(frame->scratch_size);
+        assert_int_equal(pthread_create(&threads[i], NULL, update_slice, &slices[i]), 0);
+    }
+    for (int i = 0; i < thread_count; i++) {
+        pthread_join(threads[i], NULL);
+        free(slices[i].frame.scratch);
+    }
+    for (int i = 0; i < thread_count; i++)
+        assert_done(slices[i].done, &slices[i].error);
+    return true;
+}
+
+TEST(any_number_of_threads_gives_the_same_bits) {
+    for (int count = 2; count <= MOST_THREADS; count += 3)
+        assert_int_equal(hash_with((ScenarioOptions){.update = update_on_threads, .context = &count}),
+                         expected());
+}
+
 TEST(the_hosts_rounding_and_denormal_mode_change_nothing) {
     uint64_t wanted = expected();
     fenv_t saved;
@@ -97,5 +142,6 @@ TEST(an_update_allocates_nothing) {
 TEST_MAIN(cmocka_unit_test(the_scenario_has_every_type_of_processor),
           cmocka_unit_test(every_width_gives_the_same_bits),
           cmocka_unit_test(any_slicing_gives_the_same_bits),
+          cmocka_unit_test(any_number_of_threads_gives_the_same_bits),
           cmocka_unit_test(the_hosts_rounding_and_denormal_mode_change_nothing),
           cmocka_unit_test(an_update_allocates_nothing))

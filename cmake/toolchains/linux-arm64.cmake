@@ -1,0 +1,4 @@
+# Cross-compiles the core for 64-bit ARM Linux, with NEON.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
