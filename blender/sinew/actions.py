@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import bpy
 import numpy as np
 
 from .core import Array
 
 _LINEAR = 1
+_HAS_SLOTS = bpy.app.version >= (4, 4)
 
 
 def _curves_in(action: Any, slot: Any) -> Iterator[Any]:
     """Each collection of F-curves that the action has for the slot."""
-    if action and not hasattr(action, "slots"):
+    if action and not _HAS_SLOTS:
         yield action.fcurves
     elif action and slot:
         bags = (strip.channelbag(slot) for layer in action.layers for strip in layer.strips)
@@ -51,7 +53,7 @@ def slot_name(owner: Any) -> str:
 def assign(owner: Any, action: Any, slot: str) -> None:
     data = owner.animation_data_create()
     data.action = action
-    if action and hasattr(action, "slots"):
+    if action and _HAS_SLOTS:
         named = next((candidate for candidate in action.slots if candidate.identifier == slot), None)
         data.action_slot = named or action.slots.new("OBJECT", owner.name)
 
@@ -61,7 +63,7 @@ class Writer:
 
     def __init__(self, owner: Any) -> None:
         action = self._holder = owner.animation_data.action
-        if hasattr(action, "slots"):
+        if _HAS_SLOTS:
             layer = action.layers[0] if action.layers else action.layers.new("Layer")
             strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
             self._holder = strip.channelbag(owner.animation_data.action_slot, ensure=True)

@@ -111,9 +111,10 @@ def _find_foot(prober: _Prober, leg: _Leg, legs: list[_Leg]) -> str:
 
 
 def _find_toe(prober: _Prober, leg: _Leg) -> tuple[str, str]:
-    """The first joint below the foot that a control turns by itself."""
-    bones = prober.bones
-    for toe in sorted(leg.foot, key=lambda joint: len(lineage(bones.tree, joint)))[1:3]:
+    """The first joint below the foot that carries all of its toes, and that a control turns by itself."""
+    bones, toe = prober.bones, leg.tip
+    while len(below := [joint for joint in leg.foot if bones.tree[joint] == toe]) == 1:
+        toe = below[0]
 
         def turns_toe_alone(joint: int, toe: int = toe) -> bool:
             angles = prober.turns(joint)

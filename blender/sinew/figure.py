@@ -46,26 +46,27 @@ def drives_controls(armature: Any, bones: Bones) -> bool:
 class Stance:
     """How the armature's space stands in the model's."""
 
-    up: str
+    up: tuple[float, ...]  # in the armature's space, once that is scaled
     forward: str
     scale: tuple[float, ...]
 
     @staticmethod
-    def of(armature: Any, matrix: Matrix) -> "Stance":
-        up = armature.sinew.up
-        if up == "AUTO":
-            # Importers leave a Y-up armature turned a quarter about X.
-            axes = matrix.to_3x3().normalized()
-            up = "+Y" if axes[2][1] > max(abs(axes[2][2]), 0.7) else "+Z"
-        scale = tuple(float(f"{length:.5g}") for length in matrix.to_scale())
-        if min(abs(length) for length in scale) < 1e-9:
+    def of(armature: Any, matrix: Matrix, up: str = "") -> "Stance":
+        """`up` stands in for the armature's setting."""
+        scale = [float(f"{abs(length):.5g}") for length in matrix.to_scale()]
+        if min(scale) < 1e-9:
             raise SinewError(f'"{armature.name}" has a scale of zero on the first frame')
-        return Stance(up, armature.sinew.forward, (abs(scale[0]) * (-1 if matrix.is_negative else 1),
-                                                   abs(scale[1]), abs(scale[2])))  # fmt: skip
+        scale[0] *= -1 if matrix.is_negative else 1
+        up, heights = up or armature.sinew.up, np.array(matrix.to_3x3().normalized()[2])
+        if up == "AUTO":
+            # Importers leave an armature turned, by whatever stands it up.
+            heights = np.sign(heights) * (np.arange(3) == np.abs(heights).argmax())
+        elif up != "WORLD":
+            heights = np.array(_axis(up))
+        return Stance(tuple((np.sign(scale) * heights).round(4).tolist()), armature.sinew.forward, tuple(scale))
 
     def to_model(self) -> Matrix:
-        mirrored_up = Vector(np.sign(self.scale) * np.array(_axis(self.up)))
-        upright = mirrored_up.rotation_difference((0, 0, 1)).to_matrix().to_4x4()
+        upright = Vector(self.up).rotation_difference((0, 0, 1)).to_matrix().to_4x4()
         return space.TO_CORE @ upright @ Matrix.Diagonal((*self.scale, 1))
 
 
@@ -126,7 +127,9 @@ class Figure:
                 self._mount_controls(walker, body)
         elif plan.walkers:
             loose = (joint for joint in bones.deform if bones.tree[joint] != bones.leaders[joint])
-            self._placed.update({joint: bones.leaders[joint] for joint in (*loose, *bones.hinged)})
+            self._placed.update(
+                {joint: bones.leaders[joint] for joint in (*loose, *bones.deform.intersection(bones.hinged))}
+            )
         for name in plan.tails:
             joint = bones.find(name, "Spring tip")
             self._add(tail_joint(name), joint, bones.rest[joint] @ Matrix.Translation((0, bones.lengths[joint], 0)))

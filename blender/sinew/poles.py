@@ -107,6 +107,15 @@ def _pole_name(name: str) -> str:
     return f"{name[:-2]}_pole{name[-2:]}" if has_side else f"{name}_pole"
 
 
+def _show_with(bone: Any, other: Any) -> None:
+    """Blender 4.0 replaced layers with bone collections."""
+    if hasattr(other, "collections"):
+        for collection in other.collections:
+            collection.assign(bone)
+    else:
+        bone.layers = other.layers
+
+
 def add_pole(chain: Chain, at: Vector | None) -> str:
     """Makes a pole bone, at a point of the world or in front of the bend, and returns its name."""
     armature, matrices = chain.armature, chain.at_rest()
@@ -124,11 +133,12 @@ def add_pole(chain: Chain, at: Vector | None) -> str:
     length = 0.15 * sum(bone.bone.length for bone in chain.bones)
     away = (head - matrices[len(matrices) // 2].translation).normalized() if len(chain.bones) > 1 else Vector((0, 0, 1))
 
-    mode = armature.mode
+    mode, beside_name = armature.mode, beside.name
     bpy.ops.object.mode_set(mode="EDIT")
     pole = armature.data.edit_bones.new(_pole_name(owner))
     pole.head, pole.tail, pole.use_deform = head, head + (away if away.length else Vector((0, 0, 1))) * length, False
     pole.parent, name = armature.data.edit_bones.get(parent), str(pole.name)
+    _show_with(pole, armature.data.edit_bones[beside_name])
     bpy.ops.object.mode_set(mode=mode)
 
     # Edit Mode has made the pose anew.

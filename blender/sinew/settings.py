@@ -148,6 +148,7 @@ def _character_group(on_live: Callable[[Any], None]) -> type:
     collider_object = _object("Object", "An object that carries it, in place of a bone")
     axes = [(f"{sign}{axis}", f"{sign}{axis}", "") for axis in "XYZ" for sign in "+-"]
     automatic = ("AUTO", "Auto", "")
+    as_placed = ("WORLD", "As Placed", "It stands upright as it is placed on the first frame, however it is tilted")
     return _group(
         "character",
         [],
@@ -167,7 +168,7 @@ def _character_group(on_live: Callable[[Any], None]) -> type:
             ("DEFORM", "Deform Bones", "Bend the legs, the spine and the arms. Constraints on deform bones are muted"),
             ("CONTROLS", "Controls", "Move only the foot and body controls, and leave the legs to the rig's IK"),
         ),
-        up=_choice("Up", "The armature's own axis that is up in its rest pose", automatic, *axes),
+        up=_choice("Up", "The armature's own axis that is up in its rest pose", automatic, as_placed, *axes),
         forward=_choice("Forward", "The armature's own axis that it faces along", automatic, *axes),
         show_lines=_switch("Show Guides", "Draw footholds, probes, colliders and limits in the viewport"),
         processors=_list(processor),

@@ -12,9 +12,9 @@ from .figure import Figure, Plan, Stance
 from .native import SinewError
 
 
-def plain_figure(armature: Any) -> Figure:
+def plain_figure(armature: Any, up: str = "") -> Figure:
     """The skeleton with nothing that depends on the armature's processors."""
-    return Figure(bones.of(armature), Plan(Stance.of(armature, armature.matrix_world)))
+    return Figure(bones.of(armature), Plan(Stance.of(armature, armature.matrix_world, up)))
 
 
 def full_figure(armature: Any) -> Figure:
@@ -96,8 +96,19 @@ def selected_legs(figure: Figure, names: list[str]) -> list[Json]:
     return legs
 
 
-def add_walker(armature: Any, selection: list[str] | None) -> Any:
+def _standing_figure(armature: Any) -> Figure:
+    """A tilted armature may have been set on a slope, or may need its tilt to stand. Its feet tell which."""
     figure = plain_figure(armature)
+    if armature.sinew.up == "AUTO" and Stance.of(armature, armature.matrix_world, "WORLD") != figure.plan.stance:
+        as_placed = plain_figure(armature, "WORLD")
+        if len(found_legs(as_placed)) > len(found_legs(figure)):
+            armature.sinew.up = "WORLD"
+            return as_placed
+    return figure
+
+
+def add_walker(armature: Any, selection: list[str] | None) -> Any:
+    figure = _standing_figure(armature)
     legs = found_legs(figure) if selection is None else selected_legs(figure, selection)
     taken = {leg.tip for other in settings.of_type(armature, "walker") for leg in other.walker.parts}
     if not legs:

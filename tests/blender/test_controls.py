@@ -40,6 +40,11 @@ class Controls(scenes.Case):
         self.assertGreater(planted, 0.35)
         self.assertLess(sink, 0.02 * leg)
 
+    def assert_unstretched(self, rig, names, frames):
+        """Rigify stretches a leg to reach its control, which would hide a foot that is put too far."""
+        lengths = [np.linalg.norm(scenes.at(f, rig, names, "tail") - scenes.at(f, rig, names), axis=1) for f in frames]
+        self.assert_close(np.array(lengths) / [rig.data.bones[name].length for name in names], 1, 0.03)
+
     def test_rigify_wolf(self):
         wolf, ground = rigify("wolf"), scenes.hills(height=0.1)
         self.assertGreater(len(wolf.data.bones), 800)
@@ -52,8 +57,7 @@ class Controls(scenes.Case):
         self.assertEqual(set(wolf.sinew.held.keys()), {"root", "torso", *controls, *toes})
         self.assert_planted(wolf, ground, PAWS, 0.8, range(1, 181))
         self.assertGreater(np.linalg.norm(scenes.at(180, wolf, ["root"])), 3)
-        stretch = [bone.length / bone.bone.length for bone in wolf.pose.bones if bone.name.startswith("DEF-shin")]
-        self.assert_close(stretch, 1, 0.03)
+        self.assert_unstretched(wolf, ["ORG-shin.L", "ORG-front_shin.R"], range(1, 181, 3))
 
         live = scenes.at(100, wolf)
         bpy.ops.sinew.bake()
@@ -71,8 +75,7 @@ class Controls(scenes.Case):
         self.assertEqual([leg.control for leg in walker.parts], ["foot_ik.L", "foot_ik.R"])
         self.assertTrue(all(leg.toe_control for leg in walker.parts))
         self.assertLess(scenes.at(150, human, ["DEF-spine"])[0][1], -3)
-        stretch = [human.pose.bones["ORG-shin.L"].length for frame in range(1, 150) if len(scenes.at(frame, human))]
-        self.assert_close(np.array(stretch) / human.data.bones["ORG-shin.L"].length, 1, 0.03)
+        self.assert_unstretched(human, ["ORG-shin.L", "ORG-shin.R"], range(1, 150, 2))
 
     def test_hand_made_rig_moves_only_its_controls(self):
         dog, ground = ik_dog(), scenes.hills()

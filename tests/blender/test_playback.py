@@ -6,6 +6,7 @@ from unittest import mock
 import bpy
 import numpy as np
 import scenes
+from mathutils import Matrix, Vector
 from scenes import FEET, at
 from sinew import playback
 
@@ -99,12 +100,16 @@ class Walking(scenes.Case):
         neck, head = at(129, dog, ["neck", "head"])
         self.assertGreater(head[0] - neck[0], 0.1)
 
-    def test_an_imported_armature_is_y_up_and_in_centimetres(self):
-        turned = [(n, p, *((100 * v.x, 100 * v.z, -100 * v.y) for v in ends)) for n, p, *ends in scenes.dog_bones()]
-        dog, ground = scenes.armature("Dog", turned), scenes.hills()
-        dog.scale, dog.rotation_euler, dog.location = (0.01,) * 3, (math.pi / 2, 0, 0.6), (2, 1, 0)
-        scenes.walk(dog, ground, scenes.add("Goal", location=(0, -6, 0)))
-        self.assert_walks(dog, ground)
+    def test_imported_armatures_have_any_up_axis_and_scale(self):
+        ground = scenes.hills()
+        for quarters, scale in ((1, (0.01,) * 3), (3, (100,) * 3), (2, (1, 1, 1)), (0, (-1, 1, 1))):
+            standing = Matrix.Rotation(quarters * math.pi / 2, 4, "X") @ Matrix.Diagonal((*scale, 1))
+            bones = [(n, p, *(standing.inverted() @ end for end in ends)) for n, p, *ends in scenes.dog_bones()]
+            dog = scenes.armature("Dog", bones)
+            dog.matrix_world = Matrix.Translation((2, 1, 0)) @ Matrix.Rotation(0.6, 4, "Z") @ standing
+            self.assertEqual(len(scenes.walk(dog, ground, scenes.add("Goal", location=(0, -6, 0))).parts), 4)
+            self.assert_walks(dog, ground)
+            dog.sinew.live = False
 
     def test_mirrored_ground_in_a_collection(self):
         dog, ground = scenes.dog(), scenes.hills()
@@ -177,7 +182,7 @@ class Walking(scenes.Case):
     def test_a_mirror_modifier_counts_as_skin(self):
         dog, mesh = scenes.dog(), bpy.data.meshes.new("Skin")
         left = [bone for bone in dog.data.bones if not bone.name.endswith(".R")]
-        drop = [scenes.Vector((0, 0, -0.1 * ("foot" in bone.name))) for bone in left]
+        drop = [Vector((0, 0, -0.1 * ("foot" in bone.name))) for bone in left]
         mesh.from_pydata([p + d for b, d in zip(left, drop, strict=True) for p in (b.head_local, b.tail_local)], [], [])
         skin = scenes.add("Skin", mesh)
         for bone in dog.data.bones:

@@ -1,6 +1,9 @@
 """Sample creatures walk in Blender, are baked and exported, and are judged by their skin."""
 
+import json
+import math
 import shlex
+import subprocess
 import sys
 
 import bpy
@@ -37,10 +40,10 @@ class Quality(scenes.Case):
         scenes.walk(creature, imported(ground, "MESH"), scenes.path(points)).speed = float(speed)
         bpy.ops.sinew.bake(until_arrival=True)
 
-        length = sum(map(scenes.math.dist, points, points[1:]))
+        length = sum(map(math.dist, points, points[1:]))
         self.assertLess(scene.frame_end / 60, length / float(speed) + 5)
         hips = scenes.at(scene.frame_end, creature, [leg.root for leg in creature.sinew.processors[0].walker.parts])
-        self.assertLess(scenes.math.dist(hips.mean(axis=0)[:2], points[-1][:2]), 0.5 * float(speed))
+        self.assertLess(math.dist(hips.mean(axis=0)[:2], points[-1][:2]), 0.5 * float(speed))
         scene.frame_set(0)
         scenes.select(creature, *creature.children_recursive)
         bpy.ops.export_scene.gltf(filepath=str(baked), use_selection=True)
@@ -57,3 +60,12 @@ class Quality(scenes.Case):
 
     def test_spider(self):
         self.walk_over_hills("m2m_spider")
+
+    def test_imported_models_have_the_legs_that_the_command_finds(self):
+        for name in ("creatures/quaternius_wolf", "creatures/ant", "characters/quaternius_knight"):
+            bpy.ops.wm.read_homefile(use_empty=True)
+            model = scenes.SHARED / f"assets/{name}.glb"
+            rig = json.loads(subprocess.run([scenes.PROGRAM, "rig", model], capture_output=True, check=True).stdout)
+            walker = scenes.walk(imported(model, "ARMATURE"))
+            expected = [(leg["root"], leg["tip"]) for leg in rig["sets"][0]["processors"][0]["legs"]]
+            self.assertEqual([(leg.root, leg.tip) for leg in walker.parts], expected)
