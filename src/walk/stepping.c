@@ -10,6 +10,7 @@
 #define LAST_REPLAN 0.7f /* of a swing */
 #define SHORTEST_STAND 0.08f
 #define HANGING_RETRY 0.25f
+#define SETTLING_TIME 0.25f
 
 typedef enum Urge { URGE_NONE, URGE_STEP, URGE_URGENT } Urge;
 
@@ -133,6 +134,11 @@ static bool lift(const Walk *walk, int leg, Urge urge) {
     foot->due = false;
     if (!spot.grounded && (!foot->spot.grounded || urge < URGE_URGENT)) {
         foot->stood = 0;
+        /* A walker at rest makes do with where the foot is. */
+        if (gait->pace < 0.02f) {
+            foot->wish = wish.point;
+            foot->wish_forward = wish.forward;
+        }
         return false;
     }
     foot->swing = (Swing){.from = foot->spot, .duration = duration, .clocked = by_gait, .descent = -1};
@@ -337,9 +343,8 @@ void sn_take_steps(const Walk *walk) {
 
 bool sn_is_standing(const Walk *walk) {
     const WalkerState *state = walk->state;
-    bool standing =
-        state->gait.parked && state->gait.pace < 0.02f && v3_length(state->body.position.rate) < 0.1f;
-    for (int leg = 0; leg < walk->stance->leg_count; leg++)
-        standing &= is_planted(&state->feet[leg]) && f_abs(state->feet[leg].pitch.value) < 0.02f;
+    bool standing = state->gait.parked && state->gait.pace < 0.02f;
+    for (const Foot *foot = state->feet; foot < state->feet + walk->stance->leg_count; foot++)
+        standing &= is_planted(foot) && (foot->stood >= SETTLING_TIME || !foot->spot.grounded);
     return standing;
 }

@@ -5,10 +5,11 @@ It runs a sample. With SINEW_EVERY_WALK=1 it runs every model on every ground, a
 
 import json
 import os
+import re
 import sys
 import unittest
 
-from cli.harness import Command
+from cli.harness import SOURCE, Command
 from manager.carried import SHARED
 from support import gltf_validator
 
@@ -99,6 +100,27 @@ class Walks(Command):
                 for figure in ("slide", "sink", "worst_sink"):
                     self.assertLessEqual(figures[figure], MOST[figure], figure)
                 self.assertGreaterEqual(figures["planted"], LEAST["planted"])
+
+    def test_a_spider_and_a_horse_cross_real_levels(self):
+        for name, level, path in (
+            ("m2m_spider", "zdm2.glb", "-18,0,-1 -11,0,-1 -1,-4,0 -1,-4,8 0,-2,15 12,-2,14 22,-2,13.5 29,-2,13.5"),
+            ("m2m_horse", "truck_town/town_model.gltf", "-32,3,12 -20,3,12 0,5,15 30,7,14 31,9,0"),
+        ):
+            ground = SHARED / "assets/levels" / level
+            summary = self.sinew("walk", model_path(name), "--ground", ground, "--path", path, "-o", "out.glb").stdout
+            travel, slide, sink, worst = map(float, re.findall(r"\d+\.\d+", summary.splitlines()[-1]))
+            self.assertGreater(travel, 40)
+            self.assertLessEqual(slide, MOST["slide"])
+            self.assertLessEqual(sink, MOST["sink"])
+            self.assertLessEqual(worst, MOST["worst_sink"])
+
+    def test_the_manual_maps_every_ik_dynamic_setting_to_ones_that_exist(self):
+        rows = dict(re.findall(r"^\| (.+?) \| (.+) \|$", (SOURCE / "docs/ik-dynamic.md").read_text(), re.MULTILINE))
+        del rows["IK Dynamic"]
+        self.assertEqual(set(rows), set((SHARED / "cases/ik_dynamic_settings.txt").read_text().splitlines()))
+        listed = self.sinew("settings", "walker", "--json").stdout + self.sinew("settings", "processor", "--json").stdout
+        named = set(re.findall(r"`([a-z_]+)`", " ".join(rows.values()))) - {"ground", "root"}
+        self.assertEqual([name for name in named if f'"{name}"' not in listed and not name.startswith("sinew_")], [])
 
     @unittest.skipUnless(gltf_validator.AVAILABLE, gltf_validator.MISSING)
     def test_a_walk_adds_no_error_to_the_file(self):
