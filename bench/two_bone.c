@@ -1,18 +1,17 @@
-/* Two-bone solves of random limbs, each with its own target and pole. `ns` is the checked, stateless call on
- * joints. "kernel_ns" is the solution on vectors alone, which gives two turns and touches no pose. */
-#include "solve/two_bone.h"
+/* Two-bone solves of random limbs, each with its own target and pole, by the checked, stateless call. */
 #include "bench.h"
+#include "math/geometry.h"
 #include "math/random.h"
 
 #include <sinew/solve.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CASES = 10000 };
 
 typedef struct Case {
     Transform given[3], joints[3];
     SinewLimbGoal goal;
-    WTwoBoneTurns turns;
 } Case;
 
 static Vec3 random_point(Random *random) {
@@ -45,13 +44,6 @@ static void solve_joints(void *context) {
         sinew_limb_solve(&(SinewLimb){sizeof(SinewLimb), c->joints, 3}, &c->goal, NULL, NULL);
 }
 
-static void solve_vectors(void *context) {
-    for (Case *c = context; c < (Case *)context + CASES; c++)
-        c->turns = wtwo_bone(wv3_splat(c->given[1].translation), wv3_splat(c->given[2].translation),
-                             wv3_splat(v3_sub(c->goal.target, c->given[0].translation)),
-                             wv3_splat(c->goal.pole.position), wv3(1, 0, 0));
-}
-
 /* As a share of the limb. */
 static double miss_of(const Case *c, Quat root, Quat middle) {
     Vec3 upper = c->given[1].translation, lower = c->given[2].translation;
@@ -64,14 +56,12 @@ bool bench_two_bone(Bench *bench) {
     Random random = {1};
     for (int i = 0; i < CASES; i++)
         cases[i] = random_case(&random);
-    bench_time(bench, &(BenchWork){NULL, solve_vectors, NULL, cases, CASES}, NULL);
-    bench_figure(bench, "kernel_ns", bench->ns);
     bench_time(bench, &(BenchWork){NULL, solve_joints, reset, cases, CASES}, NULL);
     double worst = 0;
     int arrived = 0;
     for (const Case *c = cases; c < cases + CASES; c++) {
         double miss = miss_of(c, c->joints[0].rotation, c->joints[1].rotation);
-        arrived += miss <= 1e-5 && miss_of(c, wq_lane(c->turns.root, 0), wq_lane(c->turns.middle, 0)) <= 1e-5;
+        arrived += miss <= 1e-5;
         worst = fmax(worst, miss);
     }
     free(cases);

@@ -28,7 +28,7 @@ typedef struct Herd {
     SinewSkeleton *skeleton;
     SinewRig *rig;
     SinewMesh *mesh;
-    SinewGround ground; /* the mesh, with its rays counted */
+    SinewGround ground; /* the mesh, with its rays counted: for the run before the timed ones */
     double rays, walked_frames;
     int count, frames, goal;
     float radius;
@@ -136,6 +136,9 @@ static bool make_herd(Herd *herd, int lane_width, SinewError *error) {
     for (int i = 0; i < herd->count; i++)
         herd->jobs[i].delta_time = 1.0f / 60;
     herd->rays = herd->walked_frames = 0;
+    run_frames(herd);
+    herd->rays /= herd->walked_frames;
+    herd->frame.ground = sinew_mesh_ground(herd->mesh);
     return true;
 }
 
@@ -164,7 +167,7 @@ static bool report(Bench *bench, const Herd *herd) {
     for (int i = 0; i < herd->count; i++)
         walking += is_walking(herd, i);
     bench_figure(bench, "success", (double)walking / herd->count);
-    bench_figure(bench, "rays", herd->rays / herd->walked_frames);
+    bench_figure(bench, "rays", herd->rays);
     bench_figure(bench, "bytes", (double)sinew_rig_snapshot_size(herd->rig));
     return (!herd->failed && walking >= 0.95 * herd->count) ||
            bench_fail(bench, "%d of %d are not walking on the ground", herd->count - walking, herd->count);

@@ -48,8 +48,9 @@ static void sample_step(const ClipTrack *track, const float *row, TrackOutput ou
 static void sample_linear(const ClipTrack *track, const float *from, const float *to, float t,
                           TrackOutput output) {
     for (int i = 0, count = track->count; i < count; i++, from += 3, to += 3) {
-        Vec3 value = v3_lerp(v3(from[0], from[1], from[2]), v3(to[0], to[1], to[2]), t);
-        memcpy(output.start + output.offsets[i], &value, sizeof value);
+        float *value = (float *)(output.start + output.offsets[i]);
+        for (int axis = 0; axis < 3; axis++)
+            value[axis] = f_lerp(from[axis], to[axis], t);
     }
 }
 

@@ -20,6 +20,27 @@ SN_INLINE void fill_series(float *series, int terms, float t) {
         series[i + 1] = series[i] * ((t * t - factors[i][1]) * factors[i][0]);
 }
 
+/* wf_scatter4 by offsets. Lanes beyond `count` repeat the last, and so may be left out. */
+SN_INLINE void store_rotations(WQuat q, char *start, const uint32_t *offsets, size_t count) {
+#if SN_WIDTH == 1
+    (void)count;
+    memcpy(start + offsets[0], &q, sizeof q);
+#else
+    Wide rows[4];
+    wf_transpose_quads((Wide[]){q.x, q.y, q.z, q.w}, rows);
+#pragma GCC unroll 4
+    for (size_t row = 0; row < 4; row++) {
+        void *records[SN_WIDTH];
+        if (row == count)
+            break;
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < SN_WIDTH; lane += 4)
+            records[lane] = start + offsets[row + lane];
+        wf_store_quads(records, 0, rows[row]);
+    }
+#endif
+}
+
 SN_INLINE void slerp(const ClipTrack *track, int key, float t, TrackOutput output, int terms) {
     float from_series[SN_MAX_SLERP_TERMS + 1], to_series[SN_MAX_SLERP_TERMS + 1];
     fill_series(from_series, terms, 1 - t);
@@ -36,11 +57,7 @@ SN_INLINE void slerp(const ClipTrack *track, int key, float t, TrackOutput outpu
             to_weight = to_weight * gap + to_series[i];
         }
         WQuat q = wq_add(wq_scale(from, from_weight), wq_scale(to, to_weight));
-        void *records[SN_WIDTH];
-#pragma GCC unroll 16
-        for (size_t lane = 0; lane < SN_WIDTH; lane++)
-            records[lane] = output.start + output.offsets[first + lane];
-        wf_scatter4(records, 0, (Wide[]){q.x, q.y, q.z, q.w});
+        store_rotations(q, output.start, output.offsets + first, count - first);
     }
 }
 

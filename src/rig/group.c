@@ -47,6 +47,7 @@ static void begin_group(Group *group, const SinewFrame *frame) {
     step->varied = (bool *)(scratch + plan.varied);
     step->path = (int *)(scratch + plan.path);
     step->scratch = scratch + plan.processor;
+    step->overflowed = step->touched = false;
     group->packed = 0;
     sn_take_incoming_poses(group, &(PoseScratch){(Transform *)(scratch + plan.poses),
                                                  scratch + plan.rotations, plan.rotations_size});

@@ -1,34 +1,11 @@
 #include "rig/guard.h"
 
+#include "math/finite.h"
+
 #include <string.h>
 
-/* A sum is finite only if all its terms are, and four sums side by side are one vector addition. */
-typedef struct Sums {
-    float lanes[4];
-} Sums;
-
-static inline Sums add_four(Sums sums, const void *base, size_t offset) {
-    Sums terms;
-    memcpy(&terms, (const char *)base + offset, sizeof terms);
-    for (int i = 0; i < 4; i++)
-        sums.lanes[i] += terms.lanes[i];
-    return sums;
-}
-
-static inline bool sums_finite(Sums sums) {
-    return isfinite(sums.lanes[0] + sums.lanes[1] + sums.lanes[2] + sums.lanes[3]);
-}
-
-bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, SinewError *error) {
-    size_t size = (size_t)skeleton->joint_count * sizeof *input, at = 0, step = sizeof(Sums);
-    Sums even = {0}, odd = {0};
-    for (; at + 4 * step <= size; at += 4 * step) {
-        even = add_four(add_four(even, input, at), input, at + 2 * step);
-        odd = add_four(add_four(odd, input, at + step), input, at + 3 * step);
-    }
-    for (; at < size; at += step)
-        odd = add_four(odd, input, at + step <= size ? at : size - step);
-    if (sums_finite(add_four(even, &odd, 0)))
+bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, int width, SinewError *error) {
+    if (sn_all_finite(input, (size_t)skeleton->joint_count * sizeof *input, width))
         return true;
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         if (!transform_finite(&input[joint]))
@@ -42,30 +19,14 @@ static bool has_own_translation(const Step *step, int joint) {
     return step->partial_count == 0 || step->varied[step->skeleton->rank[joint]];
 }
 
-/* The quick test, of the whole group at once and of only the joints that processors write. */
+/* The quick test. What goes through step.h is tested as it is written. */
 static bool group_is_finite(const Group *group) {
-    const IntList *written = &group->rig->written;
     const Step *step = &group->step;
-    Sums turns = {0}, moves = {0};
-    if (group->count == 1) {
-        for (int n = 0; n < written->count; n++) {
-            const Transform *local = &group->jobs[0].pose[written->items[n]];
-            moves = add_four(moves, local, 0);
-            turns = add_four(turns, local, offsetof(Transform, rotation));
-        }
-    }
-    for (int n = 0; n < written->count && group->count > 1; n++) {
-        size_t joint = (size_t)written->items[n];
-        for (int i = 0; i < group->count; i++)
-            turns = add_four(turns, group->rotations[i], joint * step->rotation_stride);
-        if (!has_own_translation(step, (int)joint))
-            continue;
-        for (int i = 0; i < group->count; i++) {
-            Vec3 move = group->jobs[i].pose[joint].translation;
-            moves.lanes[0] += move.x + move.y + move.z;
-        }
-    }
-    return sums_finite(add_four(moves, &turns, 0));
+    size_t size = (size_t)step->skeleton->joint_count * sizeof(Transform);
+    bool finite = !step->overflowed;
+    for (int i = 0; i < group->count && finite && step->touched; i++)
+        finite = sn_all_finite(group->jobs[i].pose, size, step->widest);
+    return finite;
 }
 
 /* Returns the first joint that was spoilt, or -1. */

@@ -5,7 +5,7 @@
 #include "rig/group.h"
 
 /* Names the first joint of a host's pose that is not finite. */
-bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, SinewError *error);
+bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, int width, SinewError *error);
 
 /* Finite input can still overflow. Such a job's spoilt joints are put at rest, and its processors start
  * afresh. Returns the first of them, with its error, or -1. */

@@ -118,7 +118,7 @@ static bool check_skin(const SinewSkin *given, const SinewSkeleton *skeleton, Si
     return true;
 }
 
-static bool check_job(const SinewJob *job, Waiting *waiting, SinewError *error) {
+static bool check_job(const SinewJob *job, Waiting *waiting, int width, SinewError *error) {
     const SinewSkeleton *skeleton = waiting->rig->skeleton;
     if (!(job->delta_time >= 0) || !isfinite(job->delta_time))
         return sn_fail(error, SINEW_ERROR_INPUT, "delta_time must be finite and not negative");
@@ -137,7 +137,7 @@ static bool check_job(const SinewJob *job, Waiting *waiting, SinewError *error) 
             return false;
         waiting->checked_skin = job->skin;
     }
-    return !job->input || sn_check_input(skeleton, job->input, error);
+    return !job->input || sn_check_input(skeleton, job->input, width, error);
 }
 
 /* The time of the frames that a character sits out is kept for its next one, and all of that one's stages. */
@@ -157,7 +157,7 @@ static bool add_job(Update *update, int index, SinewError *error) {
     if (!job->character)
         return sn_fail(error, SINEW_ERROR_INPUT, "it has no character");
     Waiting *waiting = waiting_for(update, job->character->rig, error);
-    if (!waiting || !check_job(job, waiting, error))
+    if (!waiting || !check_job(job, waiting, update->frame->lane_width, error))
         return false;
     if (is_due(job, update->frame))
         waiting->jobs[waiting->count++] = index;

@@ -54,6 +54,7 @@ typedef struct Step {
     bool *varied;             /* by rank */
     Transform *partial_poses; /* of the whole group, one after another, if they hold only what is varied */
     int partial_count;
+    bool overflowed, touched; /* what was written may not be finite; step_touch was called */
     /* The cache behind step_model. */
     void *model;
     bool *cached; /* by rank */

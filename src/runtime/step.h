@@ -10,6 +10,8 @@
 const WMatrix *WIDE(sn_step_model)(Step *step, int joint);
 
 SN_INLINE const WMatrix *step_model(Step *step, int joint) {
+    if (joint >= 0 && step->cached[step->skeleton->rank[joint]])
+        return (const WMatrix *)step->model + 1 + step->skeleton->rank[joint];
     return WIDE(sn_step_model)(step, joint);
 }
 
@@ -34,6 +36,10 @@ SN_INLINE WideMask step_fresh(const Step *step) {
 
 /* A live number of each lane. WIDE_GATHER(step->settings, ...) takes a vector or a whole struct. */
 #define STEP_SETTING(step, Struct, member) wf_gather((step)->settings, offsetof(Struct, member))
+
+SN_INLINE bool sn_same_bits(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
 
 SN_INLINE size_t pose_offset(int joint, size_t member) {
     return (size_t)joint * sizeof(Transform) + member;
@@ -69,6 +75,16 @@ SN_INLINE WTransform step_local(const Step *step, int joint) {
     return (WTransform){step_translation(step, joint), step_rotation(step, joint), step_scale(step, joint)};
 }
 
+/* Its matrix in its parent's space. Most joints have a scale of 1, which would change no bit. */
+SN_INLINE WMatrix step_local_matrix(const Step *step, int joint) {
+    const Transform *shared = &step->shared[joint];
+    const Vec3 unit = {1, 1, 1};
+    if (!step_is_varied(step, joint) && sn_same_bits(&shared->scale, &unit, sizeof unit))
+        return wm_rigid(step_rotation(step, joint), wv3_splat(shared->translation));
+    WTransform local = step_local(step, joint);
+    return wm_from_transform(&local);
+}
+
 /* Drops the model matrices of a joint and those below it. */
 SN_INLINE void step_forget(Step *step, int joint) {
     const SinewSkeleton *skeleton = step->skeleton;
@@ -78,6 +94,7 @@ SN_INLINE void step_forget(Step *step, int joint) {
 
 /* Code that writes to step->poses itself must say so, for the highest joints that it wrote. */
 SN_INLINE void step_touch(Step *step, int joint) {
+    step->touched = true;
     memset(step->varied + step->skeleton->rank[joint], true, (size_t)step->skeleton->subtree_size[joint]);
     step_forget(step, joint);
 }
@@ -91,18 +108,26 @@ static inline void step_vary(Step *step, int joint) {
         step->partial_poses[i * (size_t)step->skeleton->joint_count + (size_t)joint] = step->shared[joint];
 }
 
+/* A sum is finite only if all its terms are. */
+SN_INLINE void step_check_sum(Step *step, Wide sum) {
+    step->overflowed |= wf_any(sum * 0.0f != 0.0f);
+}
+
 SN_INLINE void step_write_rotation(Step *step, int joint, WQuat rotation) {
+    step_check_sum(step, (rotation.x + rotation.y) + (rotation.z + rotation.w));
     WIDE_SCATTER(step->rotations, (size_t)joint * step->rotation_stride, &rotation);
     step_forget(step, joint);
 }
 
 SN_INLINE void step_write_translation(Step *step, int joint, WVec3 translation) {
+    step_check_sum(step, translation.x + translation.y + translation.z);
     step_vary(step, joint);
     WIDE_SCATTER(step->poses, pose_offset(joint, offsetof(Transform, translation)), &translation);
     step_forget(step, joint);
 }
 
 static inline void step_write_local(Step *step, int joint, const WTransform *local) {
+    step_check_sum(step, local->translation.x + local->translation.y + local->translation.z);
     step_vary(step, joint);
     WIDE_SCATTER(step->poses, pose_offset(joint, 0), local);
     step_write_rotation(step, joint, local->rotation);

@@ -10,8 +10,7 @@ static WMatrix *cached_model(const Step *step, int joint) {
 /* The parent's must be there. */
 static void compute_model(Step *step, int joint) {
     int parent = step->skeleton->parents[joint];
-    WTransform transform = step_local(step, joint);
-    WMatrix local = wm_from_transform(&transform);
+    WMatrix local = step_local_matrix(step, joint);
     *cached_model(step, joint) = parent < 0 ? local : wm_mul(cached_model(step, parent), &local);
     step->cached[step->skeleton->rank[joint]] = true;
 }

@@ -63,8 +63,7 @@ void WIDE(sn_step_write_matrices)(Step *step, void *const *matrices) {
         if (step->cached[rank]) {
             model = cache[rank];
         } else {
-            WTransform transform = step_local(step, joint);
-            WMatrix local = wm_from_transform(&transform);
+            WMatrix local = step_local_matrix(step, joint);
             if (parent != before && parent >= 0)
                 model = cache[skeleton->rank[parent]];
             model = parent < 0 ? local : wm_mul(&model, &local);

@@ -109,18 +109,18 @@ typedef struct WTwoBoneTurns {
 } WTwoBoneTurns;
 
 /* The whole solution in one rigid space, with the root at the origin. The elbow points at `pole`, or keeps
- * its plane when that is zero. `hint` is the hinge of a straight limb. */
-static inline WTwoBoneTurns wtwo_bone(WVec3 upper, WVec3 lower, WVec3 target, WVec3 pole, WVec3 hint) {
+ * its plane when that is zero. `hint` is the hinge of a straight limb. The turns are not of unit length. */
+SN_INLINE WTwoBoneTurns wtwo_bone(WVec3 upper, WVec3 lower, WVec3 target, WVec3 pole, WVec3 hint,
+                                  bool trusted) {
     WBones bones = wbones(upper, lower);
-    WHinge hinge = wbones_hinge(&bones, hint, false, 0);
+    WHinge hinge = wbones_hinge(&bones, hint, trusted, 0);
     WBend bend = wbones_bend(&bones, &hinge, wv3_length(target));
     WVec3 bent = wv3_unit(bend.chord), chord = wv3_unit_or(wv3_add(upper, lower), bent),
           aim = wv3_unit_or(target, chord);
     WTransform root = {wv3_zero(), wq_identity(), wv3_splat(v3(1, 1, 1))};
     WPole toward = {wv3_dot(pole, pole) > 0.0f, pole, wv3_zero()};
     WVec3 side = wpole_swivel(&toward, &root, chord, wv3_unit(wv3_cross(chord, hinge.axis)), aim);
-    return (WTwoBoneTurns){wq_unit(bend.turn),
-                           wq_unit(waim_frame(bent, wv3_cross(bent, hinge.axis), aim, side))};
+    return (WTwoBoneTurns){bend.turn, waim_frame(bent, wv3_cross(bent, hinge.axis), aim, side)};
 }
 
 #endif

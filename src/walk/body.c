@@ -45,7 +45,7 @@ static float highest_for(Vec3 hip, Vec3 end, Vec3 axis, float reach) {
 }
 
 /* How much higher the body may be for one leg, some seconds from now, with the foot on its spot. */
-static float leg_headroom(const Walk *walk, int leg, const Matrix *body, float seconds) {
+SN_INLINE float leg_headroom(const Walk *walk, int leg, const Matrix *body, float seconds) {
     const Leg *geometry = &walk->stance->legs[leg];
     const Foot *foot = &walk->state->feet[leg];
     Vec3 axis = walk->state->body.lift_axis;

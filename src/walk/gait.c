@@ -56,14 +56,6 @@ static Pattern pattern_for_speed(const Stance *stance, float speed) {
                           named_pattern(stance, GAIT_GALLOP), (speed - 3.6f) / 0.8f);
 }
 
-float sn_gait_offset(const Walk *walk, int leg) {
-    const Gait *gait = &walk->state->gait;
-    const Leg *geometry = &walk->stance->legs[leg];
-    bool second = geometry->side == SIDE_RIGHT || (geometry->side == SIDE_MIDDLE && leg % 2);
-    return gait->row_lag * (float)(walk->stance->row_count - 1 - geometry->row) +
-           (second ? gait->side_lag : 0) + walk->legs[leg].phase;
-}
-
 /* An upright leg has less room sideways, so that speed counts for more. */
 static float pace_of(const Walk *walk) {
     const Base *base = &walk->state->base;

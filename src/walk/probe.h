@@ -43,6 +43,8 @@ typedef struct Crawl {
 /* Follows the surface from a point on it by a level offset: wall, then ground, then under the edge. A walker
  * that climbs goes on round a fold, as if the surface were unrolled. */
 Crawl sn_crawl(const Walk *walk, Vec3 from, Vec3 up, Vec3 offset, CrawlRays rays);
+void sn_crawl_all(const Walk *walk, Vec3 from, Vec3 up, const Vec3 *offsets, CrawlRays rays, Crawl *crawls,
+                  int count);
 
 /* footprint.c: a spot for a leg near where a crawl ended, heading `forward` on the base's plane. */
 Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward);

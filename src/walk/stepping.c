@@ -23,7 +23,7 @@ static float level_distance(const Base *base, Vec3 a, Vec3 b) {
     return v3_length(v3_reject(v3_sub(a, b), base->up));
 }
 
-static Vec3 home_now(const Walk *walk, int leg) {
+SN_INLINE Vec3 home_now(const Walk *walk, int leg) {
     const Base *base = &walk->state->base;
     return v3_add(base->position, base_vector(base, leg_home(walk, leg)));
 }
@@ -245,7 +245,7 @@ static bool may_lift(const Walk *walk, int leg, int moving) {
 
 /* Moves a leg's phase on with the clock. A step that cannot start on time lapses, unless the foot has stood
  * long. */
-static void keep_time(const Walk *walk, int leg) {
+SN_INLINE void keep_time(const Walk *walk, int leg) {
     const Gait *gait = &walk->state->gait;
     Foot *foot = &walk->state->feet[leg];
     float phase = gait->clock - sn_gait_offset(walk, leg);

@@ -9,6 +9,7 @@
 #define COS_LEVEL 0.77f
 #define DEEPEST_ROOT_DROP 1.5f
 #define SLOWEST_FADE 0.06f /* of an obstacle that rays have stopped finding, in each survey */
+#define MOST_RING_SAMPLES 16
 #define LOOK_PAST 0.4f
 #define CORNER_FORESIGHT 0.1f /* seconds: a survey grows old, and the body lags */
 
@@ -118,29 +119,47 @@ static void note_fold(const Walk *walk, const Crawl *ahead) {
     survey->fold_normal = ahead->fold_normal;
 }
 
-static void look_ahead(const Walk *walk) {
+/* Crawls from the base: `count` all round, and then one ahead. */
+typedef struct Ring {
+    int count;
+    float sines[MOST_RING_SAMPLES], cosines[MOST_RING_SAMPLES];
+    Vec3 offsets[MOST_RING_SAMPLES + 1];
+    Crawl crawls[MOST_RING_SAMPLES + 1];
+} Ring;
+
+static void crawl_ring(const Walk *walk, Ring *ring, float distance_ahead) {
     const Base *base = &walk->state->base;
-    float distance = sn_standoff(walk) + sn_braking_distance(walk, sn_cruise_speed(walk)) + SPACING;
-    Crawl ahead = {0};
-    if (base->steering || (base->wanted_speed > 0.05f && !walk->stance->sprawled))
-        ahead = sn_crawl(walk, base->position, base->up, v3_scale(base->course, distance), all_rays);
-    note_fold(walk, &ahead);
+    int count = (int)or_auto(walk->settings->surface_samples, walk->climbs ? 4 : 0);
+    count = ring->count = i_min(i_max(count, 0), MOST_RING_SAMPLES);
+    for (int i = 0; i < count; i++) {
+        f_sincos(2 * SN_PI * (float)i / (float)count, &ring->sines[i], &ring->cosines[i]);
+        ring->offsets[i] =
+            base_vector(base, v3_scale(v3(ring->sines[i], 0, ring->cosines[i]), ring_radius(walk)));
+    }
+    bool looks_ahead = base->steering || (base->wanted_speed > 0.05f && !walk->stance->sprawled);
+    ring->offsets[count] = v3_scale(base->course, distance_ahead);
+    ring->crawls[count] = (Crawl){0};
+    sn_crawl_all(walk, base->position, base->up, ring->offsets, all_rays, ring->crawls, count + looks_ahead);
+}
+
+static void look_ahead(const Walk *walk, const Crawl *ahead, float distance) {
+    const Base *base = &walk->state->base;
+    note_fold(walk, ahead);
     float rise =
-        ahead.touch.hit && !ahead.folded ? v3_dot(v3_sub(ahead.touch.point, base->position), base->up) : 0;
+        ahead->touch.hit && !ahead->folded ? v3_dot(v3_sub(ahead->touch.point, base->position), base->up) : 0;
     walk->state->survey.grade = rise / distance;
 }
 
 /* The normal of the plane through points on the surface all round. */
-static void sample_ring(const Walk *walk) {
+static void sample_ring(const Walk *walk, const Ring *ring) {
     const Base *base = &walk->state->base;
-    int count = (int)or_auto(walk->settings->surface_samples, walk->climbs ? 4 : 0);
+    int count = ring->count;
     Vec3 forward = v3_scale(base->forward, 1e-3f), side = v3_scale(base_side(base), 1e-3f);
     walk->state->survey.cornered = false;
     for (int i = 0; i < count; i++) {
-        float sine, cosine;
-        f_sincos(2 * SN_PI * (float)i / (float)count, &sine, &cosine);
-        Vec3 offset = base_vector(base, v3_scale(v3(sine, 0, cosine), ring_radius(walk)));
-        Crawl crawl = sn_crawl(walk, base->position, base->up, offset, all_rays);
+        float sine = ring->sines[i], cosine = ring->cosines[i];
+        Vec3 offset = ring->offsets[i];
+        Crawl crawl = ring->crawls[i];
         walk->state->survey.cornered |=
             crawl.folded && crawl.touch.hit && v3_dot(crawl.fold_normal, offset) < 0;
         offset = crawl.touch.hit ? v3_sub(crawl.touch.point, base->position) : offset;
@@ -153,7 +172,7 @@ static void sample_ring(const Walk *walk) {
 
 /* A ray from above through a point of the body. A climber's starts nearer the middle, since the point itself
  * may be in a wall. */
-static Probe probe_through(const Walk *walk, Vec3 point) {
+SN_INLINE Probe probe_through(const Walk *walk, Vec3 point) {
     const Posture *posture = &walk->state->posture;
     Vec3 offset = q_rotate(posture->rotation, point), up = walk->state->body.lift_axis;
     Vec3 level = v3_reject(offset, up);
@@ -240,8 +259,11 @@ static float tail_lift(const Walk *walk, const Tail *tail) {
 
 void sn_survey_surroundings(const Walk *walk) {
     const Life *life = &walk->walker->life;
-    look_ahead(walk);
-    sample_ring(walk);
+    float distance = sn_standoff(walk) + sn_braking_distance(walk, sn_cruise_speed(walk)) + SPACING;
+    Ring ring;
+    crawl_ring(walk, &ring, distance);
+    look_ahead(walk, &ring.crawls[ring.count], distance);
+    sample_ring(walk, &ring);
     check_hull(walk);
     for (int tail = 0; tail < life->tail_count; tail++)
         walk->state->survey.tail_lifts[tail] =

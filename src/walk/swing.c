@@ -55,13 +55,17 @@ static float detour_share(const Swing *swing) {
     return 1 - f_smoothstep((swing->progress - swing->detour_progress) / (0.92f - swing->detour_progress));
 }
 
-Vec3 sn_swing_point(const Foot *foot) {
+SN_INLINE Vec3 lifted_point(const Foot *foot, float lift) {
     const Swing *swing = &foot->swing;
     Vec3 level = v3_lerp(swing->from.point, foot->spot.point, travel_share(swing, swing->progress));
     /* A foot that is under its new path hurries up to it. */
     float under = f_min(v3_dot(swing->detour, swing->up), 0), left = detour_share(swing);
     float hurried = under * (left * left * left * left - left);
-    return v3_add_scaled(v3_add_scaled(level, swing->up, lift_of(foot) + hurried), swing->detour, left);
+    return v3_add_scaled(v3_add_scaled(level, swing->up, lift + hurried), swing->detour, left);
+}
+
+Vec3 sn_swing_point(const Foot *foot) {
+    return lifted_point(foot, lift_of(foot));
 }
 
 Quat sn_swing_rotation(const Foot *foot) {
@@ -267,8 +271,9 @@ void sn_move_foot(const Walk *walk, int leg) {
         foot->goal =
             (FootGoal){foot->spot.point, foot->spot.normal, .rotation = foot->spot.rotation, .grip = 1};
     } else {
-        Vec3 point = sn_swing_point(foot);
-        foot->level = v3_add_scaled(point, swing->up, -lift_of(foot));
+        float lift = lift_of(foot);
+        Vec3 point = lifted_point(foot, lift);
+        foot->level = v3_add_scaled(point, swing->up, -lift);
         Quat rotation = sn_swing_rotation(foot);
         foot->goal = (FootGoal){point, q_rotate(rotation, AXIS_UP), .rotation = rotation,
                                 .curl = hump(swing->progress),

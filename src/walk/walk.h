@@ -61,7 +61,14 @@ static inline float sn_standoff(const Walk *walk) {
 /* gait.c: the clock, and how long steps take. */
 void sn_gait_advance(const Walk *walk);
 /* Of the clock, when a leg lifts. */
-float sn_gait_offset(const Walk *walk, int leg);
+static inline float sn_gait_offset(const Walk *walk, int leg) {
+    const Gait *gait = &walk->state->gait;
+    const Leg *geometry = &walk->stance->legs[leg];
+    bool second = geometry->side == SIDE_RIGHT || (geometry->side == SIDE_MIDDLE && leg % 2);
+    return gait->row_lag * (float)(walk->stance->row_count - 1 - geometry->row) +
+           (second ? gait->side_lag : 0) + walk->legs[leg].phase;
+}
+
 float sn_step_duration(const Walk *walk, int leg, float length);
 
 /* stepping.c: which feet lift, and where for. */

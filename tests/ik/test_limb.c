@@ -256,7 +256,8 @@ TEST(a_pole_angle_that_does_not_exist_is_explained) {
 
 TEST(the_kernel_works_on_vectors_alone) {
     WVec3 bone = wv3(0, -0.5f, 0);
-    WTwoBoneTurns turns = wtwo_bone(bone, bone, wv3(0, -0.8f, 0), wv3(1, 0, 0), wv3(1, 0, 0));
+    WTwoBoneTurns turns = wtwo_bone(bone, bone, wv3(0, -0.8f, 0), wv3(1, 0, 0), wv3(1, 0, 0), false);
+    turns = (WTwoBoneTurns){wq_unit(turns.middle), wq_unit(turns.root)};
     WVec3 tip = wq_rotate(turns.root, wv3_add(bone, wq_rotate(turns.middle, bone)));
     assert_vec3_near(wv3_lane(wq_rotate(turns.root, bone), 0), v3(0.3f, -0.4f, 0), 1e-5);
     assert_vec3_near(wv3_lane(tip, 0), v3(0, -0.8f, 0), 1e-5);
