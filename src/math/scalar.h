@@ -12,6 +12,7 @@
 /* A squared length below this has no direction. */
 #define SN_TINY 1e-30f
 
+/* A build for size, such as the web's, leaves the choice to the compiler. */
 #if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
 #define SN_INLINE static inline __attribute__((always_inline, unused))
 #else

@@ -3,12 +3,14 @@ cmake_minimum_required(VERSION 3.20)
 project(sinew-web LANGUAGES C)
 
 find_program(WASM_OPT wasm-opt REQUIRED)
-set(root ${PROJECT_SOURCE_DIR}/../..)
+get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory(${root} core EXCLUDE_FROM_ALL)
 set_target_properties(sinew_core sinew_core_w1 sinew_core_w4 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_compile_options(sinew_core PRIVATE -Oz)
-target_compile_options(sinew_core_w1 PRIVATE -Oz)
-target_compile_options(sinew_core_w4 PRIVATE -Os)
+# Everything is compiled for size but the ray cast, which is small and takes much of a walker's time.
+foreach(target sinew_core sinew_core_w1 sinew_core_w4)
+    target_compile_options(${target} PRIVATE -Oz)
+endforeach()
+set_source_files_properties(${root}/src/ground/cast.wide.c TARGET_DIRECTORY sinew_core_w4 PROPERTIES COMPILE_OPTIONS -Os)
 
 function(sinew_wasm name)
     add_executable(${name} ${ARGN})

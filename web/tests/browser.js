@@ -25,8 +25,8 @@ export function launch() {
 
 /** Runs in the page. Software rendering is slow, so it draws only the last frame of each run. */
 function takeOverFrames() {
-  let waiting = [],
-    now = 0,
+  const waiting = [];
+  let now = 0,
     drawing = true;
   globalThis.requestAnimationFrame = (callback) => waiting.push(callback);
   for (const name of ["drawElements", "drawArrays", "drawElementsInstanced", "drawArraysInstanced", "clear"]) {

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import * as sinew from "sinew-web";
 import { BUILD, ROOT } from "./support.js";
 
@@ -35,6 +36,12 @@ function bentLeg(set) {
 
 test("the package has the core's version", () => {
   assert.equal(JSON.parse(readFileSync(join(ROOT, "web/package.json"))).version, sinew.version());
+});
+
+test("the module is no larger than the docs say", () => {
+  const limit = Number(/under (\d+) KB gzipped/.exec(readFileSync(join(ROOT, "docs/web.md"), "utf8"))[1]);
+  const { length } = gzipSync(readFileSync(join(ROOT, "web/dist/sinew.wasm")), { level: 9 });
+  assert.ok(length < 1000 * limit, `it is ${length} bytes`);
 });
 
 test("WebAssembly gives the native determinism hash", () => {

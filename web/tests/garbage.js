@@ -35,5 +35,7 @@ function bytesForEach(frames) {
   return (process.memoryUsage().heapUsed - before) / frames;
 }
 
-bytesForEach(12_000);
-console.log(Math.min(bytesForEach(3000), bytesForEach(3000)));
+// Until a function is compiled, the engine boxes its numbers, and one that runs once a frame takes many frames.
+let least = Infinity;
+for (let round = 0; round < 20 && least >= 1; round++) least = Math.min(least, bytesForEach(3072));
+console.log(least);

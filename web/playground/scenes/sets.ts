@@ -89,7 +89,7 @@ export async function sets(): Promise<Exhibit> {
   const caption = {
     title: "Aim, carry, and walk on",
     blurb: "Sets from the humanoid library fade in and out over the walk. Gates close Aim as its target goes behind.",
-    hint: "Switch sets on the right, and drag their targets.",
+    hint: "Switch sets, drag their targets, and click the floor to walk.",
   };
   const exhibit = new Sets(caption, asset, actor);
   exhibit.group.add(floor());

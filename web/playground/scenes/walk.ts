@@ -1,6 +1,6 @@
 // The built-in creature on its course, or the user's own model or ground.
 import type { VRM } from "@pixiv/three-vrm";
-import { Actor, createGround, type Ground, Hit, type Vector } from "sinew-web/three";
+import { Actor, Body, createGround, type Ground, Hit, type Vector } from "sinew-web/three";
 import { AnimationMixer, Box3, type Object3D, SkinnedMesh, Vector3 } from "three";
 import { type Caption, Exhibit, STEERING_HINT } from "../exhibit.js";
 import { about, type Asset, builtIn, fetchOwn, load, type Source } from "../files/load.js";
@@ -15,10 +15,32 @@ const CAPTION: Caption = {
 
 const extentOf = (object: Object3D): number => new Box3().setFromObject(object).getSize(new Vector3()).length() || 1;
 
+const PATIENCE = 0.5; // seconds
+const GOLDEN_ANGLE = 2.4;
+
 class Walk extends Exhibit {
+  readonly #body = new Body();
+  #blockedTime = 0;
+  #heading = 0;
+
+  /** On a ground that it does not know, it wanders: a wall or a ledge sends it another way. */
+  #turnFromObstacles(deltaTime: number): void {
+    const { actor } = this;
+    if (!actor?.walker?.target || this.steered) return;
+    const { blocked, ground } = actor.walker.body(this.#body);
+    this.#blockedTime = blocked ? this.#blockedTime + deltaTime : 0;
+    if (this.#blockedTime < PATIENCE) return;
+    this.#blockedTime = 0;
+    this.#heading += GOLDEN_ANGLE;
+    const here = new Vector3().copy(ground);
+    this.tour = [new Vector3().setFromCylindricalCoords(5 * this.size, this.#heading, 0).add(here), here];
+    actor.walkAlong(this.tour);
+  }
+
   override step(deltaTime: number): void {
     (this.asset.gltf.userData.vrm as VRM | undefined)?.update(deltaTime);
     super.step(deltaTime);
+    this.#turnFromObstacles(deltaTime);
   }
 }
 
@@ -81,7 +103,7 @@ function findStart(ground: Ground, bounds: Box3): Vector3 {
     tries = 2000;
   for (let i = 0; i < tries; i++) {
     const out = 0.7 * Math.sqrt(i / tries),
-      angle = 2.4 * i;
+      angle = GOLDEN_ANGLE * i;
     const origin = new Vector3(
       centre.x + extent.x * out * Math.cos(angle),
       bounds.max.y + margin,

@@ -23,8 +23,8 @@ export async function wall(): Promise<Exhibit> {
   const asset = await generated("spider.glb", spider());
   const shape = new Shape(PROFILE.map(([x, y]) => new Vector2(x, y)));
   const materials = [
-    new MeshLambertMaterial({ color: 0x9fcfc8 }),
-    new MeshLambertMaterial({ color: 0xf3e6cf, emissive: 0x40382c }),
+    new MeshLambertMaterial({ color: 0x8fc9c2, emissive: 0x3d615e }),
+    new MeshLambertMaterial({ color: 0xd9cbb3, emissive: 0x7a6e5c }),
   ];
   const block = new Mesh(
     new ExtrudeGeometry(shape, { depth: DEPTH, bevelEnabled: false }).translate(0, 0, -DEPTH / 2),
@@ -42,22 +42,26 @@ export async function wall(): Promise<Exhibit> {
   block.castShadow = block.receiveShadow = true;
   exhibit.group.add(room.add(block));
   actor.ground = await createGround(room);
-  const lane = 0.3,
-    aside = DEPTH / 2 + 2.2;
-  const faces = PROFILE.slice(1).map(
+  const lane = 0.2,
+    front = DEPTH / 2;
+  const faces = PROFILE.slice(1, 6).map(
     ([x, y], i) => new Vector3((x + PROFILE[i][0]) / 2, (y + PROFILE[i][1]) / 2, lane),
   );
+  // It comes down the side that faces the camera.
   const home = [
-    [-5, 0, lane],
-    [-5, 0, aside],
-    [3, 0, aside],
+    [1, 5.6, lane],
+    [-1, 5.6, lane],
+    [-1.2, 4.4, front],
+    [-1.2, 1, front],
+    [-1.2, 0, front + 1.8],
+    [3, 0, front + 1.8],
     [3, 0, lane],
     [1.5, 0, lane],
   ].map((point) => new Vector3(...point));
   exhibit.tour = [...faces, ...home];
   actor.walkAlong(home.slice(-2), { jump: true });
   actor.walkAlong(exhibit.tour);
-  exhibit.eye.set(8, 0.6, 9);
+  exhibit.eye.set(6.4, 0.9, 7.6);
   exhibit.layers = ["Footholds"];
   return exhibit;
 }

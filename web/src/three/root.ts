@@ -50,7 +50,7 @@ export class RootLink {
     )
       return;
     object.position.copy(at);
-    object.quaternion.copy(turn as Quaternion);
+    object.quaternion.set(turn.x, turn.y, turn.z, turn.w);
     if (object.parent) {
       matrix.compose(object.position, object.quaternion, scale.setScalar(1));
       matrix

@@ -1,0 +1,41 @@
+// Records docs/images/playground.webp from the built playground. It needs Chromium, and img2webp (Debian's webp).
+import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { openPlayground } from "./tests/browser.js";
+import { ROOT, temporaryFolder } from "./tests/support.js";
+
+const RATE = 20,
+  MOST_BYTES = 2e6;
+/** Each scene, with the seconds to skip and to keep. */
+const SHOTS = [
+  ["walk", 7.2, 3],
+  ["wall", 3.4, 2],
+  ["wind", 2, 1.2],
+  ["crowd", 2, 0.8],
+];
+
+const folder = temporaryFolder(),
+  frames = [];
+const { page, run, show, close } = await openPlayground({ width: 1200, height: 680, scale: 0.7 });
+try {
+  // A time measured beside a software renderer would mislead.
+  await page.locator("#readout").evaluate((readout) => (readout.hidden = true));
+  for (const [scene, skipped, kept] of SHOTS) {
+    await show(scene);
+    await run(skipped);
+    for (let frame = 0; frame < kept * RATE; frame++) {
+      await run(1 / RATE, { draw: true });
+      frames.push(join(folder, `${frames.length}.png`));
+      await page.screenshot({ path: frames.at(-1) });
+    }
+  }
+} finally {
+  await close();
+}
+
+const output = join(ROOT, "docs/images/playground.webp");
+for (let quality = 70; quality > 0; quality -= 10) {
+  execFileSync("img2webp", ["-lossy", "-q", `${quality}`, "-d", `${1000 / RATE}`, ...frames, "-o", output]);
+  if (statSync(output).size <= MOST_BYTES) break;
+}
