@@ -34,6 +34,10 @@ export class Exhibit {
   readonly eye = new Vector3(5.4, 2.7, 5.2);
   /** Where the camera looks when there is no walker to follow. */
   readonly centre = new Vector3(0, 1, 0);
+  /** How far above a walker's hips it looks, in sizes. */
+  lift = 0;
+  /** Whether the camera avoids ground that is in the way. */
+  dodgesWalls = false;
   layers: Layer[] = [];
   /** Keys that the panel shows beside the main settings. */
   featured: string[] = [];
@@ -112,7 +116,8 @@ export class Exhibit {
 
   focus(result: Vector3): Vector3 {
     const walker = this.actor?.walker;
-    return result.copy(walker ? walker.body(body).position : this.centre);
+    if (!walker) return result.copy(this.centre);
+    return result.copy(walker.body(body).position).setY(result.y + this.lift * this.size);
   }
 
   readout(): string {

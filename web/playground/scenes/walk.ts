@@ -132,6 +132,7 @@ async function addCourse(exhibit: Exhibit, actor: Actor): Promise<void> {
 async function addGround(exhibit: Exhibit, actor: Actor, source: Source, fitModel: boolean): Promise<void> {
   const { scene } = (await load(source)).gltf;
   exhibit.add(scene);
+  exhibit.dodgesWalls = true;
   await about(source.name, async () => {
     actor.ground = await createGround(scene);
     const bounds = new Box3().setFromObject(scene),
@@ -158,9 +159,12 @@ async function addGround(exhibit: Exhibit, actor: Actor, source: Source, fitMode
 
 async function furnish(exhibit: Exhibit, actor: Actor, ground: Source | undefined, ownModel: boolean): Promise<void> {
   actor.update(0);
-  const extent = extentOf(actor.object);
-  exhibit.size = actor.walker?.body().legLength ?? extent / 3;
-  exhibit.eye.multiplyScalar(Math.max(extent / 4.2 / exhibit.size, 0.75));
+  const bounds = new Box3().setFromObject(actor.object),
+    { x, y, z } = bounds.getSize(new Vector3());
+  const body = actor.walker?.body();
+  exhibit.size = body?.legLength ?? extentOf(actor.object) / 3;
+  exhibit.eye.setLength(Math.max((3 * Math.max(x, z)) / exhibit.size, (3.2 * y) / exhibit.size, 5));
+  if (body) exhibit.lift = ((bounds.min.y + bounds.max.y) / 2 - body.position.y) / exhibit.size;
   if (ground) await addGround(exhibit, actor, ground, !ownModel);
   else if (actor.walker) await addCourse(exhibit, actor);
   else exhibit.group.add(floor(exhibit.size).translateY(new Box3().setFromObject(actor.object).min.y));

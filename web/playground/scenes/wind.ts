@@ -5,7 +5,7 @@ import { generated } from "../files/load.js";
 import { figure } from "../models/figure.js";
 import { floor } from "../models/floor.js";
 
-const AIR = { wind: [-1.5, 0, -2.6], turbulence: 4.5, turbulence_change: 0.15, turbulence_change_max: 0.3 };
+const AIR = { wind: [-1.8, 0, -3.4], turbulence: 5, turbulence_change: 0.15, turbulence_change_max: 0.3 };
 const RIG = {
   version: 1,
   colliders: [

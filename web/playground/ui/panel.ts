@@ -19,6 +19,12 @@ function folder(summary: HTMLElement, content: () => Node[], properties: Partial
   return details;
 }
 
+/** A pole angle does nothing without a pole, nor does a setting that every chain gives for itself. */
+function hasEffect({ name }: Setting, { file }: Processor): boolean {
+  if (name.startsWith("pole_")) return "pole" in file;
+  return !Array.isArray(file.chains) || !(file.chains as object[]).every((chain) => name in chain);
+}
+
 export class Panel {
   readonly #root = find("#panel", HTMLElement);
   readonly #status = new SetStatus();
@@ -85,12 +91,11 @@ export class Panel {
       summary,
       () => {
         const all = [...settingsOf(type), ...settingsOf("processor")];
-        const applies = (setting: Setting): boolean => !setting.name.startsWith("pole_") || "pole" in processor.file;
         const featured = this.#exhibit?.featured ?? [];
         const main = all.filter(
           (setting) =>
             featured.includes(`${key}.${setting.name}`) ||
-            (setting.main && !setting.part_only && !isText(setting) && applies(setting)),
+            (setting.main && !setting.part_only && !isText(setting) && hasEffect(setting, processor)),
         );
         const more = folder(element("summary", {}, "All settings"), () => this.#browser(actor, processor, all), {
           className: "more",
