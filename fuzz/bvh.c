@@ -1,4 +1,5 @@
 #include "exercise.h"
+#include "mutate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,3 +1,4 @@
+#include "mutate.h"
 #include "scenes.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

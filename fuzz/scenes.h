@@ -6,6 +6,9 @@
 #include "io/bake/bake.h"
 #include "io/report/report.h"
 
+#ifndef SOURCE_DIR
+#define SOURCE_DIR "."
+#endif
 #define FUZZ_FILE(name) SOURCE_DIR "/fuzz/" name
 
 enum { FUZZ_SHOT_FRAMES = 8 };

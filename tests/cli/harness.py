@@ -18,7 +18,7 @@ def rotate(q, v):
         return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 
     twice = [2 * c for c in cross(q, v)]
-    return [a + q[3] * b + c for a, b, c in zip(v, twice, cross(q, twice))]
+    return [a + q[3] * b + c for a, b, c in zip(v, twice, cross(q, twice), strict=True)]
 
 
 class Baked:
@@ -52,7 +52,10 @@ class Baked:
         node, point = [node.get("name") for node in self.nodes].index(name), (0, 0, 0)
         while node is not None:
             move, turn, scale = (self.local(node, path, frame) for path in REST)
-            point = [a + b for a, b in zip(move, rotate(turn, [a * b for a, b in zip(point, scale)]))]
+            point = [
+                a + b
+                for a, b in zip(move, rotate(turn, [a * b for a, b in zip(point, scale, strict=True)]), strict=True)
+            ]
             node = self.parents.get(node)
         return point
 
@@ -69,7 +72,9 @@ class Command(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content, indent=1).encode())
 
     def sinew(self, *words, status=0, **options):
-        result = subprocess.run([PROGRAM, *words], cwd=self.folder, capture_output=True, text=True, check=False, **options)
+        result = subprocess.run(
+            [PROGRAM, *words], cwd=self.folder, capture_output=True, text=True, check=False, **options
+        )
         self.assertEqual(result.returncode, status, result.stderr)
         return result
 
@@ -87,4 +92,6 @@ class Command(unittest.TestCase):
         self.assertEqual(files(), before)
 
     def assert_near(self, point, expected, tolerance=1e-5):
-        self.assertLessEqual(max(abs(a - b) for a, b in zip(point, expected)), tolerance, f"{point} is not {expected}")
+        self.assertLessEqual(
+            max(abs(a - b) for a, b in zip(point, expected, strict=True)), tolerance, f"{point} is not {expected}"
+        )

@@ -106,7 +106,9 @@ class Shots(Command):
     def test_paths_are_relative_to_the_shot_however_it_was_saved(self):
         self.bake(rig=rig(), duration=1)
         self.write("mes plans/руки.json", rig())
-        text = '// a shot\r\n{"version": 1, "model": "..\\\\model.gltf", "rig": "руки.json",\r\n"fps": 4, "duration": 1,}'
+        text = (
+            '// a shot\r\n{"version": 1, "model": "..\\\\model.gltf", "rig": "руки.json",\r\n"fps": 4, "duration": 1,}'
+        )
         for encoding in ("utf-8", "utf-8-sig", "utf-16"):
             self.write("mes plans/shot.json", text.encode(encoding))
             self.sinew("bake", "mes plans/shot.json", "-o", "again.glb")

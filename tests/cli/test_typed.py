@@ -6,8 +6,15 @@ import unittest
 
 from harness import SOURCE, Command
 
-SHOT = {"version": 1, "model": "figure.gltf", "rig": "rig.json", "library": "library.json", "duration": 0.25,
-        "targets": {"cup": [{"time": 0, "position": [0.25, 1.5, 0.5]}]}, "events": [{"time": 0, "enable": "Bow"}]}
+SHOT = {
+    "version": 1,
+    "model": "figure.gltf",
+    "rig": "rig.json",
+    "library": "library.json",
+    "duration": 0.25,
+    "targets": {"cup": [{"time": 0, "position": [0.25, 1.5, 0.5]}]},
+    "events": [{"time": 0, "enable": "Bow"}],
+}
 REWRITES = {
     "mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
@@ -46,10 +53,14 @@ class Typed(Command):
         self.assertTrue(self.result() == clean)
 
     def test_slips_are_named(self):
-        for text, cure in ((rb'{"model": "C:\temp\new.glb"}', "write each \\ of a path as /"),
-                           (b'{"model": "file://figure.gltf"}', "opens no network address"),
-                           (b'{"fps": NaN}', "must be finite"), (b'{"with_ground": True}', "small letters"),
-                           (b"# note\n{}", "start a comment with //"), (b"```json\n{}\n```", "backticks")):
+        for text, cure in (
+            (rb'{"model": "C:\temp\new.glb"}', "write each \\ of a path as /"),
+            (b'{"model": "file://figure.gltf"}', "opens no network address"),
+            (b'{"fps": NaN}', "must be finite"),
+            (b'{"with_ground": True}', "small letters"),
+            (b"# note\n{}", "start a comment with //"),
+            (b"```json\n{}\n```", "backticks"),
+        ):
             self.write("bad.json", text)
             self.refused(("bake", "bad.json", "-o", "out.glb"), "bad.json, line 1", cure)
         self.refused(("bake", "figure.gltf", "-o", "out.glb"), "this is a model")

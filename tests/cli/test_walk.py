@@ -12,12 +12,14 @@ SHORT = ["demo:creature", "--path", "1,2,0 1,2,3", "--speed", "1", "--fps", "30"
 
 class Walks(Command):
     def walk(self, *words):
-        self.summary = [float(n) for n in re.search(SUMMARY, self.sinew("walk", *words, "-o", "out.glb").stdout).groups()]
+        self.summary = [
+            float(n) for n in re.search(SUMMARY, self.sinew("walk", *words, "-o", "out.glb").stdout).groups()
+        ]
         return Baked(self.folder / "out.glb")
 
     def hips(self, baked, frame):
         hips = [baked.position(f"leg_{row}_upper_{side}", frame) for row in "1234" for side in "lr"]
-        return [sum(axis) / len(hips) for axis in zip(*hips)]
+        return [sum(axis) / len(hips) for axis in zip(*hips, strict=True)]
 
     def test_the_demo_needs_only_an_output(self):
         baked = self.walk("--with-ground", "--report", "report.html")
@@ -28,7 +30,9 @@ class Walks(Command):
         self.assertAlmostEqual(self.hips(baked, len(baked.times))[2], 18, delta=0.5)
         self.assertEqual([mesh["name"] for mesh in baked.json["meshes"]], ["strider", "course"])
         page = (self.folder / "report.html").read_text()
-        self.assertEqual(re.findall("<h2>(.*?)</h2>", page)[-6:], "Footfalls Footprints Slide Sink Reach Processors".split())
+        self.assertEqual(
+            re.findall("<h2>(.*?)</h2>", page)[-6:], "Footfalls Footprints Slide Sink Reach Processors".split()
+        )
         self.assertGreaterEqual(page.count("<rect"), steps)
 
     def test_the_floor_lies_at_the_path_and_is_not_added(self):

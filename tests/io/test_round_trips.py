@@ -5,15 +5,26 @@ import json
 import numpy as np
 from baked import ASSETS, BakeCase, frames, main, read
 
-LEG = {"asset": {"version": "2.0"}, "extensions": {"VRM": {"meta": {"title": "Leg"}}}, "extensionsUsed": ["VRM"],
-       "nodes": [{"name": "hip", "translation": [0, 1, 0], "children": [1]},
-                 {"name": "knee", "translation": [0, -0.5, 0], "children": [2]},
-                 {"name": "ankle", "translation": [0, -0.5, 0]}]}
+LEG = {
+    "asset": {"version": "2.0"},
+    "extensions": {"VRM": {"meta": {"title": "Leg"}}},
+    "extensionsUsed": ["VRM"],
+    "nodes": [
+        {"name": "hip", "translation": [0, 1, 0], "children": [1]},
+        {"name": "knee", "translation": [0, -0.5, 0], "children": [2]},
+        {"name": "ankle", "translation": [0, -0.5, 0]},
+    ],
+}
 # The same leg, in centimetres under a parent that is turned by -90 degrees about X.
-SCALED_LEG = {**LEG, "nodes": [{"name": "hip", "translation": [0, 0, 100], "children": [1]},
-                               {"name": "knee", "translation": [0, 0, -50], "children": [2]},
-                               {"name": "ankle", "translation": [0, 0, -50]},
-                               {"rotation": [-0.5**0.5, 0, 0, 0.5**0.5], "scale": [0.01] * 3, "children": [0]}]}
+SCALED_LEG = {
+    **LEG,
+    "nodes": [
+        {"name": "hip", "translation": [0, 0, 100], "children": [1]},
+        {"name": "knee", "translation": [0, 0, -50], "children": [2]},
+        {"name": "ankle", "translation": [0, 0, -50]},
+        {"rotation": [-(0.5**0.5), 0, 0, 0.5**0.5], "scale": [0.01] * 3, "children": [0]},
+    ],
+}
 
 
 def rig(**processor):
@@ -40,8 +51,9 @@ class RoundTrips(BakeCase):
                     solved = self.bake("leg.gltf", name, rig=limb, targets=targets, duration=0.1)
                     again = self.bake(solved, "again.glb", clip="#0")
                     for file in (again,) if name == "out.bvh" else (solved, again):
-                        np.testing.assert_allclose(paths(file, "hip", "knee", "ankle")[-1],
-                                                   [[0, 1, 0], knee, [0, 0.2, 0]], atol=1e-4)
+                        np.testing.assert_allclose(
+                            paths(file, "hip", "knee", "ankle")[-1], [[0, 1, 0], knee, [0, 0.2, 0]], atol=1e-4
+                        )
                     if name != "out.bvh":
                         self.assertEqual(read(again).json["extensions"], LEG["extensions"])
 
@@ -53,7 +65,9 @@ class RoundTrips(BakeCase):
         fixed = self.bake(capture, "fixed.glb", rig=feet, **keys)
         back = self.bake(capture, "fixed.bvh", rig=feet, **keys)
         leg = np.linalg.norm(np.diff(paths(raw, "LeftUpLeg", "LeftLeg", "LeftFoot")[0], axis=0), axis=1).sum()
-        before, after, returned = (paths(file, *toes)[10:-1] for file in (raw, fixed, self.bake(back, "back.glb", **keys)))
+        before, after, returned = (
+            paths(file, *toes)[10:-1] for file in (raw, fixed, self.bake(back, "back.glb", **keys))
+        )
         self.assertEqual(channels(back), channels(capture))
         self.assertLess(np.abs(returned - after).max(), 1e-4 * leg)
 

@@ -73,7 +73,7 @@ static void replay(const char *pattern, Exercise *exercise) {
     glob_t seeds;
     assert_int_equal(glob(pattern, 0, NULL, &seeds), 0);
     for (size_t i = 0; i < seeds.gl_pathc; i++) {
-        char text[8193];
+        char text[16385];
         SinewError error = {0};
         counting_allocator_init(&heap);
         bool done = exercise(text, read_seed(seeds.gl_pathv[i], text, sizeof text), &error);

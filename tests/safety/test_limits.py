@@ -42,7 +42,11 @@ class Limits(Command):
         joints, legs = [(-1, [0, 1, 0])], []
         for leg in range(65):
             side, hip = 1 if leg % 2 else -1, len(joints)
-            joints += [(0, [0.2 * side, 0, 0.3 * (leg // 2 - 16)]), (hip, [0.5 * side, 0.2, 0]), (hip + 1, [0.3 * side, -1.2, 0])]
+            joints += [
+                (0, [0.2 * side, 0, 0.3 * (leg // 2 - 16)]),
+                (hip, [0.5 * side, 0.2, 0]),
+                (hip + 1, [0.3 * side, -1.2, 0]),
+            ]
             legs.append({"root": f"j{hip}", "tip": f"j{hip + 2}"})
         self.shot(self.model(joints[:-3]), rig=rig({"type": "walker", "legs": legs[:64]}), path="0,0,0 0,0,3", fps=20)
         self.assertIn("64 legs", self.sinew(*BAKE).stdout)
