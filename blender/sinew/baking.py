@@ -81,6 +81,7 @@ def _write(armature: Any, first: int, poses: Array, moved: set[int]) -> None:
 def bake(armature: Any, scene: Any, name: str, first: int, last: int | None) -> int:
     """Gives the armature a copy of its action with the motion in it, and returns the last frame."""
     own = armature.sinew
+    playback.check_frame(scene, first if last is None else last)
     own.live = True
     with playback.suspended():
         poses, moved = _run(armature, scene, first, last)

@@ -66,21 +66,26 @@ def store(row: Array, basis: Matrix, mode: str) -> None:
         row[columns] = rotation.to_euler(mode, Euler(before, mode))
 
 
+def held_rows(armature: Any) -> dict[int, Any]:
+    """A bone that was renamed is known by its place, if no other has taken that."""
+    bones, held = armature.pose.bones, armature.sinew.held
+    found = [(bones.find(item.name), item) for item in held]
+    renamed = {item.index: item for index, item in found if index < 0 and item.index < len(bones)}
+    return renamed | {index: item for index, item in found if index >= 0}
+
+
 def unmoved(armature: Any) -> Array:
     """The pose as it would be had Sinew not touched it."""
     pose = read(armature)
-    for held in armature.sinew.held:
-        if (index := armature.pose.bones.find(held.name)) >= 0:
-            pose[index] = held.channels
+    for index, held in held_rows(armature).items():
+        pose[index] = held.channels
     return pose
 
 
 def hold(armature: Any, indices: Iterable[int], pose: Array, names: list[str]) -> None:
-    taken = set(armature.sinew.held.keys())
-    for index in indices:
-        if names[index] not in taken:
-            held = armature.sinew.held.add()
-            held.name, held.channels = names[index], pose[index].tolist()
+    for index in sorted(set(indices) - held_rows(armature).keys()):
+        held = armature.sinew.held.add()
+        held.name, held.index, held.channels = names[index], index, pose[index].tolist()
 
 
 def put_back(armature: Any) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from . import settings
+from . import native, settings
 from .bones import NONE
-from .core import Json
+from .core import Json, Rig
 from .fields import Field, parse_json
 from .figure import Figure, object_joint, tail_joint
 from .native import SinewError
@@ -125,6 +125,16 @@ def for_playback(armature: Any, figure: Figure, keyed: list[Keyed]) -> Json:
 
 def walker_target(number: int) -> str:
     return f"(walker {number + 1})"
+
+
+def list_inputs(armature: Any, rig: Rig) -> None:
+    """Gives each target and parameter that the rig names a place in the panel."""
+    own = armature.sinew
+    walkers = {walker_target(number) for number in range(len(own.processors))}
+    for names, collection in ((rig.names(native.TARGET), own.targets), (rig.names(native.PARAMETER), own.parameters)):
+        for name in names:
+            if name not in collection and name not in walkers:
+                collection.add().name = name
 
 
 def for_export(armature: Any, figure: Figure) -> Json:

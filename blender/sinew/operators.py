@@ -135,7 +135,7 @@ class SINEW_OT_find_controls(_Edit):
 
 class SINEW_OT_refresh(_Edit):
     bl_idname, bl_label = "sinew.refresh", "Refresh"
-    bl_description = "Read the armature, its meshes and the scene again, and list the rig's targets and parameters"
+    bl_description = "Read the armature, its constraints and its meshes again"
 
     def edit(self, context: Any, armature: Any) -> None:
         pass
@@ -194,6 +194,7 @@ class SINEW_OT_add_processor(_Operator):
 
     def run(self, context: Any, armature: Any) -> None:
         settings.add_processor(armature, self.type, title(self.type))
+        armature.sinew.live = True
 
 
 class SINEW_OT_add_part(_Operator):
@@ -209,6 +210,7 @@ class SINEW_OT_add_part(_Operator):
         if processor.type == "walker":
             part.name = settings.unique("leg", group.parts)
         group.active_part = len(group.parts) - 1
+        playback.refresh(context.scene)
 
 
 _REMOVABLE = [("PROCESSOR", "Processor", ""), ("PART", "Part", ""), ("COLLIDER", "Collider", "")]

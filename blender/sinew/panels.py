@@ -192,6 +192,8 @@ def _draw_part(layout: Any, context: Any, processor: Any, part: Any, everything:
         for name in ("control", "toe", "toe_control") if everything else ("control",):
             _draw_own(column, part, name, bones)
     column.separator()
+    if everything:
+        column.prop(context.window_manager, "sinew_search", text="", icon="VIEWZOOM")
     overrides = [field for field in fields if field.own]
     for field in _matching(overrides, context) if everything else overrides:
         if everything or _is_main(field) or getattr(part, field.own):

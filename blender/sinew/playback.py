@@ -17,6 +17,8 @@ from .native import SinewError
 from .simulation import Simulation
 from .tape import Tape
 
+MOST_FRAMES = 100_000
+
 
 class Player:
     """One armature's tape and simulation, each made again when what it came from changes."""
@@ -58,6 +60,7 @@ class Player:
         if not self.simulation or source != self._source:
             self.simulation = Simulation(armature, figure, rig, inputs, first, seconds)
             self._source = source
+            document.list_inputs(armature, self.simulation.rig)
             channels.unmute_constraints(armature)
             if figure.overrides_rig:
                 channels.mute_constraints(armature, (known.names[joint] for joint in known.deform))
@@ -80,7 +83,7 @@ class Player:
     def _write(armature: Any, bases: dict[int, Matrix], sample: tape.Sample, names: list[str]) -> None:
         pose, posed = channels.read(armature), armature.pose.bones
         channels.hold(armature, bases, sample.pose, names)
-        held = [index for name in armature.sinew.held.keys() if (index := posed.find(name)) >= 0]
+        held = list(channels.held_rows(armature))
         pose[held] = sample.pose[held]
         for joint, basis in bases.items():
             channels.store(pose[joint], basis, posed[joint].rotation_mode)
@@ -121,6 +124,11 @@ def _noting_faults(armature: Any) -> Iterator[None]:
         channels.release(armature)
 
 
+def check_frame(scene: Any, frame: int) -> None:
+    if frame - scene.frame_start > MOST_FRAMES:
+        raise SinewError(f"Frame {frame} is over {MOST_FRAMES:,} frames from the scene's start; start the scene later")
+
+
 def observed(armature: Any, scene: Any, fresh: bool) -> Player:
     if armature.name_full not in players:
         players[armature.name_full] = Player(tape.inputs_of(armature, scene))
@@ -156,6 +164,7 @@ def _show_all(scene: Any, armatures: list[Any], fresh: bool) -> None:
     cast = []
     for armature in armatures:
         with _noting_faults(armature):
+            check_frame(scene, scene.frame_current)
             if fresh:
                 bones.of(armature)
             if bones.is_known(armature):

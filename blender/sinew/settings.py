@@ -181,7 +181,7 @@ def _character_group(on_live: Callable[[Any], None]) -> type:
         tags=_text("Tags", "Portable names for bones, as in a rig file"),
         limits=_text("Limits", "Joint limits, as in a rig file"),
         # What Sinew has changed, so that it can be put back even after the file is reopened.
-        held=_list(_group("held", [], channels=props.FloatVectorProperty(size=CHANNEL_COUNT, options=set()))),
+        held=_list(_group("held", [], index=_index(), channels=props.FloatVectorProperty(size=CHANNEL_COUNT))),
         muted=_list(_group("muted", [], constraint=_text())),
         baked_action=props.PointerProperty(type=bpy.types.Action),
         source_action=props.PointerProperty(type=bpy.types.Action),

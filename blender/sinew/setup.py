@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
-from . import bones, channels, controls, core, document, native, playback, settings, space
+from . import bones, channels, controls, core, document, playback, settings, space
 from .bones import NONE, Bones, ancestors, lineage
 from .core import Json
 from .figure import Figure, Plan, Stance
@@ -33,11 +33,7 @@ def check(armature: Any) -> list[str]:
     """Compiles the rig, lists the targets and parameters that it names, and returns its warnings."""
     figure = full_figure(armature)
     rig = core.compile_rig(document.for_playback(armature, figure, []), figure.skeleton)
-    ours = {document.walker_target(number) for number in range(len(figure.bodies))}
-    for kind, collection in ((native.TARGET, armature.sinew.targets), (native.PARAMETER, armature.sinew.parameters)):
-        for name in rig.names(kind):
-            if name not in collection and name not in ours:
-                collection.add().name = name
+    document.list_inputs(armature, rig)
     return rig.warnings()
 
 

@@ -129,6 +129,9 @@ class Simulation:
             if before and item.path.startswith("sinew.sets") and item.field.name == "active":
                 owner = self.rig.find(native.SET, item.key.rpartition(".")[0])
                 self.character.do("set_switch", owner, native.ENABLE if values[0] else native.DISABLE)
+            elif item.field.name == "direct_control":
+                # At 0 a walker takes a move of its root as a push, so it could not be told where its carrier is.
+                self.character.set(self._settings[number], [max(values[0], 1e-6)])
             else:
                 self.character.set(self._settings[number], values)
         for parameter, value in zip(self._parameters, sample.parameters, strict=True):

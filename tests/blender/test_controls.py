@@ -59,6 +59,12 @@ class Controls(scenes.Case):
         self.assertGreater(np.linalg.norm(scenes.at(180, wolf, ["root"])), 3)
         self.assert_unstretched(wolf, ["ORG-shin.L", "ORG-front_shin.R"], range(1, 181, 3))
 
+        stiff = scenes.at(100, wolf, ["DEF-spine"])
+        scenes.select_bones(wolf, "spine.003", "spine.002", "spine.001", "spine")
+        bpy.ops.sinew.add_springs(preset="tail")
+        wolf.sinew.processors[1].spring.gravity_multiply = 2
+        self.assertLess(scenes.at(100, wolf, ["DEF-spine"])[0][2], stiff[0][2] - 0.05)
+
         live = scenes.at(100, wolf)
         bpy.ops.sinew.bake()
         self.assert_close(scenes.at(100, wolf), live, 1e-3)

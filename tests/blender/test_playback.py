@@ -135,6 +135,16 @@ class Walking(scenes.Case):
             self.assert_walks(dog, ground)
             self.assertAlmostEqual(at(130, dog, ["hips"])[0][1], -3.4, delta=0.2)
 
+    def test_control_passes_from_the_target_to_the_carrier(self):
+        dog, ground, carrier = scenes.dog(), scenes.hills(), scenes.add("Carrier")
+        dog.sinew.carrier = carrier
+        walker = scenes.walk(dog, ground, scenes.add("Goal", location=(0, -4, 0)))
+        scenes.key(carrier, "location", {1: (0, 0, 0), 130: (0, -4, 0), 260: (3, -7, 0)})
+        scenes.key(walker, "direct_control", {140: 0, 170: 1})
+        track = np.array([at(frame, dog, ["chest"])[0][:2] for frame in range(1, 280)])
+        self.assertLess(np.linalg.norm(np.diff(track, axis=0), axis=1).max(), 0.15)
+        self.assert_close(track[[135, -1]], [(0, -4), (3, -7)], 0.2)
+
     def test_each_kind_of_curve_is_followed_whatever_its_bevel(self):
         dog, corners = scenes.dog(), [(0, 0, 0), (0, -3, 0), (3, -5, 0), (6, -4, 0), (8, -1, 0)]
         scenes.walk(dog)
@@ -210,13 +220,16 @@ class Faults(scenes.Case):
         self.assert_close(at(9, dog), rest, 1e-6)
         self.assertRegex(scenes.fault(dog), 'Curve "Path".*off the ground')
         dog.sinew.follow = None
+        self.assert_apart(at(30, dog), rest, 0.01)
         dog.data.bones["back_foot.L"].name = "back_paw.L"
-        at(10, dog)
+        self.assert_close(at(10, dog), rest, 1e-6)
         self.assertRegex(scenes.fault(dog), '^tip: there is no joint or tag "back_foot.L"')
         dog.data.bones["back_paw.L"].name = "back_foot.L"
         dog.sinew.ground = scenes.add("Bare", bpy.data.meshes.new("Bare"))
         at(11, dog)
         self.assertRegex(scenes.fault(dog), '"Bare" has no faces')
         dog.sinew.ground = None
+        at(1_000_000, dog)
+        self.assertRegex(scenes.fault(dog), "over 100,000 frames")
         at(12, dog)
         self.assertEqual(scenes.fault(dog), "")

@@ -143,6 +143,23 @@ class Springs(scenes.Case):
         self.assertLess(free[1], 0.4)
         self.assertGreater(at(200, dog, ["tail3"], "tail")[0][1], 0.6)
 
+    def test_a_set_fades_out_on_its_key(self):
+        dog, _ = self.hanging_tail()
+        dog.sinew.sets[0].disable_time = 1
+        scenes.key(dog.sinew.sets[0], "active", {1: True, 100: False})
+        down, fading, up = (at(frame, dog, ["tail3"], "tail")[0][2] for frame in (99, 112, 130))
+        self.assertTrue(down + 0.1 < fading < up - 0.1, (down, fading, up))
+
+    def test_an_nla_strip_swings_them(self):
+        dog, _ = self.hanging_tail()
+        scenes.key(dog.pose.bones["hips"], "location", {60: (0, 0, 0), 66: (0.5, 0, 0)})
+        expected = at(70, dog)
+        data = dog.animation_data
+        data.nla_tracks.new().strips.new("Jump", 60, data.action)
+        data.action = None
+        self.assert_close(at(70, dog), expected, 1e-4)
+        self.assertGreater(abs(at(70, dog, ["tail1"])[0][0] - at(70, dog, ["tail3"], "tail")[0][0]), 0.02)
+
     def test_springs_are_found(self):
         dog = scenes.dog()
         bpy.ops.sinew.add_springs()
