@@ -41,9 +41,11 @@ class Controls(scenes.Case):
         self.assertLess(sink, 0.02 * leg)
 
     def assert_unstretched(self, rig, names, frames):
-        """Rigify stretches a leg to reach its control, which would hide a foot that is put too far."""
+        """Rigify stretches a leg to reach its control, which would hide a foot that is put too far.
+
+        Blender's solver also shortens such a leg a little as it bends, wherever the foot is."""
         lengths = [np.linalg.norm(scenes.at(f, rig, names, "tail") - scenes.at(f, rig, names), axis=1) for f in frames]
-        self.assert_close(np.array(lengths) / [rig.data.bones[name].length for name in names], 1, 0.03)
+        self.assertLess((np.array(lengths) / [rig.data.bones[name].length for name in names]).max(), 1.01)
 
     def test_rigify_wolf(self):
         wolf, ground = rigify("wolf"), scenes.hills(height=0.1)
