@@ -15,7 +15,9 @@ class Package(scenes.Case):
         checks = []
         for struct in vars(native).values():
             if isinstance(struct, type) and issubclass(struct, ctypes.Structure):
-                checks.append(f"sizeof({struct.__name__}) == {ctypes.sizeof(struct)}")
+                # One that starts with its size may have gained members, which the library then leaves at zero.
+                relation = ">=" if struct._fields_[0][0] == "size" else "=="
+                checks.append(f"sizeof({struct.__name__}) {relation} {ctypes.sizeof(struct)}")
                 checks += [
                     f"offsetof({struct.__name__}, {n}) == {getattr(struct, n).offset}" for n, _ in struct._fields_
                 ]
