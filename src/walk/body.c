@@ -27,6 +27,14 @@ static Vec3 wanted_up(const Walk *walk) {
     bool follows = stance->sprawled || walk->climbs;
     float pitch = or_auto(walk->settings->pitch_follow, stance->biped ? 0 : follows ? 1 : 0.95f);
     float roll = or_auto(walk->settings->roll_follow, follows ? 1 : 0);
+    /* Four upright legs roll a little with a side slope. Their footholds' faces show it; stairs have none. */
+    if (!follows && !stance->biped && sn_is_word(walk->settings->roll_follow)) {
+        Vec3 normals = v3_zero();
+        for (int leg = 0; leg < stance->leg_count; leg++)
+            normals = v3_add(normals, state->feet[leg].goal.normal);
+        side_fit = v3_unit_or(v3_cross(normals, base->forward), side);
+        roll = 0.5f;
+    }
     Vec3 ring = state->survey.ring_normal;
     if (v3_dot(ring, ring) > 0) {
         Quat turn = q_arc(base->up, ring);

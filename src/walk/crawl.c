@@ -79,7 +79,8 @@ static Crawl find_edge(const Crawler *crawler) {
                                -crawler->walk->settings->air_probe_depth);
     Touch face = sn_probe(crawler->walk, (Probe){under, v3_negate(crawler->direction),
                                                  f_min(crawler->distance + 0.3f, crawler->rays.air)});
-    if (face.hit && v3_dot(face.normal, crawler->direction) > 0.1f && v3_dot(face.normal, crawler->up) < 0.9f)
+    if (face.hit && v3_dot(face.normal, crawler->direction) > 0.1f &&
+        (crawler->walk->climbs || v3_dot(face.normal, crawler->up) < 0.9f))
         return fold_onto(crawler, &face, distance_to_plane(crawler, &face));
     float solid = 0, open = crawler->distance;
     for (int halving = 0; halving < 4; halving++)

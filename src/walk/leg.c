@@ -7,6 +7,7 @@
 /* Radians. */
 #define INVENTED_ARCH 1.8f
 #define INVENTED_ZIGZAG 0.12f
+#define MOST_BEND 2.4f
 #define STRAIGHT_WRIST 0.25f
 #define LEAST_KNEE_BEND 0.16f
 
@@ -87,6 +88,10 @@ static void find_hinges(Leg *leg, const Outline *outline, bool knee_forward) {
     }
     for (int i = 1; i < leg->count && !any_clear; i++)
         leg->joints[i].bend = leg->sprawled ? INVENTED_ARCH / (float)(leg->count - 1) : INVENTED_ZIGZAG;
+    /* A sprawled leg's hinges are not parallel, so folding them all far would wring it. */
+    for (LegJoint *joint = leg->joints; joint < leg->joints + leg->count; joint++)
+        joint->most_bend =
+            f_max(f_min(leg->sprawled ? joint->bend + 0.45f : MOST_BEND, MOST_BEND), joint->bend);
 }
 
 /* From the joint `first` to the joint `last`, or to the end, with each joint between at `fold` of its natural

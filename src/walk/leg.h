@@ -16,6 +16,7 @@ typedef struct LegJoint {
     Vec3 local_hinge; /* the same, in the space of the joint's own parent */
     float rest_bend;  /* radians */
     float bend;       /* its natural bend: that at rest, unless the leg rests straight */
+    float most_bend;
 } LegJoint;
 
 typedef struct Leg {

@@ -5,7 +5,6 @@
 #include "math/wide.h"
 #include "walk/leg.h"
 
-#define MOST_BEND 2.4f /* radians */
 #define LEG_FOLLOWS_SOLE 0.7f
 
 /* In the space of the hip's parent. */
@@ -37,7 +36,7 @@ static inline void fold_minor_joints(const Leg *leg, Wide distance, Wide curl, L
         const LegJoint *joint = &leg->joints[i];
         if (i == leg->knee)
             continue;
-        Wide bend = wf_min(fold * joint->bend, wf_splat(f_max(MOST_BEND, joint->bend)));
+        Wide bend = wf_min(fold * joint->bend, wf_splat(joint->most_bend));
         if (i == leg->wrist)
             bend = wf_min(bend, wf_splat(joint->bend)) + wrist_bend;
         wf_sincos((bend - joint->rest_bend) * 0.5f, &solution->sines[i], &solution->cosines[i]);

@@ -216,7 +216,8 @@ static Urge urge_of(const Walk *walk, int leg, float *error) {
     float most = or_auto(settings->trigger_stretch, walk->stance->sprawled ? 0.97f : 1.005f);
     bool strained = foot->stretch > most ||
                     (behind && *error > 0.5f * walk->stance->excursion * f_max(walk->settings->stride, 1) +
-                                            0.4f * walk->stance->legs[leg].length);
+                                            (walk->stance->biped || walk->stance->sprawled ? 0.4f : 0.24f) *
+                                                walk->stance->legs[leg].length);
     if (foot->stood < SHORTEST_STAND && !(strained && behind))
         return URGE_NONE;
     if (*error > SETTLED_DISTANCE && behind && (strained || foot->stretch < settings->trigger_squash))

@@ -6,7 +6,7 @@
 #define LONGEST_WAIT 0.3f
 #define COS_TURN 0.98f
 /* A climber treats ground that is flatter than this as level, so that it looks straight down at stairs. */
-#define COS_LEVEL 0.77f
+#define COS_LEVEL 0.92f
 #define DEEPEST_ROOT_DROP 1.5f
 #define SLOWEST_FADE 0.06f /* of an obstacle that rays have stopped finding, in each survey */
 #define MOST_RING_SAMPLES 16
