@@ -12,7 +12,7 @@ const SHOTS = [
   ["walk", 7.2, 3],
   ["wall", 3.4, 2],
   ["wind", 2, 1.2],
-  ["crowd", 2, 0.8],
+  ["crowd", 2, 0.6],
 ];
 
 const folder = temporaryFolder(),
@@ -35,7 +35,9 @@ try {
 }
 
 const output = join(ROOT, "docs/images/playground.webp");
-for (let quality = 70; quality > 0; quality -= 10) {
-  execFileSync("img2webp", ["-lossy", "-q", `${quality}`, "-d", `${1000 / RATE}`, ...frames, "-o", output]);
+// Without frequent key frames, slow changes of colour leave blocks behind.
+const ENCODING = ["-kmin", "2", "-kmax", "3", "-lossy", "-m", "3"];
+for (let quality = 45; quality > 0; quality -= 5) {
+  execFileSync("img2webp", [...ENCODING, "-q", `${quality}`, "-d", `${1000 / RATE}`, ...frames, "-o", output]);
   if (statSync(output).size <= MOST_BYTES) break;
 }
