@@ -6,6 +6,12 @@
 typedef TwoBoneSetup Setup;
 typedef TwoBoneSettings Settings;
 
+typedef struct WSettings {
+    Wide pole_angle, rotation_weight, soften, stretch;
+} WSettings;
+
+_Static_assert(sizeof(WSettings) == sizeof(Settings) * SN_WIDTH, "WSettings must mirror Settings");
+
 static const Setting rows[] = {
     {SETUP(Setup, root), .type = SETTING_JOINT, .required = true, .meaning = "The shoulder or the hip."},
     {SETUP(Setup, tip), .type = SETTING_JOINT, .required = true, .meaning = "The wrist or the ankle."},
@@ -126,8 +132,7 @@ static bool prepare(Preparation *preparation) {
            claim_joints(preparation, setup);
 }
 
-static Wide rotation_weight(const Step *step, const Setup *setup, const WTarget *target) {
-    Wide weight = STEP_SETTING(step, Settings, rotation_weight);
+static Wide rotation_weight(Wide weight, const Setup *setup, const WTarget *target) {
     weight = wf_select(weight > 1.0f, wf_splat(setup->target.joint < 0 ? 1 : 0), weight);
     return wf_select(target->has_rotation, weight, wf_splat(0));
 }
@@ -135,15 +140,16 @@ static Wide rotation_weight(const Step *step, const Setup *setup, const WTarget 
 static void step_two_bone(Step *step) {
     const Setup *setup = step->setup;
     const Limb *limb = &setup->limb;
+    WSettings settings;
+    WIDE_GATHER(step->settings, 0, &settings);
     WTarget target = step_target(step, setup->target);
     WMatrix inward = wm_inverse(step_parent_model(step, setup->root));
-    WLimbGoal goal = {
-        .target = wm_point(&inward, target.position),
-        .pole = step_pole(step, setup->pole, &setup->rest, STEP_SETTING(step, Settings, pole_angle), &inward),
-        .rotation = wq_identity(),
-        .rotation_weight = rotation_weight(step, setup, &target),
-        .soften = STEP_SETTING(step, Settings, soften),
-        .stretch = STEP_SETTING(step, Settings, stretch)};
+    WLimbGoal goal = {.target = wm_point(&inward, target.position),
+                      .pole = step_pole(step, setup->pole, &setup->rest, settings.pole_angle, &inward),
+                      .rotation = wq_identity(),
+                      .rotation_weight = rotation_weight(settings.rotation_weight, setup, &target),
+                      .soften = settings.soften,
+                      .stretch = settings.stretch};
     WideMask usable = target_is_usable(&inward, &goal.target);
     goal.weight = wf_select(usable, step_weight(step), wf_splat(0));
     WideMask turns = goal.rotation_weight > 0.0f;

@@ -33,9 +33,13 @@ static bool within_world(SinewPoint point) {
     return fabs(point.x) < FURTHEST && fabs(point.y) < FURTHEST && fabs(point.z) < FURTHEST;
 }
 
+static inline bool is_unit(Quat rotation) {
+    return f_abs(q_dot(rotation, rotation) - 1) < 1e-5f;
+}
+
 /* One that is of unit length already keeps its bits. */
 static inline Quat tidy_rotation(Quat rotation) {
-    if (f_abs(q_dot(rotation, rotation) - 1) < 1e-5f)
+    if (is_unit(rotation))
         return rotation;
     FloatMode host = sn_float_mode_enter();
     rotation = q_unit(rotation);
@@ -114,6 +118,13 @@ bool sn_make_target(Target *target, const char *name, const SinewPoint *position
 bool sinew_character_set_target(SinewCharacter *character, int target, const SinewPoint *position,
                                 const SinewQuat *rotation, SinewError *error) {
     const NameList *targets = &character->rig->targets;
+    /* A crowd sets thousands in a frame, and nearly all need neither tidying nor an error. */
+    if (target >= 0 && target < targets->count && position && within_world(*position) &&
+        (!rotation || is_unit(*rotation))) {
+        sn_targets(character)[target] =
+            (Target){*position, rotation ? *rotation : q_identity(), true, rotation != NULL};
+        return true;
+    }
     return sn_check_id(target, targets->count, "target", error) &&
            sn_make_target(&sn_targets(character)[target], targets->names[target], position, rotation, error);
 }

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+#define STATE_AHEAD 1024 /* bytes */
+#define MATRICES_AHEAD 8192
+
 static bool needs_whole_poses(const Group *group) {
     bool whole = group->count == 1;
     for (int i = 0; i < group->count; i++)
@@ -99,6 +102,19 @@ static ClipOutput room_for(const PoseScratch *scratch, int index, size_t joints,
                               : (Quat *)(scratch->rotations + (size_t)index * scratch->rotations_size)};
 }
 
+/* A crowd's outputs and state are larger than the caches. Asked for now, they come while clips are sampled.
+ * It must be inline, or gcc finds that it does nothing and drops the call. */
+SN_INLINE void fetch_ahead(const SinewJob *job) {
+    const SinewRig *rig = job->character->rig;
+    size_t matrices = job->matrices ? (size_t)rig->skeleton->joint_count * sizeof(Matrix) : 0;
+    sn_prefetch_all(job->character, rig->playheads_at < STATE_AHEAD ? rig->playheads_at : STATE_AHEAD);
+#ifdef __GNUC__
+    for (size_t at = 0; at < matrices && at < MATRICES_AHEAD; at += 64)
+        __builtin_prefetch((const char *)job->matrices + at, 0, 2); /* not into the first level */
+#endif
+    (void)matrices;
+}
+
 void sn_take_incoming_poses(Group *group, const PoseScratch *scratch) {
     Step *step = &group->step;
     size_t joints = (size_t)step->skeleton->joint_count;
@@ -110,6 +126,8 @@ void sn_take_incoming_poses(Group *group, const PoseScratch *scratch) {
     step->partial_count = whole ? 0 : group->count;
     for (int i = 0; i < group->count; i++) {
         SinewJob *job = &group->jobs[i];
+        if (group->count > 1)
+            fetch_ahead(job);
         ClipOutput own = room_for(scratch, i, joints, whole);
         own.pose = job->pose = job->pose ? job->pose : own.pose;
         group->rotations[i] = rotations_of(own);

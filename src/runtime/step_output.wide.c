@@ -3,8 +3,6 @@
 #include "pose/matrices.h"
 #include "runtime/step.h"
 
-#define FETCH_AHEAD 256 /* bytes */
-
 #if SN_WIDTH == 16 && defined(SN_X86)
 /* Twelve floats for every fourth record, from a quad of each of three rows. */
 SN_INLINE void store_twelves(void *const *records, size_t offset, Wide a, Wide b, Wide c) {
@@ -42,12 +40,6 @@ SN_INLINE void wm_scatter(void *const *records, size_t offset, const WMatrix *m)
 #endif
 }
 
-/* These are more runs of memory side by side than the processor follows by itself. */
-SN_INLINE void fetch_ahead(void *const *records, size_t offset) {
-    for (int lane = 0; lane < SN_WIDTH && SN_WIDTH > 4; lane++)
-        sn_prefetch((const void *)((uintptr_t)records[lane] + offset + FETCH_AHEAD));
-}
-
 SN_INLINE bool has_several_children(const SinewSkeleton *skeleton, int rank) {
     int size = skeleton->subtree_size[skeleton->order[rank]];
     return size > 2 && size > 1 + skeleton->subtree_size[skeleton->order[rank + 1]];
@@ -70,7 +62,6 @@ void WIDE(sn_step_write_matrices)(Step *step, void *const *matrices) {
             if (has_several_children(skeleton, rank))
                 cache[rank] = model;
         }
-        fetch_ahead(matrices, (size_t)joint * sizeof(Matrix));
         wm_scatter(matrices, (size_t)joint * sizeof(Matrix), &model);
         before = joint;
     }

@@ -227,6 +227,7 @@ SN_INLINE void solve_rows(ChainWork *work, int count, const Wide *errors, const 
         fill_block(work, count, rows, r, r, true);
     }
     /* Below the diagonal goes L, above it L D, and on it 1 / D. No true pivot is under 1. */
+#pragma GCC unroll 6
     for (int r = 0; r < rows; r++) {
         Wide *row = system + r * rows, pivot = row[r] + 1.0f, value = errors[r];
         for (int c = 0; c < r; c++) {
@@ -241,6 +242,7 @@ SN_INLINE void solve_rows(ChainWork *work, int count, const Wide *errors, const 
         row[r] = 1.0f / wf_max(pivot, wf_splat(1));
         y[r] = value;
     }
+#pragma GCC unroll 6
     for (int r = rows - 1; r >= 0; r--) {
         Wide value = y[r] * system[r * rows + r];
         for (int k = rows - 1; k > r; k--)

@@ -30,14 +30,25 @@ static bool read_limits(Request *request, SinewError *error) {
     return true;
 }
 
+static bool copy_request(Request *request, const SinewLimb *limb, const SinewLimbGoal *goal,
+                         SinewError *error) {
+    if (limb && goal && limb->size == sizeof *limb && goal->size == sizeof *goal) {
+        request->given = *limb;
+        request->goal = *goal;
+        return true;
+    }
+    request->given = (SinewLimb){0};
+    request->goal = sinew_limb_goal_default();
+    return sn_read_sized(&request->given, sizeof *limb, limb, SN_SIZE_THROUGH(SinewLimb, limits), "SinewLimb",
+                         error) &&
+           sn_read_sized(&request->goal, sizeof *goal, goal, SN_SIZE_THROUGH(SinewLimbGoal, stretch),
+                         "SinewLimbGoal", error);
+}
+
 static bool read_request(Request *request, const SinewLimb *limb, const SinewLimbGoal *goal,
                          SinewError *error) {
     SinewLimb *given = &request->given;
-    *given = (SinewLimb){0};
-    request->goal = sinew_limb_goal_default();
-    if (!sn_read_sized(given, sizeof *given, limb, SN_SIZE_THROUGH(SinewLimb, limits), "SinewLimb", error) ||
-        !sn_read_sized(&request->goal, sizeof request->goal, goal, SN_SIZE_THROUGH(SinewLimbGoal, stretch),
-                       "SinewLimbGoal", error))
+    if (!copy_request(request, limb, goal, error))
         return false;
     int count = given->joint_count;
     if (count < 3 || count > SN_LIMB_JOINTS)

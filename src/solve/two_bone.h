@@ -115,11 +115,15 @@ SN_INLINE WTwoBoneTurns wtwo_bone(WVec3 upper, WVec3 lower, WVec3 target, WVec3 
     WBones bones = wbones(upper, lower);
     WHinge hinge = wbones_hinge(&bones, hint, trusted, 0);
     WBend bend = wbones_bend(&bones, &hinge, wv3_length(target));
-    WVec3 bent = wv3_unit(bend.chord), chord = wv3_unit_or(wv3_add(upper, lower), bent),
-          aim = wv3_unit_or(target, chord);
-    WTransform root = {wv3_zero(), wq_identity(), wv3_splat(v3(1, 1, 1))};
-    WPole toward = {wv3_dot(pole, pole) > 0.0f, pole, wv3_zero()};
-    WVec3 side = wpole_swivel(&toward, &root, chord, wv3_unit(wv3_cross(chord, hinge.axis)), aim);
+    WVec3 bent = wv3_unit(bend.chord), aim = wv3_unit(target), side = waim_across(pole, aim, wv3_zero());
+    /* The pose's own chord counts only where the target or the pole gives no direction. */
+    if (wf_any(wf_not((wv3_dot(target, target) > SN_TINY) & (wv3_dot(side, side) > 0.5f)))) {
+        WVec3 chord = wv3_unit_or(wv3_add(upper, lower), bent);
+        WTransform root = {wv3_zero(), wq_identity(), wv3_splat(v3(1, 1, 1))};
+        WPole toward = {wv3_dot(pole, pole) > 0.0f, pole, wv3_zero()};
+        aim = wv3_unit_or(target, chord);
+        side = wpole_swivel(&toward, &root, chord, wv3_unit(wv3_cross(chord, hinge.axis)), aim);
+    }
     return (WTwoBoneTurns){bend.turn, waim_frame(bent, wv3_cross(bent, hinge.axis), aim, side)};
 }
 
