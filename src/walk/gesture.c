@@ -63,7 +63,7 @@ static Vec3 lean_of(const Walk *walk) {
     bool biped = walk->stance->biped;
     float speed = v3_dot(base->velocity, base->forward),
           pushing = f_clamp(base->acceleration, -3, 3) * f_sign(speed);
-    float pitch = or_auto(settings->lean_pitch, biped ? 2.5f : 0) * f_clamp(speed + 0.6f * pushing, -4, 4);
+    float pitch = or_auto(settings->lean_pitch, biped ? 3.5f : 0) * f_clamp(speed + 0.6f * pushing, -4, 4);
     float roll = or_auto(settings->lean_roll, walk->stance->sprawled ? 0 : 3) *
                  f_clamp(-speed * base->turn_rate, -5, 5);
     float scale = settings->lean * SN_RADIANS;
@@ -126,7 +126,7 @@ static void want_arms(const Walk *walk, const Transform *pose, float *wanted) {
     float free = f_smoothstep(body->arms_free - 1),
           running = f_saturate((0.58f - walk->state->gait.duty) / 0.18f);
     float swing =
-        walk->stance->biped ? rhythm_of(walk).ahead * settings->arm_swing * (0.85f + 0.6f * running) : 0;
+        walk->stance->biped ? rhythm_of(walk).ahead * settings->arm_swing * (1.05f + 0.4f * running) : 0;
     float elbow = (0.22f + 1.15f * running * f_saturate(walk->state->gait.pace)) * settings->arm_lower;
     wanted[CHANNEL_ARMS_DOWN] = free * settings->arm_lower;
     wanted[CHANNEL_ARM_SWING] = free * swing;

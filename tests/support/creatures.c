@@ -73,12 +73,11 @@ static Vec3 *add_quad(Vec3 *vertices, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
     return vertices + 6;
 }
 
-static SinewMesh *mesh_of(Vec3 *vertices, const Vec3 *end, SinewPoint origin, bool reversed) {
+static SinewMesh *mesh_of(const Vec3 *vertices, const Vec3 *end, SinewPoint origin, bool reversed) {
     SinewError error;
     int count = (int)(end - vertices);
     SinewMesh *mesh = sinew_mesh_create(
         &(SinewMeshDef){sizeof(SinewMeshDef), count, vertices, count / 3, NULL, origin, reversed}, &error);
-    free(vertices);
     assert_done(mesh, &error);
     return mesh;
 }
@@ -90,7 +89,9 @@ SinewMesh *swept_ground(const float (*outline)[2], int count) {
             end = add_quad(end, v3(-30, (*a)[1], (*a)[0]), v3(-30, (*b)[1], (*b)[0]),
                            v3(30, (*b)[1], (*b)[0]), v3(30, (*a)[1], (*a)[0]));
     }
-    return mesh_of(vertices, end, (SinewPoint){0}, false);
+    SinewMesh *mesh = mesh_of(vertices, end, (SinewPoint){0}, false);
+    free(vertices);
+    return mesh;
 }
 
 static Vec3 bump(int column, int row, float height) {
@@ -108,5 +109,7 @@ SinewMesh *bumpy_ground(float height, Vec3 (*convert)(Vec3), SinewPoint origin, 
     }
     for (Vec3 *vertex = vertices; vertex < end && convert; vertex++)
         *vertex = convert(*vertex);
-    return mesh_of(vertices, end, origin, reversed);
+    SinewMesh *mesh = mesh_of(vertices, end, origin, reversed);
+    free(vertices);
+    return mesh;
 }

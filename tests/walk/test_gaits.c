@@ -124,7 +124,7 @@ static void assert_sound_walk(const Trial *trial) {
     assert_below(trial->figures.miss, 0.005);
     assert_below(trial->figures.sink, 0.02);
     assert_below(trial->figures.jolt, 0.015 * trial->body.leg_length);
-    assert_above(trial->figures.fewest_down, trial->leg_count / 2);
+    assert_above(2 * trial->figures.fewest_down, trial->leg_count);
 }
 
 TEST(every_creature_goes_sideways_backwards_and_without_a_clock) {

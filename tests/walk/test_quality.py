@@ -118,7 +118,7 @@ class Walks(Command):
         rows = dict(re.findall(r"^\| (.+?) \| (.+) \|$", (SOURCE / "docs/ik-dynamic.md").read_text(), re.MULTILINE))
         del rows["IK Dynamic"]
         self.assertEqual(set(rows), set((SHARED / "cases/ik_dynamic_settings.txt").read_text().splitlines()))
-        listed = self.sinew("settings", "walker", "--json").stdout + self.sinew("settings", "processor", "--json").stdout
+        listed = "".join(self.sinew("settings", table, "--json").stdout for table in ("walker", "processor"))
         named = set(re.findall(r"`([a-z_]+)`", " ".join(rows.values()))) - {"ground", "root"}
         self.assertEqual([name for name in named if f'"{name}"' not in listed and not name.startswith("sinew_")], [])
 
