@@ -137,7 +137,9 @@ TEST(a_broken_or_collapsed_pose_leaves_no_trace) {
                                    i % 2 ? "'integrator': 'vrm', 'elasticity': 1" : "'center': 'body'");
         run_swaying(&scene, 10);
         scene.input[0].scale = v3(bad[i / 2], bad[i / 2], bad[i / 2]);
-        run_frames(&scene, 2);
+        SinewJob job = {sizeof job, scene.character, 1.0f / 60, .input = scene.input, .pose = scene.pose};
+        for (int frame = 0; frame < 2; frame++)
+            assert_int_equal(sinew_update(&scene.frame, &job, 1, NULL), bad[i / 2] == 0);
         scene.input[0].scale = v3(1, 1, 1);
         run_frames(&scene, 900);
         assert_vec3_near(scene_position(&scene, "end"), v3(0, 0.5f, 0), 1e-3);
