@@ -296,6 +296,7 @@ TEST(compressed_skins_lie_on_their_joints) {
         SinewSkeleton *skeleton = sinew_model_create_skeleton(model, &error);
         if (!skeleton) {
             assert_contains(error.message, "this build of Sinew is without");
+            sinew_model_destroy(model);
             skip();
             return;
         }
