@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "math/float_mode.h"
 #include "solve/limb.h"
+#include "solve/limb_plain.h"
 #include "solve/narrow.h"
-#include "solve/two_bone.h"
 
 typedef struct Request {
     SinewLimb given;
@@ -30,25 +30,14 @@ static bool read_limits(Request *request, SinewError *error) {
     return true;
 }
 
-static bool copy_request(Request *request, const SinewLimb *limb, const SinewLimbGoal *goal,
-                         SinewError *error) {
-    if (limb && goal && limb->size == sizeof *limb && goal->size == sizeof *goal) {
-        request->given = *limb;
-        request->goal = *goal;
-        return true;
-    }
-    request->given = (SinewLimb){0};
-    request->goal = sinew_limb_goal_default();
-    return sn_read_sized(&request->given, sizeof *limb, limb, SN_SIZE_THROUGH(SinewLimb, limits), "SinewLimb",
-                         error) &&
-           sn_read_sized(&request->goal, sizeof *goal, goal, SN_SIZE_THROUGH(SinewLimbGoal, stretch),
-                         "SinewLimbGoal", error);
-}
-
 static bool read_request(Request *request, const SinewLimb *limb, const SinewLimbGoal *goal,
                          SinewError *error) {
     SinewLimb *given = &request->given;
-    if (!copy_request(request, limb, goal, error))
+    *given = (SinewLimb){0};
+    request->goal = sinew_limb_goal_default();
+    if (!sn_read_sized(given, sizeof *given, limb, SN_SIZE_THROUGH(SinewLimb, limits), "SinewLimb", error) ||
+        !sn_read_sized(&request->goal, sizeof request->goal, goal, SN_SIZE_THROUGH(SinewLimbGoal, stretch),
+                       "SinewLimbGoal", error))
         return false;
     int count = given->joint_count;
     if (count < 3 || count > SN_LIMB_JOINTS)
@@ -92,40 +81,9 @@ static SinewMiss measure(const Request *request, const WTransform *joints, const
     return (SinewMiss){distance, angle * SN_DEGREES, near && angle <= SN_REACHED};
 }
 
-static bool is_rigid(const Transform *joint) {
-    return joint->scale.x == 1 && joint->scale.y == 1 && joint->scale.z == 1 &&
-           f_abs(q_dot(joint->rotation, joint->rotation) - 1) < 1e-6f;
-}
-
-/* Most limbs are two bones without scale or limits, which need no matrix: they are solved in the root's own
- * axes. False for any other limb, which is left as it is. */
-static bool solve_plain(const Request *request) {
-    const SinewLimbGoal *goal = &request->goal;
-    Transform *joints = request->given.joints;
-    if (request->limb.count != 3 || request->given.limits || goal->pole.mode == SINEW_POLE_ANGLE ||
-        goal->weight != 1 || goal->rotation_weight > 0 || goal->soften > 0 || goal->stretch > 0 ||
-        !is_rigid(&joints[0]) || !is_rigid(&joints[1]))
-        return false;
-    Quat root = joints[0].rotation, middle = joints[1].rotation;
-    Vec3 lower = q_rotate(middle, joints[2].translation), span = v3_add(joints[1].translation, lower);
-    if (!(v3_dot(span, span) > SN_TINY))
-        return false;
-    Vec3 target = q_unrotate(root, v3_sub(goal->target, joints[0].translation)), pole = v3_zero();
-    if (goal->pole.mode == SINEW_POLE_POINT)
-        pole = q_unrotate(root, v3_sub(goal->pole.position, joints[0].translation));
-    WTwoBoneTurns turns =
-        wtwo_bone(wv3_splat(joints[1].translation), wv3_splat(lower), wv3_splat(target), wv3_splat(pole),
-                  wv3_splat(request->limb.hinge), request->limb.hinge_trusted);
-    joints[0].rotation = q_unit(q_mul(root, wq_lane(turns.root, 0)));
-    joints[1].rotation = q_unit(q_mul(wq_lane(turns.middle, 0), middle));
-    return true;
-}
-
-static bool solve(const Request *request, SinewMiss *miss, SinewError *error) {
+/* One that is `solved` already is only measured. */
+static bool solve(const Request *request, bool solved, SinewMiss *miss, SinewError *error) {
     const SinewLimbGoal *given = &request->goal;
-    bool solved = solve_plain(request);
-    if (solved && !miss)
-        return true;
     WLimbGoal goal = {wv3_splat(given->target),
                       widen_pole(&given->pole),
                       wq_splat(given->rotation),
@@ -153,8 +111,10 @@ static bool solve(const Request *request, SinewMiss *miss, SinewError *error) {
 bool sinew_limb_solve(const SinewLimb *limb, const SinewLimbGoal *goal, SinewMiss *miss, SinewError *error) {
     FloatMode host = sn_float_mode_enter();
     Request request;
-    bool done = read_request(&request, limb, goal, error) && check_goal(&request.goal, error) &&
-                solve(&request, miss, error);
+    bool solved = sn_limb_solve_plain(limb, goal);
+    bool done =
+        (solved && !miss) || (read_request(&request, limb, goal, error) && check_goal(&request.goal, error) &&
+                              solve(&request, solved, miss, error));
     sn_float_mode_leave(host);
     return done;
 }

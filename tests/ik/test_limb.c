@@ -263,7 +263,34 @@ TEST(the_kernel_works_on_vectors_alone) {
     assert_vec3_near(wv3_lane(tip, 0), v3(0, -0.8f, 0), 1e-5);
 }
 
-TEST_MAIN(cmocka_unit_test(a_full_circle_has_no_flip_of_roll),
+/* A limit that limits nothing sends a limb the general way. */
+TEST(a_plain_limb_is_solved_as_any_other) {
+    Random random = {7};
+    const SinewLimit unlimited[3] = {0};
+    for (int trial = 0; trial < 3000; trial++) {
+        Transform plain[3], general[3];
+        float size = trial % 3 ? 1 : trial % 2 ? 1e-4f : 300;
+        for (int j = 0; j < 3; j++)
+            general[j] = plain[j] =
+                (Transform){v3_scale(random_direction(&random), size * random_between(&random, 0.3f, 1)),
+                            random_rotation(&random),
+                            {1, 1, 1}};
+        SinewLimbGoal goal = sinew_limb_goal_default();
+        goal.target = random_vector(&random, 1.5f * size);
+        goal.pole =
+            (SinewPole){trial % 5 ? SINEW_POLE_POINT : SINEW_POLE_NONE, random_vector(&random, 3 * size)};
+        SinewMiss plain_miss, general_miss;
+        assert_true(sinew_limb_solve(&(SinewLimb){sizeof(SinewLimb), plain, 3}, &goal, &plain_miss, NULL));
+        assert_true(sinew_limb_solve(&(SinewLimb){sizeof(SinewLimb), general, 3, .limits = unlimited}, &goal,
+                                     &general_miss, NULL));
+        assert_near(plain_miss.distance, general_miss.distance, 1e-5 * size);
+        for (int j = 0; j < 3; j++)
+            assert_quat_near(plain[j].rotation, general[j].rotation, 0.05);
+    }
+}
+
+TEST_MAIN(cmocka_unit_test(a_plain_limb_is_solved_as_any_other),
+          cmocka_unit_test(a_full_circle_has_no_flip_of_roll),
           cmocka_unit_test(the_knee_points_at_the_pole_and_stays_there),
           cmocka_unit_test(a_pole_on_the_line_counts_as_none),
           cmocka_unit_test(without_a_pole_a_bend_keeps_its_plane), cmocka_unit_test(no_bone_axis_is_assumed),
