@@ -289,14 +289,17 @@ static Wide solve_within_limits(ChainWork *work, int count, const Wide *errors, 
     solve_steps(work, count, errors);
     for (int pass = 0; pass < LIMIT_PASSES && hold_at_limits(work, count, lanes); pass++) {
         Wide left[3 * SINEW_MAX_GOALS];
-        memcpy(left, errors, (size_t)rows * sizeof *left);
+        const Wide *rest = errors;
         for (int f = 0; f < count; f++) {
             const Freedom *freedom = &work->freedoms[f];
             WideMask moves = freedom->given != 0.0f;
-            for (int r = 0; r < rows && wf_any(moves); r++)
-                left[r] = wf_select(moves, left[r] - work->columns[f * rows + r] * freedom->given, left[r]);
+            if (!wf_any(moves))
+                continue;
+            for (int r = 0; r < rows; r++)
+                left[r] = wf_select(moves, rest[r] - work->columns[f * rows + r] * freedom->given, rest[r]);
+            rest = left;
         }
-        solve_steps(work, count, left);
+        solve_steps(work, count, rest);
     }
     Wide squared = wf_splat(0);
     for (Freedom *freedom = work->freedoms; freedom < work->freedoms + count; freedom++) {

@@ -97,12 +97,13 @@ static bool solve(const Request *request, bool solved, SinewMiss *miss, SinewErr
     int count = request->limb.count;
     for (int j = 0; j < count; j++)
         joints[j] = widen(&request->given.joints[j]);
-    if (!solved)
+    if (!solved) {
         sn_limb_solve_w1(&request->limb, joints, &goal);
-    if (!isfinite(joints[0].rotation.w + joints[count - 1].translation.x))
-        return sn_fail(error, SINEW_ERROR_LIMIT, "the limb's scales multiply to more than a float holds");
-    for (int j = 0; j < count; j++)
-        request->given.joints[j] = narrow(&joints[j]);
+        if (!isfinite(joints[0].rotation.w + joints[count - 1].translation.x))
+            return sn_fail(error, SINEW_ERROR_LIMIT, "the limb's scales multiply to more than a float holds");
+        for (int j = 0; j < count; j++)
+            request->given.joints[j] = narrow(&joints[j]);
+    }
     if (miss)
         *miss = measure(request, joints, &goal);
     return true;
