@@ -116,6 +116,9 @@ def for_playback(armature: Any, figure: Figure, keyed: list[Keyed]) -> Json:
     for number, (values, body) in enumerate(zip(walkers, figure.bodies, strict=True)):
         if body != NONE:
             values["body"] = figure.names[body]
+            # Under a rig's own controls, its spine and arms are the animator's.
+            if figure.bones.rigged:
+                values["gestures"] = False
         if len(walkers) > 1:
             values["moves_root"] = False
         if isinstance(values.get("target", ""), str):

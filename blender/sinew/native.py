@@ -99,7 +99,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "character_save": (c_bool, _P, _P, c_size_t, _P),
     "character_restore": (c_bool, _P, _P, c_size_t, _P),
     "character_draw": (None, _P, _P, c_int, DrawLine, _P),
-    "set_switch": (c_bool, _P, c_int, c_int, _P),
+    "character_switch_set": (c_bool, _P, c_int, c_int, _P),
     "update": (c_bool, _P, _P, c_int, _P),
     "mesh_create": (_P, _P, _P),
     "mesh_destroy": (None, _P),

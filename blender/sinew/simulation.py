@@ -128,10 +128,7 @@ class Simulation:
                 continue
             if before and item.path.startswith("sinew.sets") and item.field.name == "active":
                 owner = self.rig.find(native.SET, item.key.rpartition(".")[0])
-                self.character.do("set_switch", owner, native.ENABLE if values[0] else native.DISABLE)
-            elif item.field.name == "direct_control":
-                # At 0 a walker takes a move of its root as a push, so it could not be told where its carrier is.
-                self.character.set(self._settings[number], [max(values[0], 1e-6)])
+                self.character.do("character_switch_set", owner, native.ENABLE if values[0] else native.DISABLE)
             else:
                 self.character.set(self._settings[number], values)
         for parameter, value in zip(self._parameters, sample.parameters, strict=True):
@@ -144,7 +141,8 @@ class Simulation:
 
     def _steer(self, sample: Sample) -> bool:
         """True when every walker on a curve stands at its end."""
-        steered = [w for w in self._walkers if w.followed and self.character.get(w.direct_control)[0] == 0]
+        # With direct control off, which is a word and so above 1, setting the root would push the walker.
+        steered = [w for w in self._walkers if w.followed and self.character.get(w.direct_control)[0] > 1]
         if not steered or len(self._walkers) > 1:
             self.character.do("character_set_root", space.placement_of(self._host_root(sample)))
         for target, name in self._targets.items():

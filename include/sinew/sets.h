@@ -18,7 +18,8 @@ typedef enum SinewSwitch {
 SINEW_API bool sinew_character_switch(SinewCharacter *character, const char *sets, SinewSwitch change,
                                       SinewError *error);
 /* The same for one set, by id. */
-SINEW_API bool sinew_set_switch(SinewCharacter *character, int set, SinewSwitch change, SinewError *error);
+SINEW_API bool sinew_character_switch_set(SinewCharacter *character, int set, SinewSwitch change,
+                                          SinewError *error);
 
 /* The global weight, 0 to 1, which multiplies that of every set. 1 at first. */
 SINEW_API bool sinew_character_set_weight(SinewCharacter *character, float weight, SinewError *error);
@@ -33,20 +34,20 @@ typedef struct SinewSetStatus {
     const char *gate_type; /* its type, or NULL */
 } SinewSetStatus;
 
-SINEW_API bool sinew_set_status(const SinewCharacter *character, int set, SinewSetStatus *status,
-                                SinewError *error);
+SINEW_API bool sinew_character_status_of_set(const SinewCharacter *character, int set, SinewSetStatus *status,
+                                             SinewError *error);
 
 /* As sinew_character_draw, for a set's gates and all of its processors, whether or not they are running. */
-SINEW_API void sinew_set_draw(const SinewCharacter *character, const SinewMatrix *matrices, int set,
-                              SinewDrawLine *line, void *context);
+SINEW_API void sinew_character_draw_set(const SinewCharacter *character, const SinewMatrix *matrices, int set,
+                                        SinewDrawLine *line, void *context);
 
 /* The id of a set's target number `index`, or -1 past the last: first those that its "targets" lists, then
  * the others in the order of their use. */
-SINEW_API int sinew_set_target_id(const SinewRig *rig, int set, int index);
+SINEW_API int sinew_rig_target_of_set(const SinewRig *rig, int set, int index);
 /* As sinew_character_set_target, for this set alone. While the set has it, it hides the global one. */
-SINEW_API bool sinew_set_give_target(SinewCharacter *character, int set, int target,
-                                     const SinewPoint *position, const SinewQuat *rotation,
-                                     SinewError *error);
+SINEW_API bool sinew_character_give_target(SinewCharacter *character, int set, int target,
+                                           const SinewPoint *position, const SinewQuat *rotation,
+                                           SinewError *error);
 /* Makes a global target a direction in world space, such as a camera's: a point far off that travels with the
  * character. */
 SINEW_API bool sinew_character_set_aim(SinewCharacter *character, int target, SinewVec3 direction,

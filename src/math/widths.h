@@ -11,6 +11,10 @@
 #ifndef SN_WIDEST
 #define SN_WIDEST 1
 #endif
+/* Where size matters, 4 stands in for 1 too, so that the linker can drop every kernel's second copy. */
+#ifndef SN_NARROWEST
+#define SN_NARROWEST 1
+#endif
 #define SN_MAX_WIDTH 16
 
 #define SN_PASTE_WIDTH(name, width) name##_w##width
@@ -24,6 +28,8 @@
 #define SN_EACH_WIDTH(name) name##_w1, name##_w4, name##_w8, name##_w16
 #elif SN_WIDEST == 8
 #define SN_EACH_WIDTH(name) name##_w1, name##_w4, name##_w8
+#elif SN_NARROWEST == 4
+#define SN_EACH_WIDTH(name) name##_w4, name##_w4
 #elif SN_WIDEST == 4
 #define SN_EACH_WIDTH(name) name##_w1, name##_w4
 #else
@@ -37,7 +43,7 @@ static inline int sn_width_index(int width) {
 
 /* The narrowest width that holds `count` items, or `widest` when none does. */
 static inline int sn_width_for(int count, int widest) {
-    int width = count <= 1 ? 1 : count <= 4 ? 4 : count <= 8 ? 8 : 16;
+    int width = count <= 1 ? SN_NARROWEST : count <= 4 ? 4 : count <= 8 ? 8 : 16;
     return width < widest ? width : widest;
 }
 

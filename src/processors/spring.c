@@ -34,7 +34,7 @@ static void advance(const Step *step, void *const *members) {
     int own_width = sn_width_index(sn_width_for(setup->widest_generation, step->widest));
     /* A row of strands costs about a quarter more, for gathering what a row of characters shares. */
     if (step->count > 1 && 4 * setup->bone_count <= 5 * step->count * setup->rows[own_width]) {
-        WIDE(sn_spring_advance)(&batch);
+        widths[sn_width_index(SN_WIDTH)](&batch);
         return;
     }
     batch.count = 1;

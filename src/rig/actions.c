@@ -36,7 +36,7 @@ static bool check_change(SinewSwitch change, SinewError *error) {
            sn_fail(error, SINEW_ERROR_INPUT, "%d is not a SinewSwitch", (int)change);
 }
 
-bool sinew_set_switch(SinewCharacter *character, int set, SinewSwitch change, SinewError *error) {
+bool sinew_character_switch_set(SinewCharacter *character, int set, SinewSwitch change, SinewError *error) {
     if (!sn_check_id(set, character->rig->set_count, "set", error) || !check_change(change, error))
         return false;
     sn_switch_set(character, set, change);
@@ -60,7 +60,8 @@ float sinew_character_weight(const SinewCharacter *character) {
     return character->weight;
 }
 
-bool sinew_set_status(const SinewCharacter *character, int set, SinewSetStatus *status, SinewError *error) {
+bool sinew_character_status_of_set(const SinewCharacter *character, int set, SinewSetStatus *status,
+                                   SinewError *error) {
     SinewSetStatus own = {0};
     if (!sn_check_id(set, character->rig->set_count, "set", error) ||
         !sn_read_sized(&own, sizeof own, status, SN_SIZE_THROUGH(SinewSetStatus, gate_type), "SinewSetStatus",
@@ -75,13 +76,13 @@ bool sinew_set_status(const SinewCharacter *character, int set, SinewSetStatus *
     return true;
 }
 
-int sinew_set_target_id(const SinewRig *rig, int set, int index) {
+int sinew_rig_target_of_set(const SinewRig *rig, int set, int index) {
     bool exists = set >= 0 && set < rig->set_count && index >= 0 && index < rig->sets[set].targets.count;
     return exists ? rig->sets[set].targets.items[index] : -1;
 }
 
-bool sinew_set_give_target(SinewCharacter *character, int set, int target, const SinewPoint *position,
-                           const SinewQuat *rotation, SinewError *error) {
+bool sinew_character_give_target(SinewCharacter *character, int set, int target, const SinewPoint *position,
+                                 const SinewQuat *rotation, SinewError *error) {
     const SinewRig *rig = character->rig;
     if (!sn_check_id(set, rig->set_count, "set", error) ||
         !sn_check_id(target, rig->targets.count, "target", error))
@@ -97,7 +98,7 @@ bool sinew_set_give_target(SinewCharacter *character, int set, int target, const
 /* Its place among a character's targets, for a set or with -1 for all; -1 when the set does not use it. */
 static int place_of(const SinewRig *rig, int set, const SinewHandover *handover) {
     int target = handover->name ? sn_name_index(&rig->targets, handover->name)
-                                : sinew_set_target_id(rig, set, handover->index);
+                                : sinew_rig_target_of_set(rig, set, handover->index);
     return set < 0 ? target : sn_own_target(&rig->sets[set], target);
 }
 

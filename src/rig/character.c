@@ -193,8 +193,8 @@ bool sinew_character_set(SinewCharacter *character, int setting, const float *va
         return sn_error_prefix(error, "%s", slot->key);
     if (!slot->processor && slot->setting->offset == offsetof(SetState, active)) {
         int set = (int)((slot->at - character->rig->sets_at) / sizeof(SetState));
-        return sinew_set_switch(character, set, checked[0] != 0 ? SINEW_ENABLE_NOW : SINEW_DISABLE_NOW,
-                                error);
+        return sinew_character_switch_set(character, set,
+                                          checked[0] != 0 ? SINEW_ENABLE_NOW : SINEW_DISABLE_NOW, error);
     }
     memcpy(sn_character_at(character, slot->at), checked, size);
     if (slot->setting->home >= HOME_PART)

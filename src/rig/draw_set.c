@@ -1,7 +1,7 @@
 #include "rig/gates.h"
 
-void sinew_set_draw(const SinewCharacter *character, const SinewMatrix *matrices, int set,
-                    SinewDrawLine *line, void *context) {
+void sinew_character_draw_set(const SinewCharacter *character, const SinewMatrix *matrices, int set,
+                              SinewDrawLine *line, void *context) {
     const SinewRig *rig = character->rig;
     if (set < 0 || set >= rig->set_count)
         return;

@@ -192,7 +192,7 @@ static bool read_frame(SinewFrame *frame, HostGround *ground, const SinewFrame *
     int width = frame->lane_width;
     if (width != 0 && width != 1 && width != 4 && width != 8 && width != 16)
         return sn_fail(error, SINEW_ERROR_INPUT, "lane_width must be 0, 1, 4, 8 or 16, not %d", width);
-    frame->lane_width = i_min(width ? width : SN_MAX_WIDTH, sn_widest_width());
+    frame->lane_width = i_min(width ? i_max(width, SN_NARROWEST) : SN_MAX_WIDTH, sn_widest_width());
     frame->stages = frame->stages ? frame->stages : ALL_STAGES;
     if (!frame->ground)
         return true;

@@ -19,7 +19,7 @@ static void rig_spine(Rigging *rigging, const JointChain *spine) {
     int first = 0;
     while (first < spine->count && carries_leg(rigging, spine->joints[first], stance->row_count - 1))
         first++;
-    if (stance->biped && first < spine->count) {
+    if (stance->biped && first < spine->count && is_own(rigging, spine->joints[first])) {
         Matrix pelvis = sn_rest_parent(rigging->preparation->skeleton, spine->joints[first]);
         rigging->life->waist = spine->joints[first];
         rigging->life->to_pelvis = q_inverse(m_rotation(&pelvis));
@@ -124,13 +124,16 @@ static void rig_tail(Rigging *rigging, const JointChain *chain, bool antenna) {
     life->tail_count++;
 }
 
-bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, Preparation *preparation) {
-    Rigging rigging = {life, stance, preparation, false};
+bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, int body,
+                     Preparation *preparation) {
+    Rigging rigging = {life, stance, preparation, body, false};
     rig_spine(&rigging, &anatomy->spine);
     raise_neck(&rigging, anatomy);
     rig_neck(&rigging, &anatomy->neck);
     for (int i = 0; i < anatomy->appendage_count; i++) {
         const Appendage *appendage = &anatomy->appendages[i];
+        if (!is_own(&rigging, appendage->chain.joints[0]))
+            continue;
         if (appendage->kind == APPENDAGE_ARM && !stance->sprawled)
             sn_rig_arm(&rigging, &appendage->chain);
         else if (appendage->kind == APPENDAGE_WING)

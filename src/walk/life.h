@@ -50,6 +50,8 @@ typedef struct Life {
     bool long_spine; /* it has hips at both ends */
 } Life;
 
-bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, Preparation *preparation);
+/* With a `body` other than -1, only the joints below that are driven. */
+bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, int body,
+                     Preparation *preparation);
 
 #endif

@@ -92,7 +92,7 @@ static bool follow_host(const Walk *walk, bool steering, float delta_time) {
         SinewPlacement resized = {state->root_was.position, state->root_was.rotation, root->scale};
         state->anchor = placement_carry(&state->anchor, &state->root_was, is_paused(walk) ? root : &resized);
     }
-    bool pushed = steering && walk->settings->direct_control == 0 && walk->walker->moves_root > 0;
+    bool pushed = steering && sn_is_word(walk->settings->direct_control) && walk->walker->moves_root > 0;
     SinewPoint before = pushed || !steering ? state->root_was.position : state->host_root.position;
     Vec3 push = v3_scale(q_unrotate(state->anchor.rotation, point_sub(root->position, before)),
                          1 / state->anchor.scale);
@@ -156,7 +156,7 @@ static void walk_on(Walk *walk, const Transform *pose, const Target *target, flo
     sn_anchor_ride(walk);
     sn_anchor_follow(walk);
     Aim host = {0}, goal = {0};
-    if (!target || walk->settings->direct_control > 0)
+    if (!target || or_auto(walk->settings->direct_control, 0) > 0)
         host = aim_of_root(walk, &state->host_root);
     if (target) {
         goal = aim_from(walk, target->position, target->has_rotation ? target->rotation : q_identity());

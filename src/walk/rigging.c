@@ -5,6 +5,8 @@
 void sn_drive(Rigging *rigging, int joint, Channel channel, Vec3 turn, bool apart) {
     Life *life = rigging->life;
     Preparation *preparation = rigging->preparation;
+    if (!is_own(rigging, joint))
+        return;
     Drive *last = life->drive_count ? &life->drives[life->drive_count - 1] : NULL;
     if (!last || apart || last->joint != joint || last->count == SN_DRIVE_TERMS) {
         Drive *drives =

@@ -8,11 +8,16 @@ typedef struct Rigging {
     Life *life;
     const Stance *stance;
     Preparation *preparation;
+    int body;
     bool failed; /* memory ran out */
 } Rigging;
 
 static inline Vec3 joint_position(const Rigging *rigging, int joint) {
     return sn_stance_joint(&rigging->stance->space, rigging->preparation->skeleton, joint);
+}
+
+static inline bool is_own(const Rigging *rigging, int joint) {
+    return rigging->body < 0 || sn_in_subtree(rigging->preparation->skeleton, rigging->body, joint);
 }
 
 /* Terms of one joint that follow each other are summed into one turn, unless `apart`. */

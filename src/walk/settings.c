@@ -22,6 +22,8 @@ static const Setting rows[] = {
      .meaning = "Whether steering moves the root, or only the body joint."},
     {SETUP(Walker, goals_only), SWITCH(false),
      .meaning = "Places the body and detached feet, and leaves the legs to the host's IK."},
+    {SETUP(Walker, gestures), SWITCH(true),
+     .meaning = "Whether the spine, head, arms, wings and tails move too."},
 
     {OWN(speed), AUTO(0, SN_HUGE, "world units/s"), .main = true,
      .meaning = "How fast it heads for its target; auto is one leg length a second."},
@@ -30,8 +32,9 @@ static const Setting rows[] = {
     {OWN(turn_speed), AUTO(0, 3600, "degrees/s"), .main = true, .meaning = "The fastest that it turns."},
     {OWN(facing_angle), NUMBER(0, -180, 180, "degrees"),
      .meaning = "From its travel to its facing, towards its left: 90 goes sideways and 180 backwards."},
-    {OWN(direct_control), SHARE(0),
-     .meaning = "While it has a target: 0 steers itself, 1 follows the host's root."},
+    {OWN(direct_control), NUMBER(SINEW_WORD(0), 0, 1, NULL), .words = "off",
+     .meaning = "While it has a target: 0 steers itself and 1 follows the host's root. When off, the host's "
+                "root pushes it."},
     {OWN(stop_distance), LENGTH(0.02f), .meaning = "It stops this near to its target."},
     {OWN(slow_distance), LENGTH(0),
      .meaning = "It starts to slow this far from its target, or sooner if it must."},

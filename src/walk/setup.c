@@ -82,8 +82,8 @@ bool sn_walker_prepare(Preparation *preparation) {
         !sn_stance_prepare(&walker->stance, &anatomy, preparation) || !find_carriers(preparation, &anatomy) ||
         !find_neighbours(preparation))
         return false;
-    if (walker->goals_only == 0 && walker->body < 0 &&
-        !sn_life_prepare(&walker->life, &walker->stance, &anatomy, preparation))
+    if (walker->goals_only == 0 && walker->gestures > 0 &&
+        !sn_life_prepare(&walker->life, &walker->stance, &anatomy, walker->body, preparation))
         return false;
     for (int leg = 0; leg < anatomy.leg_count; leg++) {
         if (!own_leg(preparation, &walker->stance.legs[leg]))

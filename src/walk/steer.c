@@ -163,7 +163,7 @@ static void measure_motion(const Walk *walk, Vec3 move, float turn, bool smooth)
 
 void sn_steer(const Walk *walk, const Aim *host, const Aim *target, float catch_up) {
     Base *base = &walk->state->base;
-    float direct = target->present ? walk->settings->direct_control : 1;
+    float direct = target->present ? or_auto(walk->settings->direct_control, 0) : 1;
     base->steering = direct < 1;
     if (!base->steering || !walk->climbs)
         sn_tip_base(base, base->steering ? walk->state->gravity_up : host->up);

@@ -15,7 +15,7 @@ typedef struct Walker {
     SettingList legs;
     int body;
     TargetRef target;
-    float moves_root, goals_only;
+    float moves_root, goals_only, gestures;
     float left; /* 1 when the creature's left is +x in stance space, or -1 */
     Stance stance;
     JointChain carriers;

@@ -15,7 +15,7 @@ static void turn(const Scene *scene, const char *sets, SinewSwitch change) {
 
 static SinewSetStatus status_of(const Scene *scene, int set) {
     SinewSetStatus status = {sizeof status};
-    assert_true(sinew_set_status(scene->character, set, &status, NULL));
+    assert_true(sinew_character_status_of_set(scene->character, set, &status, NULL));
     return status;
 }
 
@@ -211,7 +211,7 @@ TEST(a_set_has_its_own_targets_before_the_global_ones) {
     SinewError error;
     scene_update(&scene, 0);
     assert_near(sinew_character_outcome(scene.character, 0).weight, 0, 0);
-    assert_int_equal(sinew_set_target_id(scene.rig, 0, 1), scene_find(&scene, SINEW_TARGET, "t"));
+    assert_int_equal(sinew_rig_target_of_set(scene.rig, 0, 1), scene_find(&scene, SINEW_TARGET, "t"));
     SinewHandover rung = {.index = 1, .position = {0, 5, 0}};
     SinewAction action = {sizeof action, "A", SINEW_ENABLE, .target_count = 1, .targets = &rung};
     assert_done(sinew_character_act(scene.character, &action, &error), &error);
@@ -226,8 +226,8 @@ TEST(a_set_has_its_own_targets_before_the_global_ones) {
     rung.index = 2;
     assert_false(sinew_character_act(scene.character, &action, &error));
     assert_contains(error.message, "index 2");
-    assert_false(sinew_set_give_target(scene.character, 1, scene_find(&scene, SINEW_TARGET, "spare"),
-                                       &rung.position, NULL, NULL));
+    assert_false(sinew_character_give_target(scene.character, 1, scene_find(&scene, SINEW_TARGET, "spare"),
+                                             &rung.position, NULL, NULL));
     assert_true(
         sinew_character_act(scene.character, &(SinewAction){sizeof action, .clear_targets = true}, NULL));
     assert_near(lift(&scene, 0), 0, 0);
@@ -313,7 +313,7 @@ TEST(a_set_draws_its_gates_and_processors) {
     int counts[16] = {0};
     scene_set_target(&scene, "t", v3(0, 1, -1));
     scene_update(&scene, 0);
-    sinew_set_draw(scene.character, scene.matrices, 0, count_line, counts);
+    sinew_character_draw_set(scene.character, scene.matrices, 0, count_line, counts);
     assert_true(counts[SINEW_LINE_GATE] && counts[SINEW_LINE_LIMIT] && counts[SINEW_LINE_GOAL]);
     figure_destroy(&scene);
 }

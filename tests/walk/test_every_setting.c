@@ -29,6 +29,7 @@ static const Case cases[] = {
     {"target", "'elsewhere'"},
     {"moves_root", "false"},
     {"goals_only", "true"},
+    {"gestures", "false", BIPED},
     {"speed", "0.3"},
     {"acceleration", "0.3"},
     {"turn_speed", "10"},

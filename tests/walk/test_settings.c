@@ -91,13 +91,15 @@ TEST(turn_speed_and_stop_distance_bound_the_steering) {
 
 TEST(direct_control_blends_the_hosts_root_with_steering) {
     Trial trial;
-    trial_begin(&trial, HEXAPOD, NULL, ", 'direct_control': 0.25");
+    trial_begin(&trial, HEXAPOD, NULL, ", 'direct_control': 0");
     scene_set_target(&trial.scene, "goal", v3(0, 0, 4));
     for (int frame = 0; frame < 720; frame++) {
+        scene_set(&trial.scene, "direct_control", 0.25f * f_smoothstep((float)(frame - 120) / 120));
         trial_set_root(&trial, v3(f_min(0.01f * (float)frame, 2), 0, 0), 0);
         trial_step(&trial, FRAME);
     }
     assert_vec3_near(trial_hips(&trial), v3(0.5f, 0.4f, 3), 0.03);
+    assert_below(trial.figures.jolt, 0.005);
     assert_below(trial.figures.slip, 1e-3);
     trial_end(&trial);
 }

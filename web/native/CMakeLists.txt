@@ -8,7 +8,8 @@ add_subdirectory(${root} core EXCLUDE_FROM_ALL)
 set_target_properties(sinew_core sinew_core_w1 sinew_core_w4 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 # Everything is compiled for size but the ray cast, which is small and takes much of a walker's time.
 foreach(target sinew_core sinew_core_w1 sinew_core_w4)
-    target_compile_options(${target} PRIVATE -Oz)
+    target_compile_options(${target} PRIVATE -Oz -Wno-missing-prototypes)
+    target_compile_definitions(${target} PRIVATE SN_NARROWEST=4)
 endforeach()
 set_source_files_properties(${root}/src/ground/cast.wide.c TARGET_DIRECTORY sinew_core_w4 PROPERTIES COMPILE_OPTIONS -Os)
 

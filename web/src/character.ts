@@ -115,7 +115,7 @@ export class Character extends Resource {
     const at = position ? putPoint(FIRST, position) : 0,
       turn = rotation ? putRotation(SECOND, rotation) : 0;
     if (set === undefined) check(wasm.sinew_character_set_target(this.pointer, target, at, turn, ERROR));
-    else check(wasm.sinew_set_give_target(this.pointer, this.rig.find("set", set), target, at, turn, ERROR));
+    else check(wasm.sinew_character_give_target(this.pointer, this.rig.find("set", set), target, at, turn, ERROR));
   }
 
   /** Makes a target a direction, such as a camera's. */
@@ -164,13 +164,18 @@ export class Character extends Resource {
   /** Fades a set in over its enable_time, or with `now` at once. */
   enable(set: string, now = false): void {
     check(
-      wasm.sinew_set_switch(this.pointer, this.rig.find("set", set), now ? SWITCHES.enableNow : SWITCHES.enable, ERROR),
+      wasm.sinew_character_switch_set(
+        this.pointer,
+        this.rig.find("set", set),
+        now ? SWITCHES.enableNow : SWITCHES.enable,
+        ERROR,
+      ),
     );
   }
 
   disable(set: string, now = false): void {
     check(
-      wasm.sinew_set_switch(
+      wasm.sinew_character_switch_set(
         this.pointer,
         this.rig.find("set", set),
         now ? SWITCHES.disableNow : SWITCHES.disable,
@@ -181,7 +186,7 @@ export class Character extends Resource {
 
   status(set: string, result = new SetStatus()): SetStatus {
     putInt(FIRST, SET_STATUS.bytes);
-    check(wasm.sinew_set_status(this.pointer, this.rig.find("set", set), FIRST, ERROR));
+    check(wasm.sinew_character_status_of_set(this.pointer, this.rig.find("set", set), FIRST, ERROR));
     return result.read(FIRST);
   }
 

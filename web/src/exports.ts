@@ -91,10 +91,10 @@ export interface Exports {
   sinew_update(frame: Pointer, jobs: Pointer, count: number, error: Pointer): Flag;
   web_draw(character: Pointer, matrices: Pointer, lines: Pointer, capacity: number): number;
 
-  sinew_set_switch(character: Pointer, set: number, change: number, error: Pointer): Flag;
-  sinew_set_status(character: Pointer, set: number, status: Pointer, error: Pointer): Flag;
-  sinew_set_target_id(rig: Pointer, set: number, index: number): number;
-  sinew_set_give_target(
+  sinew_character_switch_set(character: Pointer, set: number, change: number, error: Pointer): Flag;
+  sinew_character_status_of_set(character: Pointer, set: number, status: Pointer, error: Pointer): Flag;
+  sinew_rig_target_of_set(rig: Pointer, set: number, index: number): number;
+  sinew_character_give_target(
     character: Pointer,
     set: number,
     target: number,

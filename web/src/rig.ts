@@ -77,7 +77,7 @@ export class Rig extends Resource {
   /** The targets that a set uses. */
   targetsOf(set: string): string[] {
     const names: string[] = [];
-    for (let id; (id = wasm.sinew_set_target_id(this.pointer, this.find("set", set), names.length)) >= 0;)
+    for (let id; (id = wasm.sinew_rig_target_of_set(this.pointer, this.find("set", set), names.length)) >= 0;)
       names.push(this.name("target", id));
     return names;
   }
