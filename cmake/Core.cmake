@@ -12,6 +12,13 @@ foreach(source IN LISTS core_sources)
 endforeach()
 list(FILTER core_sources EXCLUDE REGEX "\\.wide\\.c$")
 
+# Building a mesh is written for the compiler's own packing of floats, which sinew_configure turns off.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    file(GLOB packed_sources ${PROJECT_SOURCE_DIR}/src/ground/*.c)
+    list(FILTER packed_sources EXCLUDE REGEX "\\.wide\\.c$")
+    set_source_files_properties(${packed_sources} PROPERTIES COMPILE_OPTIONS -ftree-slp-vectorize)
+endif()
+
 add_library(sinew_core OBJECT ${core_sources})
 sinew_configure(sinew_core)
 set(sinew_core_objects)
