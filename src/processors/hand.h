@@ -56,11 +56,13 @@ static inline WQuat hand_frame(WVec3 *palm, WVec3 *fingers) {
 }
 
 /* From the wrist to the second joint of each finger, as seen along the forearm. Returns how many. */
-static inline int find_digits(const SinewSkeleton *skeleton, const Arm *arm, int tip, Vec3 along, Vec3 digits[MOST_PALM_BONES]) {
+static inline int find_digits(const SinewSkeleton *skeleton, const Arm *arm, int tip, Vec3 along,
+                              Vec3 digits[MOST_PALM_BONES]) {
     int count = 0;
     for (int i = -1; i < arm->palm_bone_count; i++) {
         int bone = i < 0 ? tip : arm->palm_bones[i];
-        for (int finger = sn_first_child(skeleton, bone); finger >= 0 && count < MOST_PALM_BONES; finger = sn_next_sibling(skeleton, finger)) {
+        for (int finger = sn_first_child(skeleton, bone); finger >= 0 && count < MOST_PALM_BONES;
+             finger = sn_next_sibling(skeleton, finger)) {
             int second = sn_first_child(skeleton, finger);
             if (second >= 0)
                 digits[count++] = v3_sub(sn_rest_position(skeleton, second), sn_rest_position(skeleton, tip));
@@ -99,7 +101,8 @@ static inline Vec3 thumb_side(const SinewSkeleton *skeleton, const Arm *arm, int
 
 static inline Quat rest_hand_frame(const SinewSkeleton *skeleton, const Arm *arm, int tip, Vec3 forearm) {
     Vec3 fingers = v3_unit_or(forearm, arm->axes.z);
-    Vec3 palm = v3_scale(v3_cross(fingers, thumb_side(skeleton, arm, tip, fingers)), arm->side * m_determinant(&arm->axes));
+    Vec3 palm = v3_scale(v3_cross(fingers, thumb_side(skeleton, arm, tip, fingers)),
+                         arm->side * m_determinant(&arm->axes));
     palm = v3_length(palm) > 0.4f ? palm : v3_reject(v3_negate(arm->axes.y), fingers);
     WVec3 wide_palm = wv3_splat(palm), wide_fingers = wv3_splat(fingers);
     return wq_lane(hand_frame(&wide_palm, &wide_fingers), 0);
@@ -156,8 +159,8 @@ static inline bool prepare_arm(Preparation *preparation, Arm *arm, int root, int
         return false;
     arm->rest_frame = rest_hand_frame(skeleton, arm, tip, v3_sub(wrist, elbow));
     preparation->scratch_size = ARM_SCRATCH;
-    return sn_prepare_writes(preparation, root) &&
-           sn_prepare_writes(preparation, middle) && sn_prepare_writes(preparation, tip);
+    return sn_prepare_writes(preparation, root) && sn_prepare_writes(preparation, middle) &&
+           sn_prepare_writes(preparation, tip);
 }
 
 /* From the character's axes to model space. */

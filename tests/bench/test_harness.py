@@ -30,7 +30,8 @@ class Harness(unittest.TestCase):
     def test_another_program_can_be_the_peer(self):
         with tempfile.TemporaryDirectory() as folder:
             peer = Path(folder) / "a peer"
-            peer.write_text('#!/bin/sh\ncase $1 in humanoid_one) echo \'250.5 "other" 1.0\';; two_bone) echo soon;; esac\n')
+            answers = """humanoid_one) echo '250.5 "other" 1.0';; two_bone) echo soon;;"""
+            peer.write_text(f"#!/bin/sh\ncase $1 in {answers} esac\n")
             peer.chmod(0o755)
             result = bench("--json", "--once", "--peer", peer, "two_bone", "humanoid_one", "humanoid_crowd")
         rows = json.loads(result.stdout)
