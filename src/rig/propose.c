@@ -53,7 +53,8 @@ static bool propose(SinewBuilder *builder, const SinewSkeleton *skeleton, Arena 
     propose_tags(&draft, rig, builder->document);
     if (anatomy.leg_count > 0)
         propose_walker(&draft, &anatomy, sets);
-    if (draft.out_of_memory || (!has_springs(builder->document) && !sn_propose_springs(&draft, &anatomy, sets)))
+    if (draft.out_of_memory ||
+        (!has_springs(builder->document) && !sn_propose_springs(&draft, &anatomy, sets)))
         return sn_fail_memory(error);
     return sn_builder_merge(builder, rig, error);
 }
