@@ -29,6 +29,8 @@ foreach(source IN LISTS test_sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
         ENVIRONMENT "SINEW_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
+# The longest start first, so that none is left running alone at the end.
+set_tests_properties(packaging.fetch walk.quality io.assets PROPERTIES COST 100)
 target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)
 
 find_package(Threads REQUIRED)
