@@ -66,7 +66,7 @@ $(BUILD)/sinew-bench:
 web:
 	$(call need,$(needs_web))
 	@scripts/need-npm web
-	@cmake -S web/native -B build-web -G Ninja -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/WebToolchain.cmake" >/dev/null
+	@cmake -S web/native -B build-web -G Ninja -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/WebToolchain.cmake" $(CMAKE_FLAGS) >/dev/null
 	@cmake --build build-web
 	@web/pack $(BUILD)/sinew-web.tgz
 

@@ -3,7 +3,7 @@ set(flags "-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,und
 set(CMAKE_C_COMPILER clang CACHE STRING "")
 set(CMAKE_CXX_COMPILER clang++ CACHE STRING "")
 set(CMAKE_BUILD_TYPE Sanitize CACHE STRING "")
-set(CMAKE_C_FLAGS_SANITIZE ${flags} CACHE STRING "")
+set(CMAKE_C_FLAGS_SANITIZE "${flags} -DSN_UNFORCED_INLINE" CACHE STRING "")
 set(CMAKE_CXX_FLAGS_SANITIZE ${flags} CACHE STRING "")
 set(SINEW_EMULATE_LANES ON CACHE BOOL "")
 set(SINEW_SHARED_LIBRARIES OFF CACHE BOOL "")

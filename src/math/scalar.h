@@ -12,8 +12,9 @@
 /* A squared length below this has no direction. */
 #define SN_TINY 1e-30f
 
-/* A build for size, such as the web's, leaves the choice to the compiler. */
-#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
+/* A build for size, such as the web's, leaves the choice to the compiler. So does one with sanitizers, which
+ * then compiles in two thirds of the time. */
+#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__) && !defined(SN_UNFORCED_INLINE)
 #define SN_INLINE static inline __attribute__((always_inline, unused))
 #else
 #define SN_INLINE static inline

@@ -4,6 +4,6 @@
 #include "runtime/processor.h"
 
 /* Turns each lane's posture and foot goals into its pose, at full weight. */
-StepFunction SN_EACH_WIDTH(sn_walk_pose);
+StepFunction WIDE(sn_walk_pose);
 
 #endif

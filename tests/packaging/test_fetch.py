@@ -18,7 +18,7 @@ class Fetched(Outside):
         run(*git, "add", ".")
         run(*git, "commit", "-m", "Copy")
 
-        build_consumer(build, f"-DREPOSITORY={repository.as_uri()}")
+        build_consumer(build, f"-DREPOSITORY={repository.as_uri()}", "-DSINEW_MOST_LANES=4")
         run(build / "with_static")
         built = build / "_deps/sinew-build"
         self.assertEqual([path.name for path in built.glob("*sinew*")], ["libsinew.a"])
