@@ -56,14 +56,13 @@ static Pattern pattern_for_speed(const Stance *stance, float speed) {
                           named_pattern(stance, GAIT_GALLOP), (speed - 3.6f) / 0.8f);
 }
 
-/* An upright leg has less room sideways, so that speed counts for more. */
-static float pace_of(const Walk *walk) {
+static float pace_of(const Walk *walk, float turn_rate) {
     const Base *base = &walk->state->base;
     float forward = v3_dot(base->velocity, base->forward), sideways = v3_dot(base->velocity, base_side(base));
-    float rim = f_abs(base->turn_rate) * f_max(walk->stance->radius, 0.3f);
+    float rim = f_abs(turn_rate) * walk->stance->turn_arm;
     if (walk->stance->sprawled)
-        return f_sqrt(forward * forward + sideways * sideways) + 0.7f * rim;
-    sideways = 2.2f * f_abs(sideways) + 1.3f * rim;
+        return f_sqrt(forward * forward + sideways * sideways) + rim;
+    sideways = SN_SIDESTEP_COST * f_abs(sideways) + rim;
     return f_sqrt(forward * forward + sideways * sideways);
 }
 
@@ -122,11 +121,13 @@ void sn_gait_advance(const Walk *walk) {
     const Stance *stance = walk->stance;
     const Base *base = &walk->state->base;
     Gait *gait = &walk->state->gait;
-    gait->pace = pace_of(walk);
+    gait->pace = pace_of(walk, base->turn_rate);
     /* It steps for the speed that it is gathering, or its last legs would be left behind. */
     float speed = v3_length(base->velocity);
     float gathering = base->steering ? base->wanted_speed - speed : 0.4f * base->acceleration;
     float pace = gait->pace + f_clamp(gathering, 0, 1.5f);
+    if (f_abs(base->wanted_turn_rate) > f_abs(base->turn_rate))
+        pace = f_max(pace, pace_of(walk, base->wanted_turn_rate));
     choose_pattern(walk, speed + f_clamp(gathering, 0, 0.5f));
     float natural = (stance->sprawled ? 0.5f : 0.72f) * f_sqrt(f_max(pace, 0.25f));
     /* On a slope, an upright walker's long step would be a deep one. */

@@ -153,6 +153,10 @@ static void find_homes(Stance *stance) {
         stance->excursion = f_min(stance->excursion, f_max(2 * room, 0.3f));
         stance->radius = f_max(stance->radius, v3_length(stance->homes[index]));
     }
+    stance->turn_arm = (stance->sprawled ? 0.7f : 1.3f) * f_max(stance->radius, 0.3f);
+    /* A turn carries the ends of a long body sideways. */
+    for (int index = 0; index < stance->leg_count && !stance->sprawled; index++)
+        stance->turn_arm = f_max(stance->turn_arm, SN_SIDESTEP_COST * f_abs(stance->homes[index].z));
 }
 
 bool sn_stance_prepare(Stance *stance, const Anatomy *anatomy, const Preparation *preparation) {

@@ -9,6 +9,8 @@
 #define SN_MAX_HULL_POINTS 9
 /* Leg lengths that the body keeps above the ground. */
 #define SN_CLEARANCE 0.08f
+/* An upright leg has this many times more room fore and aft than sideways. */
+#define SN_SIDESTEP_COST 2.2f
 
 /* Lengths are in stance space. */
 typedef struct Stance {
@@ -20,6 +22,7 @@ typedef struct Stance {
     float rest_height, height; /* of the middle of the hips: at rest, and standing */
     float excursion;           /* the furthest that a planted foot can pass under the body */
     float radius;              /* to the furthest home */
+    float turn_arm;            /* a turn of a radian a second asks as much of the legs as this speed does */
     float half_length;         /* to the body's furthest end */
     int hull_count;
     Vec3 hull[SN_MAX_HULL_POINTS]; /* the underside of the body, from the middle of the hips */

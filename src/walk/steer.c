@@ -17,9 +17,13 @@ static float acceleration_of(const Walk *walk) {
 
 static float turn_speed_of(const Walk *walk) {
     float rim_speed = f_max(sn_cruise_speed(walk), 0.8f);
-    return or_auto(walk->settings->turn_speed,
-                   SN_DEGREES * f_min(1.1f * rim_speed / walk->stance->radius, 2.4f)) *
-           SN_RADIANS;
+    float natural = rim_speed * f_min(1.1f / walk->stance->radius, 1.7f / walk->stance->turn_arm);
+    return or_auto(walk->settings->turn_speed, SN_DEGREES * f_min(natural, 2.4f)) * SN_RADIANS;
+}
+
+/* Feet that stand for one motion need time to step for another, and the more so the further out they are. */
+static float turn_acceleration_of(const Walk *walk) {
+    return 3 * acceleration_of(walk) / walk->stance->turn_arm;
 }
 
 float sn_braking_distance(const Walk *walk, float speed) {
@@ -85,7 +89,10 @@ static void steer_heading(const Walk *walk, const Aim *target, Vec3 forward, flo
     float slow = f_max((settings->slow_angle - settings->stop_angle) * SN_RADIANS, 0.05f);
     float rate = turn_speed_of(walk) * f_clamp(base->turn_left / slow, -1, 1);
     float most = f_abs(base->turn_left) / (2.5f * STEERING_LAG);
-    base->pilot_turn_rate = f_lerp(base->pilot_turn_rate, f_clamp(rate, -most, most), blend);
+    base->wanted_turn_rate = f_clamp(rate, -most, most);
+    float change = (base->wanted_turn_rate - base->pilot_turn_rate) * blend;
+    float gain = turn_acceleration_of(walk) * walk->delta_time;
+    base->pilot_turn_rate += change * base->pilot_turn_rate < 0 ? change : f_clamp(change, -gain, gain);
 }
 
 /* How much of its speed is left for level travel, on the slope that it is on. */
@@ -139,7 +146,7 @@ static void leave_to_host(Base *base) {
     base->pilot = v3_zero();
     base->pilot_turn = base->turn_left = base->distance_left = 0;
     base->pilot_velocity = base->velocity;
-    base->pilot_turn_rate = base->turn_rate;
+    base->pilot_turn_rate = base->wanted_turn_rate = base->turn_rate;
     base->wanted_speed = v3_length(base->velocity);
     base->course = v3_unit_or(base->velocity, base->forward);
     base->blocked = false;
@@ -198,7 +205,10 @@ Vec3 sn_predict(const Walk *walk, float seconds, float *turn) {
         float ramp = f_min(gain / acceleration, seconds);
         distance =
             f_min(speed * seconds + acceleration * ramp * (seconds - 0.5f * ramp), base->distance_left);
-        float most = 0.8f * f_min(f_abs(base->turn_left), turn_speed_of(walk) * seconds);
+        float rate = turn_speed_of(walk), lacking = f_max(rate - base->turn_rate * f_sign(base->turn_left), 0);
+        float turn_ramp = f_min(lacking / turn_acceleration_of(walk), seconds);
+        float turning = rate * seconds - turn_ramp * (lacking - 0.5f * turn_acceleration_of(walk) * turn_ramp);
+        float most = 0.8f * f_clamp(turning, 0, f_abs(base->turn_left));
         *turn = f_sign(base->turn_left) * most;
     } else {
         float change = f_clamp(base->acceleration * f_min(seconds, 0.3f), -speed, 0.5f + 0.3f * speed);

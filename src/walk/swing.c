@@ -168,10 +168,12 @@ void sn_swing_shape(const Walk *walk, int leg) {
     float usual = stance->sprawled ? 0.15f : (stance->biped ? 0.05f : 0.085f) + 0.09f * running;
     swing->up =
         v3_unit_or(v3_lerp(foot->spot.up, swing->from.up, walk->settings->corner_probe_point), foot->spot.up);
-    swing->height = or_auto(walk->legs[leg].step_height, usual) * f_lerp(0.7f, 1, f_saturate(length / 0.6f));
+    /* A short step is lower, and so is an upright leg's step to the side. */
+    float ahead = q_unrotate(swing->from.rotation, chord).z, stride = stance->sprawled ? length : f_abs(ahead);
+    swing->height = or_auto(walk->legs[leg].step_height, usual) * f_lerp(0.7f, 1, f_saturate(stride / 0.6f));
     swing->height *= 1 - 0.8f * f_min(walk->state->gait.steepness, 0.4f);
     swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);
-    swing->forwardness = f_saturate(q_unrotate(swing->from.rotation, chord).z / 0.9f);
+    swing->forwardness = f_saturate(ahead / 0.9f);
     if (walk->legs[leg].corner_probe > 0 && length > 0.02f)
         clear_ground(walk, leg);
 }

@@ -89,7 +89,7 @@ typedef struct Base {
     float float_height; /* where the root or the straight line to the target is, above it */
     /* While steering: what is still to do. */
     int steering, blocked;
-    float wanted_speed, distance_left, turn_left;
+    float wanted_speed, wanted_turn_rate, distance_left, turn_left;
     Vec3 course;
 } Base;
 
