@@ -67,6 +67,7 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
     sn_drive(rigging, top, CHANNEL_ARMS_DOWN, q_to_turn(lower), true);
     sn_drive(rigging, top, CHANNEL_ARM_SWING,
              v3(side * (along.z > 0.5f ? 0.3f : 1 / f_max(f_max(length, 2 * ahead), 1)), 0, 0), true);
+    sn_lift_if_low(rigging, arm, lower, 1);
     if (arm->count < 2 || along.z > 0.5f)
         return;
     Vec3 bend = v3_unit(v3_cross(along, AXIS_FORWARD));

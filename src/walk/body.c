@@ -4,6 +4,7 @@
 #define RING_WEIGHT 1.5f
 #define FASTEST_SET_DOWN 0.3f   /* leg lengths a second */
 #define MOST_ACCELERATION 24.0f /* leg lengths a second squared, at a walk */
+#define MOST_RISE_ACCELERATION 36.0f
 #define ROOT_LAG 0.2f
 
 /* The up of the plane that fits the feet, as far as the body follows it. */
@@ -172,6 +173,20 @@ static void limit_acceleration(const Walk *walk, const EasedVec3 *before) {
         v3_add_scaled(before->value, v3_add(before->rate, position->rate), 0.5f * walk->delta_time);
 }
 
+/* A trailing leg holds the body down until its foot lifts. Rising gently from there strains no leg. */
+static void limit_rise(const Walk *walk, const EasedVec3 *before) {
+    EasedVec3 *position = &walk->state->body.position;
+    Vec3 axis = walk->state->body.lift_axis;
+    float pace = f_max(walk->state->gait.pace, 1), delta_time = walk->delta_time;
+    float rate = v3_dot(before->rate, axis), gain = MOST_RISE_ACCELERATION * pace * delta_time;
+    float excess = v3_dot(position->rate, axis) - rate - gain;
+    if (excess <= 0)
+        return;
+    float overshoot = v3_dot(v3_sub(position->value, before->value), axis) - (rate + 0.5f * gain) * delta_time;
+    position->rate = v3_add_scaled(position->rate, axis, -excess);
+    position->value = v3_add_scaled(position->value, axis, -f_max(overshoot, 0));
+}
+
 static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     WalkerState *state = walk->state;
     Body *body = &state->body;
@@ -201,6 +216,8 @@ static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     body->position.value = v3_add_scaled(position, axis, change + drop);
     if (walk->stance->sprawled && state->base.steering && !walk->snap)
         limit_acceleration(walk, &before);
+    else if (!walk->stance->sprawled && !walk->snap)
+        limit_rise(walk, &before);
     state->posture.position = body->position.value;
 }
 

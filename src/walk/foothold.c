@@ -7,10 +7,10 @@
 
 /* Up to 1 is easy. A sprawled leg must reach a foothold from where its hip will be. An upright walker lowers
  * its body instead, but prefers a short step to a deep one. */
-static float effort_of(const Walk *walk, int leg, const Touch *touch, Vec3 hip) {
+static float effort_of(const Walk *walk, int leg, const Touch *touch, const HipWay *hip) {
     const Foot *foot = &walk->state->feet[leg];
     if (walk->stance->sprawled)
-        return v3_distance(touch->point, hip) / (EASY_STRETCH * walk->stance->legs[leg].length);
+        return f_max(v3_distance(touch->point, hip->midway) / EASY_STRETCH, v3_distance(touch->point, hip->landing)) / walk->stance->legs[leg].length;
     Vec3 from = is_planted(foot) ? foot->spot.point : foot->swing.from.point;
     return walk->snap ? 0 : f_abs(v3_dot(v3_sub(touch->point, from), walk->state->base.up)) / EASY_CLIMB;
 }
@@ -21,7 +21,7 @@ static bool can_stand_on(const Walk *walk, const Crawl *crawl) {
 }
 
 /* Tries nearer and nearer to the body. */
-static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, Vec3 hip) {
+static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, const HipWay *hip) {
     /* For upright legs, then sprawled ones: the share of the way out, and a move along the course. */
     static const float all_tries[2][TRIES][2] = {
         {{1, 0}, {1, -0.12f}, {1, -0.25f}, {1, 0.15f}, {0.6f, 0}, {0.35f, 0}},
@@ -64,7 +64,7 @@ static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, Vec3 hip) {
     return can_stand_on(walk, &best) ? best : (Crawl){0};
 }
 
-Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, Vec3 hip) {
+Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, const HipWay *hip) {
     const Base *base = &walk->state->base;
     Crawl crawl = find_surface(walk, leg, wish, hip);
     Spot spot = crawl.touch.hit ? sn_settle_sole(walk, leg, &crawl, forward)

@@ -146,13 +146,13 @@ void sn_gesture(const Walk *walk, const Transform *pose) {
     wanted[CHANNEL_HEAD_YAW] =
         f_clamp(0.5f * state->base.turn_left, -0.35f, 0.35f) * f_min(settings->spine_bend, 3) + 0.4f * bend;
     wanted[CHANNEL_TAIL_YAW] = -bend - 2 * body->hip_yaw.value;
-    for (int tail = 0; tail < walk->walker->life.tail_count; tail++)
-        wanted[CHANNEL_TAIL_LIFT + tail] = state->survey.tail_lifts[tail] * settings->tail_lift;
+    for (int i = 0; i < walk->walker->life.overhang_count; i++)
+        wanted[CHANNEL_LIFT + i] = state->survey.lifts[i] * settings->tail_lift;
     Easing quickly = walk_easing(walk, GESTURE_LAG), slowly = walk_easing(walk, 0.3f);
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+    for (int channel = 0; channel < CHANNEL_LIFT + walk->walker->life.overhang_count; channel++) {
         Eased *eased = &body->channels[channel];
         bool quick =
-            channel < CHANNEL_SPINE_YAW || (channel >= CHANNEL_TAIL_LIFT && wanted[channel] > eased->value);
+            channel < CHANNEL_SPINE_YAW || (channel >= CHANNEL_LIFT && wanted[channel] > eased->value);
         channels[channel] = ease(eased, wanted[channel], quick ? quickly : slowly);
     }
     /* The chest turns against the hips, and the neck takes out what is left. */

@@ -5,8 +5,8 @@
 
 #include "walk/stance.h"
 
-#define SN_MAX_TAILS 4 /* antennae included */
-#define SN_TAIL_PROBES 3
+#define SN_MAX_OVERHANGS 6
+#define SN_OVERHANG_PROBES 3
 #define SN_DRIVE_TERMS 3
 
 /* Radians about stance axes, but for the first. */
@@ -21,8 +21,8 @@ typedef enum Channel {
     CHANNEL_HEAD_PITCH,
     CHANNEL_HEAD_ROLL,
     CHANNEL_TAIL_YAW,
-    CHANNEL_TAIL_LIFT,
-    CHANNEL_COUNT = CHANNEL_TAIL_LIFT + SN_MAX_TAILS
+    CHANNEL_LIFT,
+    CHANNEL_COUNT = CHANNEL_LIFT + SN_MAX_OVERHANGS
 } Channel;
 
 /* One turn of one joint, in its parent's space: the sum of each channel times its vector. */
@@ -33,18 +33,18 @@ typedef struct Drive {
     Vec3 turns[SN_DRIVE_TERMS];
 } Drive;
 
-/* From the middle of the hips. */
-typedef struct Tail {
+/* A tail, an antenna, or a low neck or arm. Its points are from the middle of the hips. */
+typedef struct Overhang {
     Vec3 root;
-    Vec3 probes[SN_TAIL_PROBES]; /* on its underside */
-} Tail;
+    Vec3 probes[SN_OVERHANG_PROBES]; /* on its underside */
+} Overhang;
 
 typedef struct Life {
     int drive_count;
     Drive *drives;
     IntList arms; /* the upper joints of arms and wings that are lowered unless a clip moves them */
-    int tail_count;
-    Tail tails[SN_MAX_TAILS];
+    int overhang_count;
+    Overhang overhangs[SN_MAX_OVERHANGS];
     int waist;       /* of a biped: the joint that takes over a clip's turn of the pelvis, or -1 */
     Quat to_pelvis;  /* from model space to that of its parent, at rest */
     bool long_spine; /* it has hips at both ends */

@@ -27,6 +27,12 @@ void sn_yield_to_clip(Rigging *rigging, int top);
 /* The far end of a chain: its last joint, or the skin of one that has a single joint. */
 Vec3 sn_chain_end(const Rigging *rigging, const JointChain *chain);
 
+/* overhangs.c */
+void sn_rig_tail(Rigging *rigging, const JointChain *chain);
+void sn_rig_antenna(Rigging *rigging, const JointChain *chain);
+/* For a neck or an arm, which is turned from rest by `posed`. Its first `count` joints lift it. */
+void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, int count);
+
 /* arms.c */
 void sn_rig_arm(Rigging *rigging, const JointChain *arm);
 void sn_rig_wing(Rigging *rigging, const JointChain *wing);

@@ -28,6 +28,11 @@ typedef struct Stance {
     Vec3 hull[SN_MAX_HULL_POINTS]; /* the underside of the body, from the middle of the hips */
 } Stance;
 
+/* Whether a point of an upright body, from the middle of the hips, is low enough for a slope or a stair to meet. */
+static inline bool sn_may_touch_ground(const Stance *stance, Vec3 point) {
+    return point.y + stance->height < 0.45f + 0.3f * f_max(f_abs(point.x), f_abs(point.z));
+}
+
 bool sn_stance_prepare(Stance *stance, const Anatomy *anatomy, const Preparation *preparation);
 
 #endif

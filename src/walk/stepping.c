@@ -16,7 +16,8 @@ typedef enum Urge { URGE_NONE, URGE_STEP, URGE_URGENT } Urge;
 
 typedef struct Wish {
     Vec3 point, forward;
-    Vec3 travel; /* of the base by then */
+    Vec3 travel;  /* of the base by then */
+    float flight; /* the share of that before the foot lands */
 } Wish;
 
 static float level_distance(const Base *base, Vec3 a, Vec3 b) {
@@ -67,7 +68,8 @@ static Wish predict_wish(const Walk *walk, int leg, float flight) {
     f_sincos(turn, &sine, &cosine);
     home = v3_add_scaled(v3_scale(home, cosine), v3_cross(base->up, home), sine);
     return (Wish){v3_add(v3_add(base->position, offset), home),
-                  v3_add_scaled(v3_scale(base->forward, cosine), base_side(base), sine), travel};
+                  v3_add_scaled(v3_scale(base->forward, cosine), base_side(base), sine), travel,
+ flight / f_max(flight + lead, 1e-3f)};
 }
 
 /* The angle that counts grows with the distance. */
@@ -91,9 +93,9 @@ static Vec3 keep_apart(const Walk *walk, int leg, Vec3 point) {
 static Spot foothold_for(const Walk *walk, int leg, const Wish *wish) {
     const WalkerState *state = walk->state;
     Vec3 travel = q_rotate(q_arc(state->base.up, state->body.lift_axis), wish->travel);
-    Vec3 hip = v3_add(
-        v3_add(state->posture.position, q_rotate(state->posture.rotation, state->feet[leg].hip)), travel);
-    return sn_find_foothold(walk, leg, keep_apart(walk, leg, wish->point), wish->forward, hip);
+    Vec3 now = v3_add(state->posture.position, q_rotate(state->posture.rotation, state->feet[leg].hip));
+    HipWay hip = {v3_add_scaled(now, travel, wish->flight), v3_add(now, travel)};
+    return sn_find_foothold(walk, leg, keep_apart(walk, leg, wish->point), wish->forward, &hip);
 }
 
 static void head_for(const Walk *walk, Foot *foot, const Wish *wish, const Spot *spot) {

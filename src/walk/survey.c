@@ -219,7 +219,7 @@ static void check_hull(const Walk *walk) {
     Touch touches[SN_MAX_HULL_POINTS];
     int count = 0;
     for (int i = 0; i < stance->hull_count; i++) {
-        if (walk->climbs || stance->hull[i].y + stance->height < 0.45f + 0.3f * f_abs(stance->hull[i].z))
+        if (walk->climbs || sn_may_touch_ground(stance, stance->hull[i]))
             probes[count++] = probe_through(walk, stance->hull[i]);
     }
     if (count > 0)
@@ -238,18 +238,18 @@ static void check_hull(const Walk *walk) {
     }
 }
 
-static float tail_lift(const Walk *walk, const Tail *tail) {
-    Probe probes[SN_TAIL_PROBES];
-    Touch touches[SN_TAIL_PROBES];
-    for (int i = 0; i < SN_TAIL_PROBES; i++)
-        probes[i] = probe_through(walk, tail->probes[i]);
-    sn_probe_all(walk, probes, touches, SN_TAIL_PROBES);
+static float lift_needed(const Walk *walk, const Overhang *overhang) {
+    Probe probes[SN_OVERHANG_PROBES];
+    Touch touches[SN_OVERHANG_PROBES];
+    for (int i = 0; i < SN_OVERHANG_PROBES; i++)
+        probes[i] = probe_through(walk, overhang->probes[i]);
+    sn_probe_all(walk, probes, touches, SN_OVERHANG_PROBES);
     float lift = 0;
-    for (int i = 0; i < SN_TAIL_PROBES; i++) {
+    for (int i = 0; i < SN_OVERHANG_PROBES; i++) {
         /* The further out, the faster it dips as the body pitches. */
-        float margin = SN_CLEARANCE * (1 + f_min(f_abs(tail->probes[i].z), 2));
+        float margin = SN_CLEARANCE * (1 + f_min(f_abs(overhang->probes[i].z), 2));
         float lacking = margin - clearance_of(walk, &probes[i], &touches[i]);
-        Vec3 arm = v3_sub(tail->probes[i], tail->root);
+        Vec3 arm = v3_sub(overhang->probes[i], overhang->root);
         float length = f_max(v3_length(arm), 0.1f);
         if (lacking > 0)
             lift = f_max(lift, f_acos(arm.y / length) - f_acos(f_min((arm.y + lacking) / length, 0.9f)));
@@ -265,7 +265,7 @@ void sn_survey_surroundings(const Walk *walk) {
     look_ahead(walk, &ring.crawls[ring.count], distance);
     sample_ring(walk, &ring);
     check_hull(walk);
-    for (int tail = 0; tail < life->tail_count; tail++)
-        walk->state->survey.tail_lifts[tail] =
-            walk->settings->tail_lift > 0 ? tail_lift(walk, &life->tails[tail]) : 0;
+    for (int i = 0; i < life->overhang_count; i++)
+        walk->state->survey.lifts[i] =
+            walk->settings->tail_lift > 0 ? lift_needed(walk, &life->overhangs[i]) : 0;
 }

@@ -76,9 +76,13 @@ void sn_plant_feet(const Walk *walk);
 void sn_take_steps(const Walk *walk);
 bool sn_is_standing(const Walk *walk);
 
-/* foothold.c: the best spot near a wish, for a leg whose hip will be at `hip`. Not grounded if there is none.
- */
-Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, Vec3 hip);
+/* Where a hip will be when its foot lands, and midway through its stand. */
+typedef struct HipWay {
+    Vec3 landing, midway;
+} HipWay;
+
+/* foothold.c: the best spot near a wish. Not grounded if there is none. */
+Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, const HipWay *hip);
 
 /* swing.c */
 /* Shapes the way from where the foot lifted to its spot, clear of the ground between. */

@@ -105,7 +105,7 @@ typedef struct Survey {
     float least_height; /* of the hips above the base, for the body to clear the ground */
     Vec3 push;          /* level: out of a corner that it is in */
     int cornered;
-    float tail_lifts[SN_MAX_TAILS];
+    float lifts[SN_MAX_OVERHANGS];
     Fold folded; /* the way ahead meets a wall or a ledge */
     Vec3 fold_point, fold_normal;
     uint32_t surface;
