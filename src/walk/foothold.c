@@ -3,16 +3,17 @@
 
 #define EASY_STRETCH 0.88f /* of its reach */
 #define EASY_CLIMB 0.42f   /* leg lengths in a step */
+#define OTHER_TREAD 0.06f /* leg lengths higher or lower */
 #define TRIES 6
 
 /* Up to 1 is easy. A sprawled leg must reach a foothold from where its hip will be. An upright walker lowers
  * its body instead, but prefers a short step to a deep one. */
-static float effort_of(const Walk *walk, int leg, const Touch *touch, const HipWay *hip) {
+static float effort_of(const Walk *walk, int leg, Vec3 point, const HipWay *hip) {
     const Foot *foot = &walk->state->feet[leg];
     if (walk->stance->sprawled)
-        return f_max(v3_distance(touch->point, hip->midway) / EASY_STRETCH, v3_distance(touch->point, hip->landing)) / walk->stance->legs[leg].length;
+        return f_max(v3_distance(point, hip->midway) / EASY_STRETCH, v3_distance(point, hip->landing)) / walk->stance->legs[leg].length;
     Vec3 from = is_planted(foot) ? foot->spot.point : foot->swing.from.point;
-    return walk->snap ? 0 : f_abs(v3_dot(v3_sub(touch->point, from), walk->state->base.up)) / EASY_CLIMB;
+    return walk->snap ? 0 : f_abs(v3_dot(v3_sub(point, from), walk->state->base.up)) / EASY_CLIMB;
 }
 
 static bool can_stand_on(const Walk *walk, const Crawl *crawl) {
@@ -45,7 +46,7 @@ static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, const HipWay *hi
         if (!crawl.touch.hit && walk->settings->air_walk > 0)
             break;
         /* Each try is further from what the gait wants, so it must be clearly easier. */
-        float effort = effort_of(walk, leg, &crawl.touch, hip);
+        float effort = effort_of(walk, leg, crawl.touch.point, hip);
         if (crawl.bridged)
             effort = f_max(effort, 1) + 0.05f;
         if (effort > 1)
@@ -64,10 +65,20 @@ static Crawl find_surface(const Walk *walk, int leg, Vec3 wish, const HipWay *hi
     return can_stand_on(walk, &best) ? best : (Crawl){0};
 }
 
+/* A sole that slides off an edge must not end on a tread that is out of the leg's way. */
+static Spot settle(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward, const HipWay *hip) {
+    Spot spot = sn_settle_sole(walk, leg, crawl, forward, false);
+    float effort = effort_of(walk, leg, spot.point, hip);
+    if (effort <= 1 || f_abs(v3_dot(v3_sub(spot.point, crawl->touch.point), crawl->up)) < OTHER_TREAD ||
+        effort < effort_of(walk, leg, crawl->touch.point, hip))
+        return spot;
+    return sn_settle_sole(walk, leg, crawl, forward, true);
+}
+
 Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, const HipWay *hip) {
     const Base *base = &walk->state->base;
     Crawl crawl = find_surface(walk, leg, wish, hip);
-    Spot spot = crawl.touch.hit ? sn_settle_sole(walk, leg, &crawl, forward)
+    Spot spot = crawl.touch.hit ? settle(walk, leg, &crawl, forward, hip)
                                 : (Spot){wish, base->up, base->up, sn_facing(base->up, forward),
                                          .grounded = walk->settings->air_walk > 0};
     spot.point = v3_add_scaled(spot.point, spot.up, walk->legs[leg].foot_offset.y);

@@ -92,7 +92,7 @@ static float support_cost(const float *heights, int first, int middle, int last)
 }
 
 /* Slides the footprint across the edge under it, to where it is best held for the least move. */
-static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit, float furthest) {
+static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit, float furthest, bool keep_level) {
     float steps[2];
     for (int i = 0; i < 2; i++)
         steps[i] = f_abs(fit->slopes[i] - fit->face_slopes[i]) * (print->high[i] - print->low[i]);
@@ -117,6 +117,8 @@ static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit,
     for (int i = before; i + after < SCAN_POINTS; i++) {
         float along = start + spacing * (float)i;
         float cost = support_cost(heights, i - before, i, i + after) + 4 * along * along;
+        if (keep_level && f_abs(heights[i]) > 2 * UNEVEN)
+            cost += 1;
         if (cost < best) {
             best = cost;
             shift = along;
@@ -180,7 +182,7 @@ static void rest_sole(const Walk *walk, const Sole *sole, bool rough, Spot *spot
     spot->point = v3_add_scaled(spot->point, spot->up, lift);
 }
 
-Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward) {
+Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward, bool keep_level) {
     const Leg *geometry = &walk->stance->legs[leg];
     const LegSettings *settings = &walk->legs[leg];
     const Sole *sole = &geometry->sole;
@@ -194,7 +196,7 @@ Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward)
     Fit fit = fit_ground(walk, &print, &crawl->touch);
     if (fit.unevenness > 1 && settings->edge_probe > 0) {
         Footprint slid = print;
-        slide_to_support(walk, &slid, &fit, settings->edge_probe * f_min(geometry->length, 1));
+        slide_to_support(walk, &slid, &fit, settings->edge_probe * f_min(geometry->length, 1), keep_level);
         Fit better = fit_ground(walk, &slid, NULL);
         if (better.touches[0].hit) {
             print = slid;
