@@ -80,6 +80,21 @@ typedef struct Headroom {
     float ends[2]; /* the easy room of the back legs and of the front */
 } Headroom;
 
+/* How much higher the body must be for a leg to keep `spare` of its length above its tightest exact fold. */
+static float lacking_for_fold(const Walk *walk, int leg, float spare) {
+    const Leg *geometry = &walk->stance->legs[leg];
+    return (geometry->shortest / geometry->reach + spare - walk->state->feet[leg].stretch) * geometry->length;
+}
+
+/* The body stops short of driving a leg's opposite into the ground, and lets the lower foot hang instead. */
+static float least_room(const Walk *walk, int leg) {
+    int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
+    if (opposite < 0 || walk->stance->sprawled)
+        return -INFINITY;
+    const Foot *foot = &walk->state->feet[opposite];
+    return lacking_for_fold(walk, opposite, 0.02f) - (is_planted(foot) ? 0 : 2 * foot->swing.progress);
+}
+
 /* The body comes down to a landing through the whole of the swing. */
 static Headroom headroom(const Walk *walk, Vec3 position) {
     WalkerState *state = walk->state;
@@ -94,10 +109,7 @@ static Headroom headroom(const Walk *walk, Vec3 position) {
             float until_due = (1 - state->feet[leg].phase) / state->gait.frequency;
             easy = f_min(easy,
                          leg_headroom(walk, leg, &body, f_min(until_due, 0.8f * walk->settings->body_lag)));
-            const Leg *geometry = &walk->stance->legs[leg];
-            room.least =
-                f_max(room.least, (geometry->shortest / geometry->reach + 0.1f - state->feet[leg].stretch) *
-                                      geometry->length);
+            room.least = f_max(room.least, lacking_for_fold(walk, leg, 0.1f));
         } else if (swing->progress < 1) {
             if (swing->descent < 0)
                 swing->descent =
@@ -109,6 +121,9 @@ static Headroom headroom(const Walk *walk, Vec3 position) {
                  0.07f);
             most += 1.2f * swing->descent * left + FASTEST_SET_DOWN * young * swing->duration + young * young;
         }
+        float least = least_room(walk, leg);
+        easy = f_max(easy, least);
+        most = f_max(most, least);
         float *end = &room.ends[walk->stance->legs[leg].hip.z > 0];
         *end = f_min(*end, easy);
         room.easy = f_min(room.easy, easy);
@@ -182,7 +197,8 @@ static void limit_rise(const Walk *walk, const EasedVec3 *before) {
     float excess = v3_dot(position->rate, axis) - rate - gain;
     if (excess <= 0)
         return;
-    float overshoot = v3_dot(v3_sub(position->value, before->value), axis) - (rate + 0.5f * gain) * delta_time;
+    float overshoot =
+        v3_dot(v3_sub(position->value, before->value), axis) - (rate + 0.5f * gain) * delta_time;
     position->rate = v3_add_scaled(position->rate, axis, -excess);
     position->value = v3_add_scaled(position->value, axis, -f_max(overshoot, 0));
 }

@@ -1,19 +1,34 @@
 /* From where a foot would like to land to where the ground lets it. */
 #include "walk/probe.h"
 
-#define EASY_STRETCH 0.88f /* of its reach */
-#define EASY_CLIMB 0.42f   /* leg lengths in a step */
-#define OTHER_TREAD 0.06f /* leg lengths higher or lower */
+#define EASY_STRETCH 0.88f        /* of its reach */
+#define EASY_CLIMB 0.42f          /* leg lengths in a step */
+#define EASY_STRADDLE 0.75f       /* of the length that it can fold by */
+#define MOST_STRADDLE_EFFORT 1.3f /* a high step must be taken all the same */
+#define OTHER_TREAD 0.06f         /* leg lengths higher or lower */
 #define TRIES 6
+
+/* While the opposite leg holds the hips down, this one must fold by as much as its foot is higher. */
+static float straddle_of(const Walk *walk, int leg, Vec3 point) {
+    const Leg *geometry = &walk->stance->legs[leg];
+    int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
+    if (opposite < 0 || !walk->state->feet[opposite].spot.grounded)
+        return 0;
+    const Base *base = &walk->state->base;
+    float apart = f_abs(v3_dot(v3_sub(point, walk->state->feet[opposite].spot.point), base->up));
+    return f_min(apart / (EASY_STRADDLE * sn_leg_fold(geometry)), MOST_STRADDLE_EFFORT);
+}
 
 /* Up to 1 is easy. A sprawled leg must reach a foothold from where its hip will be. An upright walker lowers
  * its body instead, but prefers a short step to a deep one. */
 static float effort_of(const Walk *walk, int leg, Vec3 point, const HipWay *hip) {
     const Foot *foot = &walk->state->feet[leg];
     if (walk->stance->sprawled)
-        return f_max(v3_distance(point, hip->midway) / EASY_STRETCH, v3_distance(point, hip->landing)) / walk->stance->legs[leg].length;
+        return f_max(v3_distance(point, hip->midway) / EASY_STRETCH, v3_distance(point, hip->landing)) /
+               walk->stance->legs[leg].length;
     Vec3 from = is_planted(foot) ? foot->spot.point : foot->swing.from.point;
-    return walk->snap ? 0 : f_abs(v3_dot(v3_sub(point, from), walk->state->base.up)) / EASY_CLIMB;
+    float climb = f_abs(v3_dot(v3_sub(point, from), walk->state->base.up)) / EASY_CLIMB;
+    return walk->snap ? 0 : f_max(climb, straddle_of(walk, leg, point));
 }
 
 static bool can_stand_on(const Walk *walk, const Crawl *crawl) {

@@ -92,7 +92,8 @@ static float support_cost(const float *heights, int first, int middle, int last)
 }
 
 /* Slides the footprint across the edge under it, to where it is best held for the least move. */
-static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit, float furthest, bool keep_level) {
+static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit, float furthest,
+                             bool keep_level) {
     float steps[2];
     for (int i = 0; i < 2; i++)
         steps[i] = f_abs(fit->slopes[i] - fit->face_slopes[i]) * (print->high[i] - print->low[i]);

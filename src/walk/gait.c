@@ -130,10 +130,11 @@ void sn_gait_advance(const Walk *walk) {
         pace = f_max(pace, pace_of(walk, base->wanted_turn_rate));
     choose_pattern(walk, speed + f_clamp(gathering, 0, 0.5f));
     float natural = (stance->sprawled ? 0.5f : 0.72f) * f_sqrt(f_max(pace, 0.25f));
-    /* On a slope, an upright walker's long step would be a deep one. */
+    /* On a slope, an upright walker's long step would be a deep one, most of all for legs that cannot fold
+     * far. */
     if (!stance->sprawled)
         feel_grade(walk);
-    float shortening = 1 + 1.15f * f_max(gait->steepness - 0.05f, 0);
+    float shortening = 1 + f_clamp(0.75f / stance->fold, 1.15f, 1.6f) * f_max(gait->steepness - 0.05f, 0);
     gait->excursion = f_min(natural, stance->excursion) * walk->settings->stride / shortening;
     float hurry = 1 + 0.35f * f_saturate(gathering / f_max(pace, 0.01f));
     hurry *= gait->hurry =

@@ -8,6 +8,7 @@
 #define INVENTED_ARCH 1.8f
 #define INVENTED_ZIGZAG 0.12f
 #define MOST_BEND 2.4f
+#define CLOSED_BEND 2.8f
 #define STRAIGHT_WRIST 0.25f
 #define LEAST_KNEE_BEND 0.16f
 
@@ -143,6 +144,22 @@ static void choose_wrist(Leg *leg) {
     }
 }
 
+/* Three bones in a Z, as a dog's hind leg has. */
+static bool is_zigzag(const Leg *leg) {
+    return !leg->sprawled && leg->count == 3 && v3_dot(leg->joints[1].hinge, leg->joints[2].hinge) < -0.5f &&
+           f_min(leg->joints[1].rest_bend, leg->joints[2].rest_bend) > STRAIGHT_WRIST;
+}
+
+/* The length below which the bones of a Z would cross, or 0 for another shape. */
+static float closed_zigzag(const Leg *leg) {
+    if (!is_zigzag(leg))
+        return 0;
+    Leg closed = *leg;
+    Quat turn = q_identity();
+    closed.joints[1].bend = closed.joints[2].bend = CLOSED_BEND;
+    return v3_length(folded_span(&closed, 0, leg->count, 1, &turn));
+}
+
 /* `unit` is a leg length in the space that the bones are in. */
 static void measure_reach(Leg *leg, float unit) {
     Quat turn = q_identity();
@@ -163,6 +180,8 @@ static void measure_reach(Leg *leg, float unit) {
     leg->natural = f_min(leg->natural, 0.995f * leg->reach);
     float unfoldable = f_abs(v3_length(upper) - v3_length(lower)) * (leg->count == 2 ? 1.1f : 0.5f);
     leg->tightest = f_clamp(unfoldable, 0.15f * leg->natural, 0.6f * leg->natural);
+    leg->tightest =
+        f_max(leg->tightest, f_min(closed_zigzag(leg), 0.7f * leg->natural) - 0.13f * leg->natural);
     leg->shortest = leg->tightest + 0.13f * leg->natural;
 }
 
@@ -206,6 +225,8 @@ bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *a
     leg->count = outline.count;
     leg->hip = outline.points[0];
     find_hinges(leg, &outline, knee_forward);
+    if (is_zigzag(leg))
+        leg->joints[1].most_bend = leg->joints[2].most_bend = CLOSED_BEND;
     choose_knee(leg);
     measure_reach(leg, 1);
     leg->length = leg->reach;

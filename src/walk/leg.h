@@ -47,6 +47,11 @@ typedef struct Leg {
     Sole sole;
 } Leg;
 
+/* How much shorter than at full reach it can get, in stance space. */
+static inline float sn_leg_fold(const Leg *leg) {
+    return leg->length * (1 - leg->shortest / leg->reach);
+}
+
 /* `knee_forward` is the side that the first joint of a straight, upright leg bends to. False when it has no
  * length. */
 bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,

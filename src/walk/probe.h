@@ -46,7 +46,8 @@ Crawl sn_crawl(const Walk *walk, Vec3 from, Vec3 up, Vec3 offset, CrawlRays rays
 void sn_crawl_all(const Walk *walk, Vec3 from, Vec3 up, const Vec3 *offsets, CrawlRays rays, Crawl *crawls,
                   int count);
 
-/* footprint.c: a spot for a leg near where a crawl ended, heading `forward` on the base's plane. With `keep_level` it stays on the same side of an edge. */
+/* footprint.c: a spot for a leg near where a crawl ended, heading `forward` on the base's plane. With
+ * `keep_level` it stays on the same side of an edge. */
 Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward, bool keep_level);
 
 #endif

@@ -192,7 +192,8 @@ static const Setting rows[] = {
     {OWN(arm_swing), SCALE, .main = true, .meaning = "Multiplies their swing."},
     {OWN(spine_bend), SCALE, .meaning = "Multiplies the bend of the spine and neck into turns."},
     {OWN(head_steady), SHARE(0.7f), .meaning = "How much of the body's rocking the neck takes out."},
-    {OWN(tail_lift), SHARE(1), .meaning = "How far tails, antennae, and low heads and hands rise to stay out of the ground."},
+    {OWN(tail_lift), SHARE(1),
+     .meaning = "How far tails, antennae, and low heads and hands rise to stay out of the ground."},
     {OWN(debug_leg), INTEGER(-1, -1, SN_MAX_LEGS), .meaning = "The one leg to draw, from 0, or -1 for all."},
 };
 

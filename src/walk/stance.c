@@ -145,12 +145,14 @@ static Vec3 sprawled_home(const Stance *stance, const Leg *leg, float *room) {
 
 static void find_homes(Stance *stance) {
     stance->excursion = UPRIGHT_EXCURSION;
+    stance->fold = INFINITY;
     for (int index = 0; index < stance->leg_count; index++) {
         const Leg *leg = &stance->legs[index];
         float room = 0.53f * leg->length;
         stance->homes[index] =
             stance->sprawled ? sprawled_home(stance, leg, &room) : upright_home(stance, leg);
         stance->excursion = f_min(stance->excursion, f_max(2 * room, 0.3f));
+        stance->fold = f_min(stance->fold, sn_leg_fold(leg));
         stance->radius = f_max(stance->radius, v3_length(stance->homes[index]));
     }
     stance->turn_arm = (stance->sprawled ? 0.7f : 1.3f) * f_max(stance->radius, 0.3f);

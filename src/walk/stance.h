@@ -21,6 +21,7 @@ typedef struct Stance {
     bool sprawled, biped;
     float rest_height, height; /* of the middle of the hips: at rest, and standing */
     float excursion;           /* the furthest that a planted foot can pass under the body */
+    float fold;                /* the least that any leg can shorten by */
     float radius;              /* to the furthest home */
     float turn_arm;            /* a turn of a radian a second asks as much of the legs as this speed does */
     float half_length;         /* to the body's furthest end */
@@ -28,7 +29,8 @@ typedef struct Stance {
     Vec3 hull[SN_MAX_HULL_POINTS]; /* the underside of the body, from the middle of the hips */
 } Stance;
 
-/* Whether a point of an upright body, from the middle of the hips, is low enough for a slope or a stair to meet. */
+/* Whether a point of an upright body, from the middle of the hips, is low enough for a slope or a stair to
+ * meet. */
 static inline bool sn_may_touch_ground(const Stance *stance, Vec3 point) {
     return point.y + stance->height < 0.45f + 0.3f * f_max(f_abs(point.x), f_abs(point.z));
 }

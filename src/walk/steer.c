@@ -205,9 +205,11 @@ Vec3 sn_predict(const Walk *walk, float seconds, float *turn) {
         float ramp = f_min(gain / acceleration, seconds);
         distance =
             f_min(speed * seconds + acceleration * ramp * (seconds - 0.5f * ramp), base->distance_left);
-        float rate = turn_speed_of(walk), lacking = f_max(rate - base->turn_rate * f_sign(base->turn_left), 0);
+        float rate = turn_speed_of(walk),
+              lacking = f_max(rate - base->turn_rate * f_sign(base->turn_left), 0);
         float turn_ramp = f_min(lacking / turn_acceleration_of(walk), seconds);
-        float turning = rate * seconds - turn_ramp * (lacking - 0.5f * turn_acceleration_of(walk) * turn_ramp);
+        float turning =
+            rate * seconds - turn_ramp * (lacking - 0.5f * turn_acceleration_of(walk) * turn_ramp);
         float most = 0.8f * f_clamp(turning, 0, f_abs(base->turn_left));
         *turn = f_sign(base->turn_left) * most;
     } else {

@@ -69,7 +69,7 @@ static Wish predict_wish(const Walk *walk, int leg, float flight) {
     home = v3_add_scaled(v3_scale(home, cosine), v3_cross(base->up, home), sine);
     return (Wish){v3_add(v3_add(base->position, offset), home),
                   v3_add_scaled(v3_scale(base->forward, cosine), base_side(base), sine), travel,
- flight / f_max(flight + lead, 1e-3f)};
+                  flight / f_max(flight + lead, 1e-3f)};
 }
 
 /* The angle that counts grows with the distance. */

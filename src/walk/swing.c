@@ -169,7 +169,8 @@ void sn_swing_shape(const Walk *walk, int leg) {
     swing->up =
         v3_unit_or(v3_lerp(foot->spot.up, swing->from.up, walk->settings->corner_probe_point), foot->spot.up);
     /* A short step is lower, and so is an upright leg's step to the side. */
-    float ahead = q_unrotate(swing->from.rotation, chord).z, stride = stance->sprawled ? length : f_abs(ahead);
+    float ahead = q_unrotate(swing->from.rotation, chord).z,
+          stride = stance->sprawled ? length : f_abs(ahead);
     swing->height = or_auto(walk->legs[leg].step_height, usual) * f_lerp(0.7f, 1, f_saturate(stride / 0.6f));
     swing->height *= 1 - 0.8f * f_min(walk->state->gait.steepness, 0.4f);
     swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);

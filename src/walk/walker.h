@@ -11,6 +11,8 @@
 #include "walk/roll.h"
 #include "walk/settings.h"
 
+#define SN_OPPOSITE 1 /* among a leg's neighbours */
+
 typedef struct Walker {
     SettingList legs;
     int body;
@@ -21,7 +23,7 @@ typedef struct Walker {
     JointChain carriers;
     Life life;
     IntList owned;        /* joints of the legs, which are solved from their rest pose */
-    int (*neighbours)[3]; /* of each leg: before, behind and opposite it, or -1 */
+    int (*neighbours)[3]; /* of each leg: before, opposite and behind it, or -1 */
 } Walker;
 
 /* A place for a foot. */
