@@ -232,7 +232,7 @@ static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
     body->position.value = v3_add_scaled(position, axis, change + drop);
     if (walk->stance->sprawled && state->base.steering && !walk->snap)
         limit_acceleration(walk, &before);
-    else if (!walk->stance->sprawled && !walk->snap)
+    else if (!walk->stance->sprawled && !walk->snap && f_abs(below_goal) < 1)
         limit_rise(walk, &before);
     state->posture.position = body->position.value;
 }

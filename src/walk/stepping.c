@@ -149,6 +149,17 @@ static bool lift(const Walk *walk, int leg, Urge urge) {
     return true;
 }
 
+/* A foot that is sent much further late in its swing lands late, rather than lashing out. */
+static void allow_time(const Walk *walk, Swing *swing, float distance) {
+    const Gait *gait = &walk->state->gait;
+    float fastest = 1.3f * f_max(gait->pace, 1) / (1 - f_min(gait->duty, 0.9f));
+    float duration = distance / (fastest * (1 - swing->progress));
+    if (duration <= swing->duration)
+        return;
+    swing->duration = f_min(duration, 1.6f * swing->duration);
+    swing->clocked = false;
+}
+
 /* A swing follows a change of mind, and its detour makes up the difference so that the foot does not jump. */
 static void replan(const Walk *walk, int leg) {
     Foot *foot = &walk->state->feet[leg];
@@ -171,8 +182,9 @@ static void replan(const Walk *walk, int leg) {
     swing->detour_turn = q_to_turn(q_mul(rotation, q_inverse(sn_swing_rotation(foot))));
     swing->detour = v3_sub(point, sn_swing_point(foot));
     swing->detour_progress = swing->progress;
-
     swing->descent = -1;
+    if (swing->clocked)
+        allow_time(walk, swing, v3_distance(point, foot->spot.point));
 }
 
 static bool is_idle_due(const Walk *walk, const Foot *foot) {

@@ -61,6 +61,25 @@ TEST(upright_walkers_keep_their_footing_under_the_same_host) {
     }
 }
 
+TEST(four_legs_stay_upright_through_a_sharp_turn_at_any_point_of_their_stride) {
+    for (int i = 0; i < 6; i++) {
+        Trial trial;
+        trial_begin(&trial, QUADRUPED, NULL, "");
+        scene_set_target(&trial.scene, "goal", v3(0, 0, 50));
+        trial_run(&trial, 3 + 0.19f * (float)i);
+        float walking = trial_hips(&trial).y, lowest = walking;
+        scene_set_target(&trial.scene, "goal", v3(10, 0, -50));
+        for (int frame = 0; frame < 300; frame++) {
+            trial_step(&trial, FRAME);
+            lowest = f_min(lowest, trial_hips(&trial).y);
+        }
+        assert_below(trial_axis(&trial, v3(0, 0, 1)).z, -0.9);
+        assert_below(walking - lowest, 0.08);
+        assert_below(trial.figures.jolt, 0.008);
+        trial_end(&trial);
+    }
+}
+
 /* When each leg lands in a steady walk, as a share of a stride after leg 0. */
 static void landing_phases(Trial *trial, float *phases) {
     scene_set_target(&trial->scene, "goal", v3(0, 0, 500));
@@ -178,6 +197,7 @@ TEST(a_walker_that_is_left_alone_stands_still) {
 TEST_MAIN(cmocka_unit_test(six_legs_keep_their_footing_while_a_host_speeds_up_turns_and_stops),
           cmocka_unit_test(six_legs_keep_their_footing_while_steering_themselves_there_and_back),
           cmocka_unit_test(upright_walkers_keep_their_footing_under_the_same_host),
+          cmocka_unit_test(four_legs_stay_upright_through_a_sharp_turn_at_any_point_of_their_stride),
           cmocka_unit_test(each_gait_has_its_footfall_order_and_auto_picks_by_speed),
           cmocka_unit_test(every_creature_goes_sideways_backwards_and_without_a_clock),
           cmocka_unit_test(every_creature_turns_on_the_spot_to_its_targets_heading),

@@ -45,6 +45,10 @@ def model_path(name):
     return next(path for path in sorted(SHARED.glob(f"assets/**/{name}.gl*")) if path.suffix in (".glb", ".gltf"))
 
 
+def leg_length(name):
+    return gait.Walker(gltf.Model(model_path(name)), gait.known_legs(name)).leg_length
+
+
 def spelt(points):
     return " ".join(",".join(f"{v:.5g}" for v in point) for point in points)
 
@@ -64,7 +68,7 @@ class Walks(Command):
         return figures
 
     def walk_on(self, name, kind, fps=60):
-        leg = gait.Walker(gltf.Model(model_path(name)), gait.known_legs(name)).leg_length
+        leg = leg_length(name)
         triangles, route = grounds.make(kind, leg)
         gltf.save_triangles(self.folder / "ground.glb", triangles)
         return self.walk(name, "ground.glb", route, leg, fps), route
@@ -92,6 +96,16 @@ class Walks(Command):
                     self.assert_good(figures, route)
             worst = {figure: max(walk[figure] for walk in walks) for figure in MOST}
             print(kind, len(walks), worst | {figure: min(walk[figure] for walk in walks) for figure in LEAST})
+
+    def test_steeper_stairs_neither_ground_a_belly_nor_crush_a_short_leg(self):
+        for name, rise, run in (("m2m_spider", 0.2, 0.4), ("quaternius_wolf", 0.18, 0.35)):
+            with self.subTest(name=name):
+                leg = leg_length(name)
+                up = [(3 + step * run, (step + top) * rise) for step in range(6) for top in (0, 1)]
+                outline = [(-8, 0), *up, *[(14 - z, y) for z, y in reversed(up)], (22, 0)]
+                gltf.save_triangles(self.folder / "ground.glb", grounds.extrude(outline) * leg)
+                route = np.array([(0, 0, 0), (0, 6 * rise, 7), (0, 0, 14)]) * leg
+                self.assert_good(self.walk(name, "ground.glb", route, leg), route)
 
     def test_feet_stay_planted_at_other_frame_rates(self):
         for name, kind, fps in (("m2m_horse", "stairs", 30), ("ant", "hills", 30), ("m2m_human_male", "stairs", 144)):

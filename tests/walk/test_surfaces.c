@@ -126,6 +126,30 @@ TEST(a_tail_rises_clear_of_the_slope_behind_it) {
     assert_above(lowest[1], 0);
 }
 
+TEST(a_low_head_rises_clear_of_the_slope_ahead) {
+    float lowest[2] = {INFINITY, INFINITY};
+    for (int lifted = 0; lifted < 2; lifted++) {
+        Joints joints;
+        creature_joints(&joints, QUADRUPED);
+        for (int i = 0; i < joints.count; i++) {
+            if (strcmp(joints.names[i], "head") == 0)
+                joints.joints[i].translation = v3(0, -0.6f, 1.8f);
+        }
+        Trial trial;
+        trial_begin_with(&trial, test_skeleton(joints.joints, joints.count), SWEPT({-5, 0}, {4, 0}, {14, 4}),
+                         lifted ? "" : ", 'tail_lift': 0");
+        scene_set_target(&trial.scene, "goal", v3(0, 0, 7));
+        for (int frame = 0; frame < 480; frame++) {
+            trial_step(&trial, FRAME);
+            Vec3 head = trial_joint(&trial, "head");
+            lowest[lifted] = f_min(lowest[lifted], head.y - 0.4f * f_max(head.z - 4, 0));
+        }
+        trial_end(&trial);
+    }
+    assert_below(lowest[0], -0.05);
+    assert_above(lowest[1], 0);
+}
+
 /* A floor at y = 0 behind z = 2, and beyond it a platform that is surface 7. */
 typedef struct Ferry {
     SinewPlacement placement;
@@ -188,4 +212,5 @@ TEST_MAIN(cmocka_unit_test(a_climber_goes_up_a_wall_and_across_a_ceiling),
           cmocka_unit_test(every_creature_steps_across_a_gap),
           cmocka_unit_test(every_creature_takes_stairs_of_any_pitch_also_aslant),
           cmocka_unit_test(a_tail_rises_clear_of_the_slope_behind_it),
+          cmocka_unit_test(a_low_head_rises_clear_of_the_slope_ahead),
           cmocka_unit_test(a_walker_rides_a_moving_platform_without_a_step))
