@@ -15,6 +15,7 @@ typedef struct FootingLeg {
     Vec3 hinge;             /* in the space of the knee's parent */
     Vec3 side;              /* in the foot's space: the character's side at rest */
     Vec3 socket;            /* where a detached foot belongs, in the space of the last bone */
+    float reach;            /* of a sprawled leg, which straightens at every joint; otherwise 0 */
     int last_bone, bend_count;
     int bends[SN_MAX_LEG_BONES]; /* the joints between hip and end, the knee among them */
     int point_count, heel, toe;
@@ -26,6 +27,7 @@ typedef struct FootingSetup {
     int leg_count, carrier_count;
     FootingLeg *feet;
     const int *carriers;
+    bool sprawled;
     bool level_bodied; /* it has more than one row of legs */
     Vec3 up, forward;
     float length; /* of a leg: the unit of the settings */
@@ -84,6 +86,7 @@ typedef struct FootWork {
     float distance; /* the furthest that the end may be from the hip */
     /* Between the two halves of the plan. */
     float lift, level;
+    float spare_lift;      /* what the goal has beyond its clearance */
     Vec3 travel, velocity; /* over its surface: of the body in this frame, and of the foot in a second */
     GroundPlane planes[2];
     int landed;

@@ -8,6 +8,7 @@
 #define STEP_LAG 0.05f
 #define NORMAL_LAG 0.05f
 #define SLOPE_LAG 0.12f
+#define HIGHEST_FOOT 0.55f /* of a leg's full length, under its hip */
 #define STRAIGHTEST 0.985f /* of a leg's full length, unless the pose has it straighter */
 
 static float plane_height(const Footing *footing, const GroundPlane *plane, Vec3 over) {
@@ -109,35 +110,45 @@ static void give_up_on_far_ground(const Footing *footing, const Foot *foot, floa
         (GroundPlane){v3_scale(setup->up, setup->floor + standing), setup->up};
 }
 
-/* How far the foot must rise for its sole to be clear of its planes. */
+/* How far the foot must rise for its sole to be clear of its planes. The edge of a step may lie anywhere
+ * under it, so there all of it must clear the higher tread. */
 static float needed_rise(const Footing *footing, const Foot *foot) {
     const GroundPlane *planes = foot->work->planes;
-    float most = -HUGE_VALF;
+    Vec3 centre = foot_centre(foot);
+    float most = -HUGE_VALF,
+          step = plane_height(footing, &planes[1], centre) - plane_height(footing, &planes[0], centre);
+    bool stepped = f_abs(step) > 3 * STEP_HEIGHT * footing->setup->length;
     for (int i = 0; i < foot->leg->point_count; i++) {
         Vec3 point = placed_point(foot, i);
         Vec3 to_heel = level(footing, v3_sub(point, planes[0].point)),
              to_toe = level(footing, v3_sub(point, planes[1].point));
-        const GroundPlane *nearer = &planes[v3_dot(to_toe, to_toe) < v3_dot(to_heel, to_heel)];
-        most = f_max(most, plane_height(footing, nearer, point) - height(footing, point));
+        bool toe = stepped ? step > 0 : v3_dot(to_toe, to_toe) < v3_dot(to_heel, to_heel);
+        most = f_max(most, plane_height(footing, &planes[toe], point) - height(footing, point));
     }
     return most;
 }
 
-/* Slopes are followed with no lag, and steps smoothly. Returns how far this holds the foot above its ground.
- */
-static float smooth_steps(const Footing *footing, const Foot *foot, bool airborne) {
+static Vec3 mean_normal(const FootWork *work) {
+    return v3_unit(v3_add(work->planes[0].normal, work->planes[1].normal));
+}
+
+/* Slopes are followed with no lag, and steps smoothly. `support` is the height of the level ground that would
+ * hold the foot as its planes do. Returns how far the foot is above that. */
+static float smooth_steps(const Footing *footing, const Foot *foot, float support, bool airborne) {
     FootState *state = foot->state;
     FootWork *work = foot->work;
     const FootingSetup *setup = footing->setup;
     Vec3 centre = foot_centre(foot);
-    float wanted = setup->floor + work->level, jump = wanted - plane_height(footing, &state->ground, centre);
-    if (f_abs(jump) > STEP_HEIGHT * setup->length && !airborne)
+    float ahead = setup->floor + work->level, step = STEP_HEIGHT * setup->length;
+    float wanted = ahead > ground_under(footing, foot) + step ? f_max(ahead, support) : support;
+    float jump = wanted - plane_height(footing, &state->ground, centre);
+    if (f_abs(jump) > step && !airborne && !footing->fresh)
         state->lag = f_clamp(state->lag - jump, -setup->length, setup->length);
-    state->lag *= 1 - closing(footing, STEP_LAG);
-    state->ground = (GroundPlane){v3_add_scaled(level(footing, centre), setup->up, wanted),
-                                  v3_unit(v3_add(work->planes[0].normal, work->planes[1].normal))};
-    work->level += state->lag;
-    return f_max(wanted + state->lag - ground_under(footing, foot), 0);
+    state->lag = f_max(state->lag * (1 - closing(footing, STEP_LAG)), support - wanted);
+    state->ground =
+        (GroundPlane){v3_add_scaled(level(footing, centre), setup->up, wanted), mean_normal(work)};
+    work->level = wanted + state->lag - setup->floor;
+    return wanted + state->lag - support;
 }
 
 /* The pivot is the lowest point, so a locked foot still rolls from heel to toe. */
@@ -158,17 +169,18 @@ static void place_foot(const Footing *footing, const Foot *foot, bool airborne) 
     FootState *state = foot->state;
     FootWork *work = foot->work;
     const FootingSetup *setup = footing->setup;
-    float above = smooth_steps(footing, foot, airborne);
     state->normal =
-        v3_unit_or(v3_lerp(state->normal, state->ground.normal, closing(footing, NORMAL_LAG)), setup->up);
+        v3_unit_or(v3_lerp(state->normal, mean_normal(work), closing(footing, NORMAL_LAG)), setup->up);
     settle_foot(footing, foot);
     take_lock(footing, foot);
-    float lift =
-        f_max(work->lift * (1 - state->plant), footing->settings->clearance * setup->length * state->swing);
-    work->goal = v3_add_scaled(foot_centre(foot), setup->up,
-                               needed_rise(footing, foot) + above + (state->found ? lift : work->lift));
+    float rise = needed_rise(footing, foot);
+    float above = smooth_steps(footing, foot, setup->floor + work->lift + rise, airborne);
+    float clearance = footing->settings->clearance * setup->length * state->swing;
+    float lift = state->found ? f_max(work->lift * (1 - state->plant), clearance) : work->lift;
+    work->goal = v3_add_scaled(foot_centre(foot), setup->up, rise + above + lift);
+    work->spare_lift = f_max(lift - clearance, 0);
     float whole = v3_distance(work->hip, work->knee) + v3_distance(work->knee, work->end);
-    work->distance = f_max(v3_distance(work->hip, work->end), STRAIGHTEST * whole);
+    work->distance = f_max(v3_distance(work->hip, work->end), f_max(STRAIGHTEST * whole, foot->leg->reach));
 }
 
 /* The steepness, along an axis, of the line that best fits the feet's levels. */
@@ -199,12 +211,21 @@ static Quat tilt_pelvis(const Footing *footing, const FootWork *feet) {
     return q_arc(setup->up, v3_unit(v3_sub(setup->up, footing->state->slope)));
 }
 
-/* The highest that the pelvis can be with this leg no straighter than it should be. */
-static float allowed_rise(const Footing *footing, const Foot *foot, const PelvisMove *pelvis) {
+static Vec3 tilted_hip(const FootWork *work, const PelvisMove *pelvis) {
+    return v3_add(pelvis->centre, q_rotate(pelvis->turn, v3_sub(work->hip, pelvis->centre)));
+}
+
+/* The rise of the pelvis that leaves a leg as the pose has it. */
+static float posed_rise(const Footing *footing, const FootWork *work, const PelvisMove *pelvis) {
+    return work->level - height(footing, v3_sub(tilted_hip(work, pelvis), work->hip));
+}
+
+/* The highest that the pelvis can be, up to `as_posed`, with this leg no straighter than it should be. */
+static float allowed_rise(const Footing *footing, const Foot *foot, const PelvisMove *pelvis,
+                          float as_posed) {
     const FootWork *work = foot->work;
-    Vec3 hip = v3_add(pelvis->centre, q_rotate(pelvis->turn, v3_sub(work->hip, pelvis->centre)));
+    Vec3 hip = tilted_hip(work, pelvis);
     Vec3 span = v3_sub(work->goal, hip), across = level(footing, span);
-    float as_posed = work->level - height(footing, v3_sub(hip, work->hip));
     float reaching =
         height(footing, span) + f_safe_sqrt(work->distance * work->distance - v3_dot(across, across));
     return f_clamp(reaching, as_posed - DEEPEST_CROUCH * footing->setup->length, as_posed);
@@ -213,12 +234,16 @@ static float allowed_rise(const Footing *footing, const Foot *foot, const Pelvis
 static void move_pelvis(const Footing *footing, FootWork *feet, bool airborne, PelvisMove *pelvis) {
     const FootingSetup *setup = footing->setup;
     FootingState *state = footing->state;
-    float goal = HUGE_VALF;
+    float goal = HUGE_VALF, mean = 0;
     Vec3 travel = v3_zero();
     pelvis->turn = tilt_pelvis(footing, feet);
+    for (int leg = 0; leg < setup->leg_count; leg++)
+        mean += posed_rise(footing, &feet[leg], pelvis) / (float)setup->leg_count;
     for (int leg = 0; leg < setup->leg_count; leg++) {
         Foot foot = foot_of(footing, feet, leg);
-        goal = f_min(goal, allowed_rise(footing, &foot, pelvis));
+        /* A sprawled body is too near the ground to follow its lowest foot down. */
+        float as_posed = setup->sprawled ? mean : posed_rise(footing, &feet[leg], pelvis);
+        goal = f_min(goal, allowed_rise(footing, &foot, pelvis, as_posed));
         travel = v3_add_scaled(travel, feet[leg].travel, 1 / (float)setup->leg_count);
     }
     /* The speed is over the ground, so a root that snaps up a stair does not take the body with it. */
@@ -229,6 +254,13 @@ static void move_pelvis(const Footing *footing, FootWork *feet, bool airborne, P
         footing->fresh ? goal : towards(state->rise - (airborne ? 0 : height(footing, travel)), goal, most);
     state->rise = f_clamp(state->rise, -farthest, farthest);
     pelvis->rise = v3_scale(setup->up, state->rise);
+}
+
+/* A high step onto higher ground would bring the foot up to its hip, so it gives up some of its lift. */
+static void keep_below_hip(const Footing *footing, FootWork *work, const PelvisMove *pelvis) {
+    float least = f_min(height(footing, v3_sub(work->hip, work->end)), HIGHEST_FOOT * work->distance);
+    float depth = height(footing, v3_sub(v3_add(tilted_hip(work, pelvis), pelvis->rise), work->goal));
+    work->goal = v3_add_scaled(work->goal, footing->setup->up, -f_clamp(least - depth, 0, work->spare_lift));
 }
 
 static void post_footfall(const Footing *footing, const Foot *foot, int source, int leg) {
@@ -262,6 +294,8 @@ int sn_footing_plan(const Step *step, int lane, FootWork *feet, const SinewRay *
             post_footfall(&footing, &foot, step->processor->id, leg);
     }
     move_pelvis(&footing, feet, airborne, pelvis);
+    for (int leg = 0; leg < count && !footing.setup->sprawled && footing.settings->pelvis == 1; leg++)
+        keep_below_hip(&footing, &feet[leg], pelvis);
     pelvis->rise = v3_scale(pelvis->rise, weight * footing.settings->pelvis);
     pelvis->turn = q_nlerp(q_identity(), pelvis->turn, weight * footing.settings->pelvis);
     for (int leg = 0; leg < count; leg++) {

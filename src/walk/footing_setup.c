@@ -104,11 +104,13 @@ static bool prepare_foot(Preparation *preparation, FootingSetup *setup, FootingL
     *foot =
         (FootingLeg){leg->joints[0].joint, leg->count > 1 ? leg->joints[leg->knee].joint : -1, anatomy->foot,
                      .detached = anatomy->detached, .hinge = leg->joints[leg->knee].local_hinge};
+    bool on_tip = leg->sprawled && leg->joints[leg->count - 1].joint == foot->foot;
+    foot->reach = on_tip ? leg->length * space->length : 0;
     for (int i = 1; i < leg->count; i++) {
-        if (leg->joints[i].joint != foot->foot || i == leg->knee)
+        if (leg->joints[i].joint != foot->foot || i == leg->knee || on_tip)
             foot->bends[foot->bend_count++] = leg->joints[i].joint;
     }
-    foot->ankle = foot->foot != foot->knee && foot->foot != foot->hip;
+    foot->ankle = !on_tip && foot->foot != foot->knee && foot->foot != foot->hip;
     for (int i = 0; i < setup->carrier_count; i++)
         foot->carried |= sn_in_subtree(skeleton, setup->carriers[i], foot->foot);
     foot->last_bone = leg->joints[leg->count - 1].joint;
@@ -141,6 +143,7 @@ bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup) {
                             anatomy.carrier_count,
                             SN_NEW(preparation->arena, FootingLeg, anatomy.leg_count),
                             anatomy.carriers,
+                            stance.sprawled,
                             anatomy.row_count > 1,
                             preparation->skeleton->up,
                             anatomy.forward,
