@@ -27,6 +27,7 @@ def walk_shot(folder, name, clip, kind, speed, seconds, follows):
     gltf.save_triangles(folder / "ground.glb", triangles)
     line = np.unique(triangles.reshape(-1, 3), axis=0)
     line = line[abs(line[:, 0] - line[abs(line[:, 0]).argmin(), 0]) < 1e-6] if follows else route[:2]
+    line = line[line[:, 2].argsort(kind="stable")]
     root = [
         {"time": t, "position": [0, np.interp(t * speed * leg, line[:, 2], line[:, 1]), t * speed * leg]}
         for t in np.arange(0, seconds + 0.01, 0.05)

@@ -115,10 +115,15 @@ class RealCharacters(Command):
         self.write("shot.json", shot)
         self.sinew("bake", "shot.json", "-o", "out.glb")
 
-    def test_walk_cycles_stay_planted_on_hills(self):
-        for name, clip in ((QUATERNIUS, "Walk_Loop"), ("creatures/m2m_horse.glb", "Walk")):
-            with self.subTest(name):
-                self.bake(carried.walk_shot(self.folder, name, clip, "hills", 1, 5, True))
+    def test_walk_cycles_stay_planted_on_hills_and_stairs(self):
+        for name, clip, ground, seconds in (
+            (QUATERNIUS, "Walk_Loop", "hills", 5),
+            ("creatures/m2m_horse.glb", "Walk", "hills", 5),
+            ("creatures/m2m_spider.glb", "Walk", "hills", 5),
+            (QUATERNIUS, "Walk_Loop", "stairs", 12),
+        ):
+            with self.subTest(name, ground=ground):
+                self.bake(carried.walk_shot(self.folder, name, clip, ground, 1, seconds, True))
                 figures = carried.measure(self.folder, name)
                 self.assertLessEqual(figures["sink"], 0.02)
                 self.assertLessEqual(figures["slide"], 0.08)
