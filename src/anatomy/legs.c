@@ -273,7 +273,7 @@ static bool can_stand(const Study *study, const Limbs *limbs) {
             belly = f_min(belly, f_min(part->own_low, sn_height(study, part->at)));
     }
     int legs = count_legs(limbs);
-    for (int i = 0; i < limbs->count; i++) {
+    for (int i = 0; i < limbs->count && legs > 1; i++) {
         const Limb *limb = &limbs->items[i];
         float length = limb->shape.length;
         if (limb->leg && (legs > 4 || length > 0.06f * study->size) &&

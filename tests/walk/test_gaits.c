@@ -80,6 +80,24 @@ TEST(four_legs_stay_upright_through_a_sharp_turn_at_any_point_of_their_stride) {
     }
 }
 
+TEST(a_short_body_stays_level_while_its_hind_feet_pass_its_front_ones) {
+    Joints joints;
+    creature_joints(&joints, QUADRUPED);
+    for (int i = 0; i < joints.count; i++) {
+        if (strcmp(joints.names[i], "spine") == 0 || strcmp(joints.names[i], "chest") == 0)
+            joints.joints[i].translation.z = 0.35f;
+    }
+    Trial trial;
+    trial_begin_with(&trial, test_skeleton(joints.joints, joints.count), NULL, ", 'speed': 6");
+    scene_set_target(&trial.scene, "goal", v3(0, 0, 30));
+    for (int frame = 0; frame < 420; frame++) {
+        trial_step(&trial, FRAME);
+        assert_above(trial_axis(&trial, v3(0, 1, 0)).y, 0.9);
+    }
+    assert_near(trial.body.position.z, 30, 0.1);
+    trial_end(&trial);
+}
+
 /* When each leg lands in a steady walk, as a share of a stride after leg 0. */
 static void landing_phases(Trial *trial, float *phases) {
     scene_set_target(&trial->scene, "goal", v3(0, 0, 500));
@@ -198,6 +216,7 @@ TEST_MAIN(cmocka_unit_test(six_legs_keep_their_footing_while_a_host_speeds_up_tu
           cmocka_unit_test(six_legs_keep_their_footing_while_steering_themselves_there_and_back),
           cmocka_unit_test(upright_walkers_keep_their_footing_under_the_same_host),
           cmocka_unit_test(four_legs_stay_upright_through_a_sharp_turn_at_any_point_of_their_stride),
+          cmocka_unit_test(a_short_body_stays_level_while_its_hind_feet_pass_its_front_ones),
           cmocka_unit_test(each_gait_has_its_footfall_order_and_auto_picks_by_speed),
           cmocka_unit_test(every_creature_goes_sideways_backwards_and_without_a_clock),
           cmocka_unit_test(every_creature_turns_on_the_spot_to_its_targets_heading),
