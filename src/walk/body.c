@@ -105,6 +105,15 @@ static float least_room(const Walk *walk, int leg) {
     return lacking_for_fold(walk, opposite, 0.02f) - (is_planted(foot) ? 0 : 2 * foot->swing.progress);
 }
 
+/* What is left in this step of the gap under a foot that was let hang, so that the body is not snatched down.
+ */
+static float hanging_gap(const Walk *walk, int leg) {
+    float beyond = walk->state->feet[leg].stretch - 1;
+    if (beyond <= 0 || walk->stance->sprawled || walk->snap)
+        return 0;
+    return f_min(beyond, 0.2f) * walk->stance->legs[leg].length * 1.5f * decay_of(walk->delta_time / 0.05f);
+}
+
 /* The body comes down to a landing through the whole of the swing. */
 static Headroom headroom(const Walk *walk, Vec3 position) {
     WalkerState *state = walk->state;
@@ -133,7 +142,7 @@ static Headroom headroom(const Walk *walk, Vec3 position) {
         }
         float least = least_room(walk, leg);
         easy = f_max(easy, least);
-        most = f_max(most, least);
+        most = f_max(most + hanging_gap(walk, leg), least);
         float *end = &room.ends[walk->stance->legs[leg].hip.z > 0];
         *end = f_min(*end, easy);
         room.easy = f_min(room.easy, easy);

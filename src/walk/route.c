@@ -8,6 +8,7 @@
 
 /* In leg lengths. */
 #define SNAP_RADIUS 5.0f
+#define HIGHEST_RISER 0.35f
 #define FURTHEST_DROP 1e4f
 #define PURSUIT_DISTANCE 1.5f
 
@@ -44,9 +45,13 @@ static bool snap(const Walk *walk, SinewPoint *point, Vec3 up, float leg, Vec3 *
                         &found, 1);
     bool near = found.hit.distance >= 0;
     SinewPoint nearest = point_add(*point, found.offset);
-    if (near && (walk->climbs || v3_dot(found.hit.normal, up) > 0.3f)) {
-        *point = nearest;
+    bool floor = v3_dot(found.hit.normal, up) > 0.3f;
+    if (near && (walk->climbs || floor)) {
+        SinewPoint tread = point_add(nearest, v3_scale(found.hit.normal, 0.02f * leg));
         *normal = found.hit.normal;
+        /* A stair's riser is no wall to stand on. */
+        *point =
+            !floor && cast(walk, &tread, v3_negate(up), 0, HIGHEST_RISER * leg, normal) ? tread : nearest;
         return true;
     }
     return cast(walk, point, v3_negate(up), leg, FURTHEST_DROP * leg, normal) ||

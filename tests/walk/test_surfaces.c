@@ -109,6 +109,15 @@ TEST(every_creature_takes_stairs_of_any_pitch_also_aslant) {
     }
 }
 
+TEST(a_climber_that_starts_by_a_riser_stands_on_the_tread) {
+    Trial trial;
+    trial_begin(&trial, HEXAPOD, SWEPT({-5, 0}, {3, 0}, {3, 0.2f}, {12, 0.2f}), "");
+    assert_true(FOLLOW(&trial, {0, 0.15, 2.95}, {3, 0.2, 7}));
+    assert_above(trial_axis(&trial, v3(0, 1, 0)).y, 0.99);
+    assert_near(trial.body.position.z, 7, 0.1);
+    trial_end(&trial);
+}
+
 TEST(a_tail_rises_clear_of_the_slope_behind_it) {
     float lowest[2] = {INFINITY, INFINITY};
     for (int lifted = 0; lifted < 2; lifted++) {
@@ -211,6 +220,7 @@ TEST_MAIN(cmocka_unit_test(a_climber_goes_up_a_wall_and_across_a_ceiling),
           cmocka_unit_test(air_walk_goes_on_past_the_end_of_the_ground),
           cmocka_unit_test(every_creature_steps_across_a_gap),
           cmocka_unit_test(every_creature_takes_stairs_of_any_pitch_also_aslant),
+          cmocka_unit_test(a_climber_that_starts_by_a_riser_stands_on_the_tread),
           cmocka_unit_test(a_tail_rises_clear_of_the_slope_behind_it),
           cmocka_unit_test(a_low_head_rises_clear_of_the_slope_ahead),
           cmocka_unit_test(a_walker_rides_a_moving_platform_without_a_step))
