@@ -17,6 +17,7 @@ needs_bench   := $(needs_all) libembree-dev liborocos-kdl-dev
 needs_blender := blender:blender python3-numpy python3-pil
 needs_web     := cmake:cmake ninja-build:ninja clang:clang lld:wasm-ld wasi-libc libclang-rt-dev-wasm32 \
                  binaryen:wasm-opt nodejs:node npm:npm
+needs_arm     := gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64
 needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy:mypy
 
 need = @scripts/need $(1)
@@ -27,7 +28,7 @@ cores = $(shell getconf _NPROCESSORS_ONLN)
 
 .NOTPARALLEL:
 .PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
-.PHONY: test-platforms web playground playground-site test-web
+.PHONY: test-platforms later-packages web playground playground-site test-web
 
 all:
 	$(call need,$(needs_all))
@@ -50,8 +51,13 @@ test-programs:
 	$(call compile,all)
 
 test-platforms: test-programs
-	$(call need,gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64 clang:clang libclang-rt-dev)
+	$(call need,$(needs_arm) clang:clang libclang-rt-dev)
 	scripts/check-platforms $(BUILD)
+
+# What .ci/run needs after its first tests, so that it can install this during them.
+later-packages:
+	$(call need,$(needs_arm) $(needs_blender) $(needs_web) chromium:chromium \
+	    gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc)
 
 bench: $(BUILD)/sinew-bench
 	$(call need,$(needs_blender))

@@ -30,7 +30,8 @@ foreach(source IN LISTS test_sources)
         ENVIRONMENT "SINEW_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 # The longest start first, so that none is left running alone at the end.
-set_tests_properties(packaging.fetch walk.quality io.assets PROPERTIES COST 100)
+set_tests_properties(walk.quality PROPERTIES COST 200)
+set_tests_properties(packaging.fetch io.assets PROPERTIES COST 100)
 target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)
 
 find_package(Threads REQUIRED)

@@ -91,6 +91,16 @@ Vec3 sn_swing_point(const Foot *foot);
 Quat sn_swing_rotation(const Foot *foot);
 void sn_move_foot(const Walk *walk, int leg);
 
+/* How much higher the body may be: to aim for, given that it follows with a lag, and at the very most. */
+typedef struct Headroom {
+    float easy, most;
+    float least;   /* how much higher it must be, for no planted leg to fold too far */
+    float ends[2]; /* the easy room of the back legs and of the front */
+} Headroom;
+
+/* headroom.c: for a body at `position`. */
+Headroom sn_headroom(const Walk *walk, Vec3 position);
+
 /* body.c and gesture.c */
 void sn_move_body(const Walk *walk);
 /* The body's move and turn that come from the feet's rhythm, leaning and breathing, in stance axes. */
