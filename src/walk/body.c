@@ -8,12 +8,9 @@
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.
  */
-static Vec3 kept_forward(const Walk *walk, Vec3 fit, float middle) {
+static Vec3 kept_forward(const Walk *walk, Vec3 fit) {
     Vec3 forward = walk->state->base.forward;
-    float spread = 0;
-    for (const Vec3 *home = walk->stance->homes; home < walk->stance->homes + walk->stance->leg_count; home++)
-        spread += home->z * (home->z - middle);
-    return v3_add_scaled(fit, forward, f_max(0.5f * spread - v3_dot(fit, forward), 0));
+    return v3_add_scaled(fit, forward, f_max(0.5f * walk->stance->spread - v3_dot(fit, forward), 0));
 }
 
 /* The up of the plane that fits the feet, as far as the body follows it. */
@@ -21,18 +18,17 @@ static Vec3 wanted_up(const Walk *walk) {
     const Stance *stance = walk->stance;
     const WalkerState *state = walk->state;
     const Base *base = &state->base;
-    Vec3 side = base_side(base), middle = v3_zero(), mean_home = v3_zero();
+    Vec3 side = base_side(base), middle = v3_zero(), mean_home = stance->mean_home;
     Vec3 forward_fit = v3_zero(), side_fit = v3_zero();
     for (int leg = 0; leg < stance->leg_count; leg++) {
         Vec3 offset = v3_sub(state->feet[leg].level, base->position), home = stance->homes[leg];
         forward_fit = v3_add_scaled(forward_fit, offset, home.z);
         side_fit = v3_add_scaled(side_fit, offset, home.x);
         middle = v3_add(middle, offset);
-        mean_home = v3_add_scaled(mean_home, home, 1.0f / (float)stance->leg_count);
     }
     /* A little of the base's own axes decides where the feet stand in a line. */
     forward_fit = v3_add_scaled(v3_add_scaled(forward_fit, middle, -mean_home.z), base->forward, 0.02f);
-    forward_fit = v3_unit(stance->sprawled ? forward_fit : kept_forward(walk, forward_fit, mean_home.z));
+    forward_fit = v3_unit(stance->sprawled ? forward_fit : kept_forward(walk, forward_fit));
     side_fit = v3_unit(v3_add_scaled(v3_add_scaled(side_fit, middle, -mean_home.x), side, 0.02f));
     bool follows = stance->sprawled || walk->climbs;
     float pitch = or_auto(walk->settings->pitch_follow, stance->biped ? 0 : follows ? 1 : 0.95f);

@@ -40,14 +40,18 @@ static Vec3 foot_centre(const Foot *foot) {
     return v3_add(foot->work->end, foot->state->offset);
 }
 
+/* Whether a change in the ground's height is a stair, as against a bump. */
+static bool is_stair(const Footing *footing, float rise) {
+    return rise > 3 * STEP_HEIGHT * footing->setup->length;
+}
+
 /* The height of the ground at the foot. Between its probes it is a straight line, which is smooth from one
  * triangle to the next where their planes are not; across a step it is the higher tread. */
 static float ground_under(const Footing *footing, const Foot *foot) {
     const GroundPlane *planes = foot->work->planes;
     Vec3 centre = foot_centre(foot), span = level(footing, v3_sub(planes[1].point, planes[0].point));
     float heel = plane_height(footing, &planes[0], centre), toe = plane_height(footing, &planes[1], centre);
-    float step = STEP_HEIGHT * footing->setup->length;
-    if (f_abs(heel - toe) > 3 * step || v3_length(span) < step)
+    if (is_stair(footing, f_abs(heel - toe)) || v3_length(span) < STEP_HEIGHT * footing->setup->length)
         return f_max(heel, toe);
     float along = f_clamp(v3_dot(v3_sub(centre, planes[0].point), span) / v3_dot(span, span), -1, 2);
     return f_lerp(height(footing, planes[0].point), height(footing, planes[1].point), along);
@@ -79,7 +83,7 @@ static void read_probes(const Footing *footing, const Foot *foot, const SinewRay
         return;
     float step = height(footing, ahead.point) - plane_height(footing, &work->planes[higher], ahead.point),
           length = footing->setup->length;
-    if (step > 3 * STEP_HEIGHT * length && step < footing->settings->max_step * length)
+    if (is_stair(footing, step) && step < footing->settings->max_step * length)
         work->level += step;
 }
 
@@ -117,7 +121,7 @@ static float needed_rise(const Footing *footing, const Foot *foot) {
     Vec3 centre = foot_centre(foot);
     float most = -HUGE_VALF,
           step = plane_height(footing, &planes[1], centre) - plane_height(footing, &planes[0], centre);
-    bool stepped = f_abs(step) > 3 * STEP_HEIGHT * footing->setup->length;
+    bool stepped = is_stair(footing, f_abs(step));
     for (int i = 0; i < foot->leg->point_count; i++) {
         Vec3 point = placed_point(foot, i);
         Vec3 to_heel = level(footing, v3_sub(point, planes[0].point)),
@@ -128,13 +132,10 @@ static float needed_rise(const Footing *footing, const Foot *foot) {
     return most;
 }
 
-static Vec3 mean_normal(const FootWork *work) {
-    return v3_unit(v3_add(work->planes[0].normal, work->planes[1].normal));
-}
-
 /* Slopes are followed with no lag, and steps smoothly. `support` is the height of the level ground that would
  * hold the foot as its planes do. Returns how far the foot is above that. */
-static float smooth_steps(const Footing *footing, const Foot *foot, float support, bool airborne) {
+static float smooth_steps(const Footing *footing, const Foot *foot, float support, Vec3 normal,
+                          bool airborne) {
     FootState *state = foot->state;
     FootWork *work = foot->work;
     const FootingSetup *setup = footing->setup;
@@ -145,8 +146,7 @@ static float smooth_steps(const Footing *footing, const Foot *foot, float suppor
     if (f_abs(jump) > step && !airborne && !footing->fresh)
         state->lag = f_clamp(state->lag - jump, -setup->length, setup->length);
     state->lag = f_max(state->lag * (1 - closing(footing, STEP_LAG)), support - wanted);
-    state->ground =
-        (GroundPlane){v3_add_scaled(level(footing, centre), setup->up, wanted), mean_normal(work)};
+    state->ground = (GroundPlane){v3_add_scaled(level(footing, centre), setup->up, wanted), normal};
     work->level = wanted + state->lag - setup->floor;
     return wanted + state->lag - support;
 }
@@ -169,12 +169,12 @@ static void place_foot(const Footing *footing, const Foot *foot, bool airborne) 
     FootState *state = foot->state;
     FootWork *work = foot->work;
     const FootingSetup *setup = footing->setup;
-    state->normal =
-        v3_unit_or(v3_lerp(state->normal, mean_normal(work), closing(footing, NORMAL_LAG)), setup->up);
+    Vec3 normal = v3_unit(v3_add(work->planes[0].normal, work->planes[1].normal));
+    state->normal = v3_unit_or(v3_lerp(state->normal, normal, closing(footing, NORMAL_LAG)), setup->up);
     settle_foot(footing, foot);
     take_lock(footing, foot);
     float rise = needed_rise(footing, foot);
-    float above = smooth_steps(footing, foot, setup->floor + work->lift + rise, airborne);
+    float above = smooth_steps(footing, foot, setup->floor + work->lift + rise, normal, airborne);
     float clearance = footing->settings->clearance * setup->length * state->swing;
     float lift = state->found ? f_max(work->lift * (1 - state->plant), clearance) : work->lift;
     work->goal = v3_add_scaled(foot_centre(foot), setup->up, rise + above + lift);
@@ -237,7 +237,7 @@ static void move_pelvis(const Footing *footing, FootWork *feet, bool airborne, P
     float goal = HUGE_VALF, mean = 0;
     Vec3 travel = v3_zero();
     pelvis->turn = tilt_pelvis(footing, feet);
-    for (int leg = 0; leg < setup->leg_count; leg++)
+    for (int leg = 0; leg < setup->leg_count && setup->sprawled; leg++)
         mean += posed_rise(footing, &feet[leg], pelvis) / (float)setup->leg_count;
     for (int leg = 0; leg < setup->leg_count; leg++) {
         Foot foot = foot_of(footing, feet, leg);

@@ -39,7 +39,7 @@ static float lacking_for_fold(const Walk *walk, int leg, float spare) {
 /* The body stops short of driving a leg's opposite into the ground, and lets the lower foot hang instead. */
 static float least_room(const Walk *walk, int leg) {
     int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
-    if (opposite < 0 || walk->stance->sprawled)
+    if (opposite < 0)
         return -INFINITY;
     const Foot *foot = &walk->state->feet[opposite];
     return lacking_for_fold(walk, opposite, 0.02f) - (is_planted(foot) ? 0 : 2 * foot->swing.progress);
@@ -48,7 +48,7 @@ static float least_room(const Walk *walk, int leg) {
 /* What this step leaves of the gap under a hanging foot, so that the body is not snatched down. */
 static float hanging_gap(const Walk *walk, int leg) {
     float beyond = walk->state->feet[leg].stretch - 1;
-    if (beyond <= 0 || walk->stance->sprawled || walk->snap)
+    if (beyond <= 0 || walk->snap)
         return 0;
     return f_min(beyond, 0.2f) * walk->stance->legs[leg].length * 1.5f * decay_of(walk->delta_time / 0.05f);
 }
@@ -79,9 +79,11 @@ Headroom sn_headroom(const Walk *walk, Vec3 position) {
                  0.07f);
             most += 1.2f * swing->descent * left + FASTEST_SET_DOWN * young * swing->duration + young * young;
         }
-        float least = least_room(walk, leg);
-        easy = f_max(easy, least);
-        most = f_max(most + hanging_gap(walk, leg), least);
+        if (!walk->stance->sprawled) {
+            float least = least_room(walk, leg);
+            easy = f_max(easy, least);
+            most = f_max(most + hanging_gap(walk, leg), least);
+        }
         float *end = &room.ends[walk->stance->legs[leg].hip.z > 0];
         *end = f_min(*end, easy);
         room.easy = f_min(room.easy, easy);

@@ -45,13 +45,13 @@ static bool snap(const Walk *walk, SinewPoint *point, Vec3 up, float leg, Vec3 *
                         &found, 1);
     bool near = found.hit.distance >= 0;
     SinewPoint nearest = point_add(*point, found.offset);
-    bool floor = v3_dot(found.hit.normal, up) > 0.3f;
-    if (near && (walk->climbs || floor)) {
+    bool faces_up = v3_dot(found.hit.normal, up) > 0.3f;
+    if (near && (walk->climbs || faces_up)) {
         SinewPoint tread = point_add(nearest, v3_scale(found.hit.normal, 0.02f * leg));
         *normal = found.hit.normal;
         /* A stair's riser is no wall to stand on. */
         *point =
-            !floor && cast(walk, &tread, v3_negate(up), 0, HIGHEST_RISER * leg, normal) ? tread : nearest;
+            !faces_up && cast(walk, &tread, v3_negate(up), 0, HIGHEST_RISER * leg, normal) ? tread : nearest;
         return true;
     }
     return cast(walk, point, v3_negate(up), leg, FURTHEST_DROP * leg, normal) ||

@@ -154,7 +154,11 @@ static void find_homes(Stance *stance) {
         stance->excursion = f_min(stance->excursion, f_max(2 * room, 0.3f));
         stance->fold = f_min(stance->fold, sn_leg_fold(leg));
         stance->radius = f_max(stance->radius, v3_length(stance->homes[index]));
+        stance->mean_home =
+            v3_add_scaled(stance->mean_home, stance->homes[index], 1.0f / (float)stance->leg_count);
     }
+    for (const Vec3 *home = stance->homes; home < stance->homes + stance->leg_count; home++)
+        stance->spread += home->z * (home->z - stance->mean_home.z);
     stance->turn_arm = (stance->sprawled ? 0.7f : 1.3f) * f_max(stance->radius, 0.3f);
     /* A turn carries the ends of a long body sideways. */
     for (int index = 0; index < stance->leg_count && !stance->sprawled; index++)

@@ -18,6 +18,8 @@ typedef struct Stance {
     int leg_count, row_count;
     Leg *legs;
     Vec3 *homes; /* of the soles' centres, at height 0 */
+    Vec3 mean_home;
+    float spread; /* the sum of the squares of how far each home is ahead of that */
     bool sprawled, biped;
     float rest_height, height; /* of the middle of the hips: at rest, and standing */
     float excursion;           /* the furthest that a planted foot can pass under the body */

@@ -207,9 +207,9 @@ Vec3 sn_predict(const Walk *walk, float seconds, float *turn) {
             f_min(speed * seconds + acceleration * ramp * (seconds - 0.5f * ramp), base->distance_left);
         float rate = turn_speed_of(walk),
               lacking = f_max(rate - base->turn_rate * f_sign(base->turn_left), 0);
-        float turn_ramp = f_min(lacking / turn_acceleration_of(walk), seconds);
-        float turning =
-            rate * seconds - turn_ramp * (lacking - 0.5f * turn_acceleration_of(walk) * turn_ramp);
+        float turn_acceleration = turn_acceleration_of(walk);
+        float turn_ramp = f_min(lacking / turn_acceleration, seconds);
+        float turning = rate * seconds - turn_ramp * (lacking - 0.5f * turn_acceleration * turn_ramp);
         float most = 0.8f * f_clamp(turning, 0, f_abs(base->turn_left));
         *turn = f_sign(base->turn_left) * most;
     } else {

@@ -118,45 +118,39 @@ TEST(a_climber_that_starts_by_a_riser_stands_on_the_tread) {
     trial_end(&trial);
 }
 
-TEST(a_tail_rises_clear_of_the_slope_behind_it) {
-    float lowest[2] = {INFINITY, INFINITY};
-    for (int lifted = 0; lifted < 2; lifted++) {
-        Trial trial;
-        trial_begin(&trial, QUADRUPED, SWEPT({-5, 0}, {3, 0}, {9, 2.4f}), lifted ? "" : ", 'tail_lift': 0");
-        scene_set_target(&trial.scene, "goal", v3(0, 0, 7));
-        for (int frame = 0; frame < 480; frame++) {
-            trial_step(&trial, FRAME);
-            Vec3 tip = trial_joint(&trial, "tail_4");
-            lowest[lifted] = f_min(lowest[lifted], tip.y - 0.4f * f_max(tip.z - 3, 0));
-        }
-        trial_end(&trial);
+/* The least height of a joint over the ground, on a walk up a slope of 0.4 from z = `start` to `end`. */
+static float least_height_on_slope(const Joints *joints, const char *name, float start, float end,
+                                   const char *settings) {
+    Trial trial;
+    trial_begin_with(&trial, test_skeleton(joints->joints, joints->count),
+                     SWEPT({-5, 0}, {start, 0}, {end, 0.4f * (end - start)}), settings);
+    scene_set_target(&trial.scene, "goal", v3(0, 0, 7));
+    float lowest = INFINITY;
+    for (int frame = 0; frame < 480; frame++) {
+        trial_step(&trial, FRAME);
+        Vec3 joint = trial_joint(&trial, name);
+        lowest = f_min(lowest, joint.y - 0.4f * f_max(joint.z - start, 0));
     }
-    assert_below(lowest[0], -0.05);
-    assert_above(lowest[1], 0);
+    trial_end(&trial);
+    return lowest;
+}
+
+TEST(a_tail_rises_clear_of_the_slope_behind_it) {
+    Joints joints;
+    creature_joints(&joints, QUADRUPED);
+    assert_below(least_height_on_slope(&joints, "tail_4", 3, 9, ", 'tail_lift': 0"), -0.05);
+    assert_above(least_height_on_slope(&joints, "tail_4", 3, 9, ""), 0);
 }
 
 TEST(a_low_head_rises_clear_of_the_slope_ahead) {
-    float lowest[2] = {INFINITY, INFINITY};
-    for (int lifted = 0; lifted < 2; lifted++) {
-        Joints joints;
-        creature_joints(&joints, QUADRUPED);
-        for (int i = 0; i < joints.count; i++) {
-            if (strcmp(joints.names[i], "head") == 0)
-                joints.joints[i].translation = v3(0, -0.6f, 1.8f);
-        }
-        Trial trial;
-        trial_begin_with(&trial, test_skeleton(joints.joints, joints.count), SWEPT({-5, 0}, {4, 0}, {14, 4}),
-                         lifted ? "" : ", 'tail_lift': 0");
-        scene_set_target(&trial.scene, "goal", v3(0, 0, 7));
-        for (int frame = 0; frame < 480; frame++) {
-            trial_step(&trial, FRAME);
-            Vec3 head = trial_joint(&trial, "head");
-            lowest[lifted] = f_min(lowest[lifted], head.y - 0.4f * f_max(head.z - 4, 0));
-        }
-        trial_end(&trial);
+    Joints joints;
+    creature_joints(&joints, QUADRUPED);
+    for (int i = 0; i < joints.count; i++) {
+        if (strcmp(joints.names[i], "head") == 0)
+            joints.joints[i].translation = v3(0, -0.6f, 1.8f);
     }
-    assert_below(lowest[0], -0.05);
-    assert_above(lowest[1], 0);
+    assert_below(least_height_on_slope(&joints, "head", 4, 14, ", 'tail_lift': 0"), -0.05);
+    assert_above(least_height_on_slope(&joints, "head", 4, 14, ""), 0);
 }
 
 /* A floor at y = 0 behind z = 2, and beyond it a platform that is surface 7. */
