@@ -3,8 +3,8 @@
 #include "bench.h"
 
 #ifdef HAVE_IO
-#include "io/bake/bake.h"
-#include "io/demo/models.h"
+#include "bake/bake.h"
+#include "bake/demo/models.h"
 #include "math/geometry.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "bench.h"
 
 #ifdef HAVE_IO
-#include "io/demo/demo.h"
+#include "bake/demo/demo.h"
 #include "math/placement.h"
 #include "math/random.h"
 #include "terrain.h"

@@ -2,9 +2,9 @@
 #ifndef FUZZ_SCENES_H
 #define FUZZ_SCENES_H
 
+#include "bake/bake.h"
+#include "bake/report/report.h"
 #include "exercise.h"
-#include "io/bake/bake.h"
-#include "io/report/report.h"
 
 #ifndef SOURCE_DIR
 #define SOURCE_DIR "."

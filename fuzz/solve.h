@@ -2,9 +2,9 @@
 #ifndef FUZZ_SOLVE_H
 #define FUZZ_SOLVE_H
 
-#include "io/bake/scene.h"
+#include "bake/scene.h"
 #include "io/recording.h"
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 
 #include <stdio.h>
 #include <stdlib.h>

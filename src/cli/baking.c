@@ -1,9 +1,9 @@
 #include "cli/baking.h"
 
+#include "bake/bake.h"
+#include "bake/report/report.h"
 #include "cli/terminal.h"
 #include "io/atomic.h"
-#include "io/bake/bake.h"
-#include "io/report/report.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef SN_CLI_BAKING_H
 #define SN_CLI_BAKING_H
 
+#include "bake/shot/shot.h"
 #include "cli/model.h"
-#include "io/shot/shot.h"
 
 #define SET_OPTION \
     { "set", "KEY=VALUE", "change a setting; `sinew settings` lists them", OPTION_REPEATS }

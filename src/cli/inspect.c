@@ -1,8 +1,8 @@
 /* The facts are gathered as JSON, and the plain form is printed from that, so the two cannot disagree. */
 #include "anatomy/anatomy.h"
+#include "author/builder.h"
+#include "bake/scene.h"
 #include "cli/model.h"
-#include "io/bake/scene.h"
-#include "rig/builder.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/model.h"
 
-#include "io/shot/open.h"
-#include "io/shot/shot.h"
+#include "bake/shot/open.h"
+#include "bake/shot/shot.h"
 
 static void warn(void *context, const char *message) {
     (void)context;

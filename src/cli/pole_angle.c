@@ -1,6 +1,6 @@
 #include "cli/model.h"
 #include "pose/skeleton.h"
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 #include "text/value.h"
 
 #include <sinew/solve.h>

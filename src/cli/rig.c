@@ -1,8 +1,8 @@
 #include "anatomy/anatomy.h"
+#include "bake/scene.h"
 #include "cli/model.h"
 #include "cli/terminal.h"
 #include "io/atomic.h"
-#include "io/bake/scene.h"
 
 static bool tell_doubts(const SinewSkeleton *skeleton, Arena *arena, SinewError *error) {
     Anatomy anatomy;

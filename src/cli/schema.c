@@ -1,8 +1,8 @@
 #include "cli/schema.h"
 
-#include "io/shot/shot.h"
-#include "rig/gates.h"
-#include "rig/tables.h"
+#include "bake/shot/shot.h"
+#include "registry/gates.h"
+#include "registry/tables.h"
 #include "settings/curve.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
+#include "bake/shot/open.h"
 #include "cli/model.h"
-#include "io/shot/open.h"
 
 #include <sinew/rig.h>
 

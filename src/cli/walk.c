@@ -1,6 +1,6 @@
 /* A walk is a shot, made from the command line. */
+#include "bake/shot/open.h"
 #include "cli/baking.h"
-#include "io/shot/open.h"
 #include "text/number.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Iterative IK for a chain or a tree of joints, with limits and several goals. */
-#include "solve/chain.h"
+#include "chain/chain.h"
+#include "chain/chain_setup.h"
+#include "processor/joint_limits.h"
 #include "processors/pole.h"
-#include "runtime/chain_setup.h"
-#include "runtime/joint_limits.h"
 
 typedef ChainSetup Setup;
 

@@ -1,6 +1,6 @@
 /* Gives a joint the position and rotation of a target or of another joint. */
+#include "processor/draw.h"
 #include "processors/frames.h"
-#include "runtime/draw.h"
 #include "solve/aim.h"
 
 typedef enum Mode { MODE_MATCH, MODE_FOLLOW, MODE_LOCAL } Mode;

@@ -1,9 +1,9 @@
-/* Fits an authored pose to the ground. walk/footing.h plans; this reads the pose and bends the legs. */
+/* Fits an authored pose to the ground. src/foot_ik plans; this reads the pose and bends the legs. */
+#include "foot/leg_list.h"
+#include "foot_ik/foot_ik.h"
+#include "processor/draw.h"
 #include "processors/frames.h"
-#include "runtime/draw.h"
 #include "solve/two_bone.h"
-#include "walk/footing.h"
-#include "walk/leg_list.h"
 
 #define FOLD_ITERATIONS 6
 #define LARGEST_FOLD_STEP 0.4f /* radians */

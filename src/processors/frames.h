@@ -2,7 +2,7 @@
 #ifndef SN_PROCESSORS_FRAMES_H
 #define SN_PROCESSORS_FRAMES_H
 
-#include "runtime/step.h"
+#include "processor/step.h"
 
 /* From the character's axes (left, up, forward) to model space. */
 static inline Matrix character_axes(const SinewRig *rig) {

@@ -2,9 +2,9 @@
 #ifndef SN_PROCESSORS_HAND_H
 #define SN_PROCESSORS_HAND_H
 
+#include "processor/draw.h"
+#include "processor/joint_limits.h"
 #include "processors/frames.h"
-#include "runtime/draw.h"
-#include "runtime/joint_limits.h"
 #include "solve/limb.h"
 
 #define MOST_PALM_BONES 8

@@ -1,9 +1,9 @@
 /* Turns a head, and the spine and eyes with it, towards a target.
  *
  * The gaze is a yaw and a pitch in the frame of the joint above the chain, so it adds no roll. */
+#include "processor/draw.h"
+#include "processor/names.h"
 #include "processors/frames.h"
-#include "runtime/draw.h"
-#include "runtime/names.h"
 #include "solve/aim.h"
 
 #define MOST_JOINTS 64

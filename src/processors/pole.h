@@ -2,8 +2,8 @@
 #ifndef SN_PROCESSORS_POLE_H
 #define SN_PROCESSORS_POLE_H
 
-#include "runtime/draw.h"
-#include "runtime/step.h"
+#include "processor/draw.h"
+#include "processor/step.h"
 #include "solve/pole.h"
 
 #define POLE_ANGLE_BEND SINEW_WORD(0)

@@ -1,6 +1,6 @@
 /* Swings chains of joints behind the body's motion. The work is in src/spring. */
 #include "math/placement.h"
-#include "runtime/step.h"
+#include "processor/step.h"
 #include "spring/advance.h"
 
 static bool prepare(Preparation *preparation) {

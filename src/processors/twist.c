@@ -1,6 +1,6 @@
 /* Spreads the twist at one end of a bone over helper joints along it, so that the skin does not pinch. */
+#include "processor/draw.h"
 #include "processors/frames.h"
-#include "runtime/draw.h"
 #include "solve/aim.h"
 
 #define MOST_JOINTS 32

@@ -1,7 +1,7 @@
 /* Exact IK for an arm or a leg. */
 #include "processors/two_bone.h"
 
-#include "runtime/joint_limits.h"
+#include "processor/joint_limits.h"
 
 typedef TwoBoneSetup Setup;
 typedef TwoBoneSettings Settings;

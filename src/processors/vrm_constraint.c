@@ -1,6 +1,6 @@
 /* VRMC_node_constraint: turns a joint as another has turned, or towards it. */
-#include "runtime/draw.h"
-#include "runtime/step.h"
+#include "processor/draw.h"
+#include "processor/step.h"
 
 typedef enum Kind { KIND_ROTATION, KIND_ROLL, KIND_AIM } Kind;
 

@@ -1,7 +1,7 @@
 /* Walks a character: a plan for each lane, which asks the ground only when a foot lifts or the body has moved
  * on, and then one wide pose. src/walk has the parts. */
 #include "math/placement.h"
-#include "runtime/step.h"
+#include "processor/step.h"
 #include "walk/pose.h"
 #include "walk/setup.h"
 #include "walk/walk.h"

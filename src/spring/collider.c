@@ -1,6 +1,6 @@
 #include "spring/collider.h"
 
-#include "runtime/read.h"
+#include "processor/read.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SN_SPRING_COLLIDER_H
 #define SN_SPRING_COLLIDER_H
 
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 
 typedef enum Shape { SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_BOX, SHAPE_PLANE } Shape;
 

@@ -1,7 +1,7 @@
 /* Draws a spring's bones, their limits and links, and the colliders that it uses. */
 #include "spring/spring.h"
 
-#include "runtime/joint_limits.h"
+#include "processor/joint_limits.h"
 
 static void draw_capsule(const Drawing *drawing, const Matrix *place, float radius, float tail_radius) {
     Vec3 tail = v3_add(place->origin, place->x), axis = v3_unit_or(place->x, v3(0, 1, 0));

@@ -2,7 +2,7 @@
 #ifndef SN_SPRING_GROUND_H
 #define SN_SPRING_GROUND_H
 
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 
 /* In the character's model space. */
 typedef struct GroundedBone {

@@ -1,7 +1,7 @@
 /* A spring's settings, its presets, and what each chain inherits. */
 #include "spring/spring.h"
 
-#include "runtime/read.h"
+#include "processor/read.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef SN_SPRING_SPRING_H
 #define SN_SPRING_SPRING_H
 
-#include "runtime/draw.h"
+#include "processor/draw.h"
 #include "settings/curve.h"
 #include "spring/collider.h"
 

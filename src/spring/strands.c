@@ -1,8 +1,8 @@
 /* Finds the bones of a spring's chains, and cuts them into strands. */
 #include "spring/spring.h"
 
-#include "runtime/joint_limits.h"
-#include "runtime/names.h"
+#include "processor/joint_limits.h"
+#include "processor/names.h"
 
 #include <string.h>
 

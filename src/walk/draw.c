@@ -1,4 +1,4 @@
-#include "runtime/draw.h"
+#include "processor/draw.h"
 
 #include "walk/setup.h"
 #include "walk/walk.h"

@@ -3,7 +3,7 @@
 #ifndef SN_WALK_LIFE_H
 #define SN_WALK_LIFE_H
 
-#include "walk/stance.h"
+#include "foot/stance.h"
 
 #define SN_MAX_OVERHANGS 6
 #define SN_OVERHANG_PROBES 3

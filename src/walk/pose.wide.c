@@ -1,7 +1,7 @@
 #include "walk/pose.h"
 
-#include "runtime/step.h"
-#include "walk/leg_solve.h"
+#include "foot/leg_solve.h"
+#include "processor/step.h"
 #include "walk/walker.h"
 
 typedef struct WPosture {

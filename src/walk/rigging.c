@@ -1,6 +1,6 @@
 #include "walk/rigging.h"
 
-#include "runtime/names.h"
+#include "processor/names.h"
 
 void sn_drive(Rigging *rigging, int joint, Channel channel, Vec3 turn, bool apart) {
     Life *life = rigging->life;

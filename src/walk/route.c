@@ -1,7 +1,7 @@
 /* Leads a walker along a path by moving its target. */
 #include "math/float_mode.h"
 #include "math/placement.h"
-#include "runtime/query.h"
+#include "processor/query.h"
 #include "walk/query.h"
 
 #include <sinew/walker.h>

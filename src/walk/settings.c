@@ -1,4 +1,4 @@
-#include "walk/leg_list.h"
+#include "foot/leg_list.h"
 #include "walk/walker.h"
 
 #define LEGS "leg lengths"

@@ -1,8 +1,8 @@
 #include "walk/setup.h"
 
+#include "foot/leg_list.h"
 #include "math/placement.h"
-#include "runtime/names.h"
-#include "walk/leg_list.h"
+#include "processor/names.h"
 #include "walk/walker.h"
 
 static bool own(Preparation *preparation, int joint) {

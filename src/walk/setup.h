@@ -1,7 +1,7 @@
 #ifndef SN_WALK_SETUP_H
 #define SN_WALK_SETUP_H
 
-#include "runtime/processor.h"
+#include "processor/processor.h"
 
 bool sn_walker_prepare(Preparation *preparation);
 void sn_walker_carry(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);

@@ -5,10 +5,10 @@
 #ifndef SN_WALK_WALKER_H
 #define SN_WALK_WALKER_H
 
+#include "foot/roll.h"
+#include "math/ease.h"
 #include "math/random.h"
-#include "walk/ease.h"
 #include "walk/life.h"
-#include "walk/roll.h"
 #include "walk/settings.h"
 
 #define SN_OPPOSITE 1 /* among a leg's neighbours */

@@ -1,7 +1,7 @@
 #include "support/check.h"
 
-#include "io/bake/route.h"
-#include "io/demo/demo.h"
+#include "bake/demo/demo.h"
+#include "bake/route.h"
 #include "math/placement.h"
 #include "pose/skeleton.h"
 

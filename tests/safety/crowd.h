@@ -3,7 +3,7 @@
 #define TESTS_SAFETY_CROWD_H
 
 #include "io/files.h"
-#include "runtime/processor.h"
+#include "processor/processor.h"
 #include "support/check.h"
 
 #include <sinew/io.h>

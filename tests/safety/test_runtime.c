@@ -1,6 +1,6 @@
 /* Bad input to each type of processor: an error or a finite pose, untouched neighbours, and a recovery. */
 #include "math/placement.h"
-#include "rig/tables.h"
+#include "registry/tables.h"
 #include "safety/crowd.h"
 #include "support/scene.h"
 

@@ -1,5 +1,5 @@
 /* Frame rate, scale, starts and teleports, and missed collisions. */
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 #include "spring/tail.h"
 
 #include <stdlib.h>

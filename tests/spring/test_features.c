@@ -1,5 +1,5 @@
 /* What each setting of a spring does, and how a wrong one is refused. */
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 #include "spring/tail.h"
 
 /* Where the end of the tail comes to rest. */

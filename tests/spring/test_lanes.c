@@ -1,5 +1,5 @@
 /* Equal bits at every width, alone or in a crowd. */
-#include "runtime/compiled.h"
+#include "processor/compiled.h"
 #include "spring/tail.h"
 
 #include <stdlib.h>

@@ -10,7 +10,7 @@ import sys
 import unittest
 
 from cli.harness import SOURCE, Command
-from manager.carried import SHARED
+from foot_ik.carried import SHARED
 from support import gltf_validator
 
 if SHARED.is_dir():

@@ -1,8 +1,8 @@
 /* Writes the built-in creature, its course and the course's route into the current folder, for the
  * playground. */
+#include "bake/demo/demo.h"
+#include "bake/demo/models.h"
 #include "io/atomic.h"
-#include "io/demo/demo.h"
-#include "io/demo/models.h"
 #include "io/recording.h"
 
 #include <stdio.h>

@@ -1,0 +1,186 @@
+/* Runs a rig's schedule on a group of jobs, side by side in lanes. */
+#include "character/group.h"
+
+#include "character/guard.h"
+#include "character/weights.h"
+#include "pose/matrices.h"
+#include "processor/step_output.h"
+
+#include <string.h>
+
+#define SCRATCH_ALIGNMENT 64
+
+/* Offsets in the scratch, after the cache of model matrices. */
+typedef struct ScratchPlan {
+    size_t cached, varied, path, poses, rotations, processor, size;
+    size_t rotations_size;
+} ScratchPlan;
+
+static ScratchPlan plan_scratch(const SinewRig *rig) {
+    size_t joints = (size_t)rig->skeleton->joint_count, width = (size_t)sn_widest_width();
+    size_t cache = (joints + 1) * width * sizeof(Matrix), alone = sn_matrices_scratch_size(rig->skeleton);
+    ScratchPlan plan;
+    plan.rotations_size = sn_align(joints * sizeof(Quat), SCRATCH_ALIGNMENT);
+    plan.cached = cache > alone ? cache : alone;
+    plan.varied = plan.cached + joints;
+    plan.path = sn_align(plan.varied + joints, SCRATCH_ALIGNMENT);
+    plan.poses = sn_align(plan.path + joints * sizeof(int), SCRATCH_ALIGNMENT);
+    plan.rotations = sn_align(plan.poses + joints * (width + 1) * sizeof(Transform), SCRATCH_ALIGNMENT);
+    plan.processor = plan.rotations + (width + 1) * plan.rotations_size;
+    plan.size = plan.processor + rig->processor_scratch + SCRATCH_ALIGNMENT;
+    return plan;
+}
+
+size_t sinew_rig_scratch_size(const SinewRig *rig) {
+    return plan_scratch(rig).size;
+}
+
+static void begin_group(Group *group, const SinewFrame *frame) {
+    ScratchPlan plan = plan_scratch(group->rig);
+    char *scratch = (char *)frame->scratch + (size_t)(-(uintptr_t)frame->scratch % SCRATCH_ALIGNMENT);
+    Step *step = &group->step;
+    step->skeleton = group->rig->skeleton;
+    step->ground = frame->ground;
+    step->widest = frame->lane_width;
+    step->model = scratch;
+    step->cached = (bool *)(scratch + plan.cached);
+    step->varied = (bool *)(scratch + plan.varied);
+    step->path = (int *)(scratch + plan.path);
+    step->scratch = scratch + plan.processor;
+    step->overflowed = step->touched = false;
+    group->packed = 0;
+    sn_take_incoming_poses(group, &(PoseScratch){(Transform *)(scratch + plan.poses),
+                                                 scratch + plan.rotations, plan.rotations_size});
+    for (int i = 0; i < group->count && frame->stages & SINEW_STAGE_BODY; i++)
+        sn_advance_sets(group->jobs[i].character, group->jobs[i].delta_time);
+}
+
+static void put_in_lane(Group *group, int job, int lane) {
+    Step *step = &group->step;
+    step->characters[lane] = group->jobs[job].character;
+    step->poses[lane] = group->jobs[job].pose;
+    step->rotations[lane] = group->rotations[job];
+    step->delta_times[lane] = group->jobs[job].delta_time;
+}
+
+/* Puts the chosen jobs side by side in the step's lanes, and returns the width that holds them. */
+static int pack(Group *group, unsigned chosen) {
+    Step *step = &group->step;
+    if (chosen != group->packed) {
+        group->packed = chosen;
+        memset(step->cached, 0, (size_t)step->skeleton->joint_count);
+        step->count = 0;
+        int first = 0;
+        for (int i = 0; i < group->count; i++) {
+            first = step->count ? first : i;
+            if (chosen >> i & 1)
+                put_in_lane(group, i, step->count++);
+        }
+        for (int lane = step->count; lane < sn_width_for(step->count, step->widest); lane++)
+            put_in_lane(group, first, lane);
+    }
+    return sn_width_for(step->count, step->widest);
+}
+
+static void run_processor(Group *group, const Processor *processor) {
+    Step *step = &group->step;
+    unsigned chosen = 0;
+    float weights[SN_MAX_WIDTH];
+    sn_processor_weights(processor, group->characters, group->count, weights);
+    for (int i = 0, lane = 0, count = group->count; i < count; i++) {
+        SinewOutcome *outcome = &sn_processor_state(group->characters[i], processor)->outcome;
+        float weight = weights[i];
+        if (weight > 0) {
+            chosen |= 1u << i;
+            step->fresh[lane] = outcome->weight == 0;
+            step->weights[lane++] = weight;
+        }
+        *outcome = (SinewOutcome){weight, 0};
+    }
+    if (!chosen)
+        return;
+    int width = pack(group, chosen);
+    for (int lane = 0; lane < width; lane++) {
+        step->settings[lane] = sn_character_at(step->characters[lane], processor->settings_at);
+        step->states[lane] = sn_character_at(step->characters[lane], processor->state_at);
+    }
+    for (int lane = step->count; lane < width; lane++) {
+        step->weights[lane] = step->weights[0];
+        step->fresh[lane] = step->fresh[0];
+    }
+    step->processor = processor;
+    step->setup = processor->setup;
+    processor->type->steps[sn_width_index(width)](step);
+}
+
+/* Packs the jobs that have a buffer, and leaves those buffers by lane. Returns the index of the width, or -1
+ * when there is none. */
+static int pack_buffers(Group *group, void **buffers) {
+    unsigned chosen = 0;
+    int count = 0;
+    for (int i = 0; i < group->count; i++) {
+        if (buffers[i]) {
+            chosen |= 1u << i;
+            buffers[count++] = buffers[i];
+        }
+    }
+    if (!chosen)
+        return -1;
+    int width = pack(group, chosen);
+    while (count < width)
+        buffers[count++] = buffers[0];
+    return sn_width_index(width);
+}
+
+static void write_matrices(Group *group) {
+    static MatrixWriter *const writers[] = {SN_EACH_WIDTH(sn_step_write_matrices)};
+    void *buffers[SN_MAX_WIDTH];
+    for (int i = 0; i < group->count; i++)
+        buffers[i] = group->jobs[i].matrices;
+    int width = pack_buffers(group, buffers);
+    if (width >= 0)
+        writers[width](&group->step, buffers);
+}
+
+/* The jobs that have this skin, which is then crossed off. */
+static void write_skin(Group *group, const SinewSkin *skin) {
+    static SkinWriter *const writers[] = {SN_EACH_WIDTH(sn_step_write_skin)};
+    void *buffers[SN_MAX_WIDTH];
+    for (int i = 0; i < group->count; i++) {
+        SinewJob *job = &group->jobs[i];
+        buffers[i] = job->skin == skin ? job->skin_matrices : NULL;
+        job->skin = job->skin == skin ? NULL : job->skin;
+    }
+    int width = pack_buffers(group, buffers);
+    if (width >= 0)
+        writers[width](&group->step, skin, buffers);
+}
+
+static void write_alone(const Step *step, const SinewJob *job) {
+    static PoseMatrices *const writers[] = {SN_EACH_WIDTH(sn_pose_matrices)};
+    if (job->matrices || job->skin)
+        writers[sn_width_index(step->widest)](step->skeleton, job->pose,
+                                              &(MatrixOutputs){job->matrices, job->skin, job->skin_matrices},
+                                              step->model);
+}
+
+int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error) {
+    const SinewRig *rig = group->rig;
+    begin_group(group, frame);
+    for (int place = 0; place < rig->processor_count; place++) {
+        const Processor *processor = &rig->processors[rig->schedule[place]];
+        if (frame->stages & processor->type->stage)
+            run_processor(group, processor);
+    }
+    int overflowed = sn_mend_overflow(group, error);
+    if (group->count == 1) {
+        write_alone(&group->step, group->jobs);
+        return overflowed;
+    }
+    for (int i = 0; i < group->count; i++) {
+        if (group->jobs[i].skin)
+            write_skin(group, group->jobs[i].skin);
+    }
+    write_matrices(group);
+    return overflowed;
+}

@@ -1,0 +1,93 @@
+/* Between a rig's names and its ids. */
+#include "processor/names.h"
+#include "settings/key.h"
+
+#include <string.h>
+
+const char *sinew_rig_warning(const SinewRig *rig, int index) {
+    return index >= 0 && index < rig->warnings.count ? rig->warnings.names[index] : NULL;
+}
+
+int sinew_rig_count(const SinewRig *rig, SinewKind kind) {
+    switch (kind) {
+    case SINEW_JOINT:
+        return rig->skeleton->joint_count;
+    case SINEW_SET:
+        return rig->set_count;
+    case SINEW_PROCESSOR:
+        return rig->processor_count;
+    case SINEW_SETTING:
+        return rig->slot_count;
+    case SINEW_TARGET:
+        return rig->targets.count;
+    case SINEW_PARAMETER:
+        return rig->parameters.count;
+    default:
+        return 0;
+    }
+}
+
+const char *sinew_rig_name(const SinewRig *rig, SinewKind kind, int id) {
+    if (id < 0 || id >= sinew_rig_count(rig, kind))
+        return NULL;
+    switch (kind) {
+    case SINEW_JOINT:
+        return rig->skeleton->names[id];
+    case SINEW_SET:
+        return rig->sets[id].setup.name;
+    case SINEW_PROCESSOR:
+        return rig->processors[id].key;
+    case SINEW_SETTING:
+        return rig->slots[id].key;
+    case SINEW_TARGET:
+        return rig->targets.names[id];
+    default:
+        return rig->parameters.names[id];
+    }
+}
+
+static int find_name(const SinewRig *rig, SinewKind kind, const char *name, const char *what,
+                     SinewError *error) {
+    int count = sinew_rig_count(rig, kind);
+    for (int id = 0; id < count; id++) {
+        if (strcmp(sinew_rig_name(rig, kind, id), name) == 0)
+            return id;
+    }
+    Suggestion suggestion = sn_suggestion(name);
+    for (int id = 0; id < count; id++)
+        sn_suggestion_offer(&suggestion, sinew_rig_name(rig, kind, id));
+    sn_fail(error, SINEW_ERROR_INPUT, "the rig has no %s \"%s\"", what, name);
+    for (int id = 0; id < count && !suggestion.best; id++)
+        sn_error_append(error, id ? ", %s" : "; it has %s", sinew_rig_name(rig, kind, id));
+    sn_suggestion_append(&suggestion, count ? NULL : "it has none", error);
+    return -1;
+}
+
+static int find_key(const SinewRig *rig, SinewKind kind, const char *ending, const char *what,
+                    const char *advice, SinewError *error) {
+    KeySearch search = sn_key_search(ending);
+    for (int id = 0; id < sinew_rig_count(rig, kind); id++) {
+        /* A setting's name alone means the processor's, not each part's. */
+        if (kind != SINEW_SETTING || rig->slots[id].part < 0 || strchr(ending, '.'))
+            sn_key_offer(&search, sinew_rig_name(rig, kind, id), id);
+    }
+    return sn_key_result(&search, what, advice, error);
+}
+
+int sinew_rig_find(const SinewRig *rig, SinewKind kind, const char *name, SinewError *error) {
+    name = name ? name : "";
+    switch (kind) {
+    case SINEW_JOINT:
+        return sn_find_joint(rig, name, error);
+    case SINEW_PROCESSOR:
+        return find_key(rig, kind, name, "processor", "`sinew verify` lists them", error);
+    case SINEW_SETTING:
+        return find_key(rig, kind, name, "setting", "`sinew settings` lists them", error);
+    default:
+        return find_name(rig, kind, name,
+                         kind == SINEW_SET      ? "set"
+                         : kind == SINEW_TARGET ? "target"
+                                                : "parameter",
+                         error);
+    }
+}

@@ -1,0 +1,60 @@
+/* A leg as the solver sees it: hinges that fold together in the leg's own proportions, and one knee. */
+#ifndef SN_FOOT_LEG_H
+#define SN_FOOT_LEG_H
+
+#include "foot/sole.h"
+
+#define SN_MAX_LEG_JOINTS (SN_MAX_LEG_BONES + 1)
+/* The share of its natural bend that a joint other than the knee keeps at full reach. */
+#define SN_LEAST_FOLD 0.35f
+
+/* Vectors are in the space of the hip's parent, at rest. */
+typedef struct LegJoint {
+    int joint;
+    Vec3 bone;        /* to the next joint, or to the leg's end */
+    Vec3 hinge;       /* a positive turn about it bends the joint further */
+    Vec3 local_hinge; /* the same, in the space of the joint's own parent */
+    float rest_bend;  /* radians */
+    float bend;       /* its natural bend: that at rest, unless the leg rests straight */
+    float most_bend;
+} LegJoint;
+
+typedef struct Leg {
+    const char *name;
+    Side side;
+    int row;
+    int count;
+    LegJoint joints[SN_MAX_LEG_JOINTS];
+    int knee;        /* the index of the joint that sets the length exactly */
+    int wrist;       /* of one that is straight under load and folds in the air, or 0 */
+    float wrist_arm; /* it shortens the leg by this times half its angle squared */
+    int foot, toe;
+    bool flat; /* the leg ends at the ankle and the foot is turned; otherwise it ends at the sole's centre */
+    bool detached;
+    bool sprawled; /* it swings about the up axis, as an insect's does, rather than under its hip */
+    /* In the space of the hip's parent. */
+    Vec3 aim, up;
+    Vec3 foot_from_end;
+    float natural, reach;     /* from hip to end, with the natural bends and at full stretch */
+    float shortest, tightest; /* below the first it gives up being exact, and it never gets to the second */
+    Quat from_stance;
+    /* Rotations from that space to those of the foot's parent and the foot, at rest. */
+    Quat to_foot_parent, to_foot;
+    Vec3 toe_hinge; /* in the space of the toe's parent */
+    /* In stance space, at rest. */
+    Vec3 hip, end, toe_position;
+    float length; /* `reach` */
+    Sole sole;
+} Leg;
+
+/* How much shorter than at full reach it can get, in stance space. */
+static inline float sn_leg_fold(const Leg *leg) {
+    return leg->length * (1 - leg->shortest / leg->reach);
+}
+
+/* `knee_forward` is the side that the first joint of a straight, upright leg bends to. False when it has no
+ * length. */
+bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,
+                    const StanceSpace *space, bool sprawled, bool knee_forward);
+
+#endif

@@ -1,0 +1,109 @@
+/* Fitting an authored pose to the ground: where each foot and the pelvis should go. All is in model space,
+ * and heights are along its up axis. */
+#ifndef SN_FOOT_IK_FOOT_IK_H
+#define SN_FOOT_IK_FOOT_IK_H
+
+#include "processor/processor.h"
+
+#define SN_FOOTING_POINTS 24
+#define SN_FOOTING_PROBES 3 /* under the heel, under the toe, and ahead of a moving foot */
+
+typedef struct FootingLeg {
+    int hip, knee, foot;    /* `knee` is -1 in a leg of one bone */
+    bool ankle;             /* the foot turns by itself; otherwise the leg ends at its first sole point */
+    bool detached, carried; /* `carried`: the foot moves with the pelvis */
+    Vec3 hinge;             /* in the space of the knee's parent */
+    Vec3 side;              /* in the foot's space: the character's side at rest */
+    Vec3 socket;            /* where a detached foot belongs, in the space of the last bone */
+    float reach;            /* of a sprawled leg, which straightens at every joint; otherwise 0 */
+    int last_bone, bend_count;
+    int bends[SN_MAX_LEG_BONES]; /* the joints between hip and end, the knee among them */
+    int point_count, heel, toe;
+    SolePoint points[SN_FOOTING_POINTS]; /* each in its joint's space */
+} FootingLeg;
+
+typedef struct FootingSetup {
+    SettingList legs;
+    int leg_count, carrier_count;
+    FootingLeg *feet;
+    const int *carriers;
+    bool sprawled;
+    bool level_bodied; /* it has more than one row of legs */
+    Vec3 up, forward;
+    float length; /* of a leg: the unit of the settings */
+    float floor;  /* the height of the ground that poses are made on */
+} FootingSetup;
+
+typedef struct FootSettings {
+    float contact, lock, align, contact_height;
+} FootSettings;
+
+typedef struct FootingSettings {
+    FootSettings foot;
+    float pelvis, pelvis_speed, pitch, roll, probe, max_step, max_slope, contact_speed, clearance,
+        lock_distance, lock_angle, release_time;
+} FootingSettings;
+
+typedef struct GroundPlane {
+    Vec3 point, normal;
+} GroundPlane;
+
+/* Its points and directions are in the model space of the last update. */
+typedef struct FootState {
+    SinewPlacement placement; /* of its surface then */
+    uint32_t surface;
+    int found;           /* a probe met ground that it can use */
+    int down;            /* it is in contact */
+    int locked, slipped; /* `slipped`: it gave its lock up, and is on its way back under the body */
+    int pivot;           /* the sole point that is pinned */
+    Vec3 anchor, heading;
+    Vec3 offset; /* level, from where the pose has it */
+    Vec3 drift;  /* of the offset, a second */
+    float yaw;
+    float bend;  /* negative when the pose last bent the knee against its hinge */
+    Vec3 normal; /* smoothed */
+    GroundPlane ground;
+    float lag;                /* the part of a step in the ground that the foot has yet to follow */
+    float plant, swing;       /* 0 to 1 */
+    Vec3 last_heel, last_toe; /* as the pose had them */
+} FootState;
+
+typedef struct FootingState {
+    SinewPlacement root;
+    float rise; /* of the pelvis */
+    Vec3 slope; /* level: the way that the ground under the body climbs, and how steeply */
+    FootState feet[];
+} FootingState;
+
+/* One foot's frame. */
+typedef struct FootWork {
+    /* As the pose has them. */
+    Vec3 hip, knee, end, foot, side;
+    Vec3 points[SN_FOOTING_POINTS];
+    /* The result: the foot's turn, and where its end goes. */
+    Quat turn;
+    Vec3 goal;
+    float distance; /* the furthest that the end may be from the hip */
+    /* Between the two halves of the plan. */
+    float lift, level;
+    float spare_lift;      /* what the goal has beyond its clearance */
+    Vec3 travel, velocity; /* over its surface: of the body in this frame, and of the foot in a second */
+    GroundPlane planes[2];
+    int landed;
+} FootWork;
+
+/* The pelvis turns about `centre`, and then rises. */
+typedef struct PelvisMove {
+    Quat turn;
+    Vec3 centre, rise;
+} PelvisMove;
+
+bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup);
+/* Follows contacts and locks, and writes SN_FOOTING_PROBES rays or fewer for each foot. Returns how many. */
+int sn_footing_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays);
+/* `hits` is NULL when there is no ground. Returns how many rays it used. */
+int sn_footing_plan(const Step *step, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
+                    PelvisMove *pelvis);
+void sn_footing_carry(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);
+
+#endif
