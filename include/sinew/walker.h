@@ -44,13 +44,18 @@ typedef struct SinewRoute {
     size_t size;
     SinewPoint *points;
     int count;
-    int next; /* the point that the walker heads for */
+    int next;    /* the point that the walker heads for */
+    bool closed; /* the last point leads back to the first, so it never arrives */
 } SinewRoute;
 
 /* Moves each point to the surface nearest to it, and stands the character on the first, facing the second. */
 SINEW_API bool sinew_walker_start(SinewCharacter *character, int walker, const SinewGround *ground,
                                   SinewRoute *route, SinewError *error);
-/* Sets the walker's target; call it before each update. True once it stands at the last point. */
+/* Sets the walker's target; call it before each update. `arrived`, which may be NULL, is set once it stands
+ * at the last point. */
+SINEW_API bool sinew_walker_advance(SinewCharacter *character, int walker, SinewRoute *route, bool *arrived,
+                                    SinewError *error);
+/* The same, but it returns `arrived`, and also true for a bad walker or route. */
 SINEW_API bool sinew_walker_follow(SinewCharacter *character, int walker, SinewRoute *route);
 
 #endif

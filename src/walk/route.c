@@ -12,12 +12,15 @@
 #define FURTHEST_DROP 1e4f
 #define PURSUIT_DISTANCE 1.5f
 
-static bool check_route(const Walk *walk, const SinewRoute *route, SinewError *error) {
-    SinewRoute copy;
-    if (!sn_read_sized(&copy, sizeof copy, route, SN_SIZE_THROUGH(SinewRoute, next), "SinewRoute", error))
+/* Copies a host's route, which may be of an earlier size. */
+static bool read_route(const Walk *walk, const SinewRoute *given, SinewRoute *route, SinewError *error) {
+    *route = (SinewRoute){0};
+    if (!sn_read_sized(route, sizeof *route, given, SN_SIZE_THROUGH(SinewRoute, next), "SinewRoute", error))
         return false;
     if (route->count < 1 || !route->points)
         return sn_fail(error, SINEW_ERROR_INPUT, "a path needs at least one point");
+    if (route->closed && route->count < 2)
+        return sn_fail(error, SINEW_ERROR_INPUT, "a closed path needs at least two points");
     return walk->walker->target.target >= 0 ||
            sn_fail(error, SINEW_ERROR_INPUT,
                    "the walker follows a joint; give it a named target to follow a path");
@@ -95,18 +98,21 @@ bool sinew_walker_start(SinewCharacter *character, int walker, const SinewGround
                         SinewError *error) {
     Walk walk;
     HostGround ground;
-    if (!sn_find_walk(&walk, character, walker, error) || !check_route(&walk, route, error))
+    SinewRoute copy;
+    if (!sn_find_walk(&walk, character, walker, error) || !read_route(&walk, route, &copy, error))
         return false;
     walk.ground = given ? sn_read_ground(&ground, given, error) : NULL;
     if (given && !walk.ground)
         return false;
     FloatMode host = sn_float_mode_enter();
-    bool started = start(&walk, route, error);
+    bool started = start(&walk, &copy, error);
     sn_float_mode_leave(host);
+    route->next = copy.next;
     return started;
 }
 
 static Vec3 route_point(const Walk *walk, const SinewRoute *route, int index) {
+    index = route->closed ? (index + route->count) % route->count : i_max(index, 0);
     return placement_to_local(&walk->state->anchor, route->points[index]);
 }
 
@@ -125,7 +131,7 @@ static bool has_passed(const Walk *walk, const SinewRoute *route, bool arrived) 
 static SinewPoint pursue(const Walk *walk, const SinewRoute *route) {
     const Base *base = &walk->state->base;
     Vec3 point = route_point(walk, route, route->next), way = v3_sub(point, base->position);
-    Vec3 line = v3_sub(point, route_point(walk, route, i_max(route->next - 1, 0)));
+    Vec3 line = v3_sub(point, route_point(walk, route, route->next - 1));
     Vec3 across = v3_unit(v3_cross(base->up, line));
     float distance = f_max(v3_dot(way, v3_unit(v3_reject(line, base->up))), 0);
     float astray = f_clamp(v3_dot(way, across), -0.5f, 0.5f);
@@ -147,19 +153,32 @@ static bool follow(const Walk *walk, SinewRoute *route) {
     bool same =
         v3_length(point_sub(given->position, route->points[route->next])) < 0.01f * walk->state->anchor.scale;
     bool arrived = same && base->steering && base->distance_left < 0.01f && !base->blocked;
-    for (; route->next + 1 < route->count && has_passed(walk, route, arrived); arrived = false)
-        route->next++;
+    for (int left = route->count - 1 - (route->closed ? 0 : route->next);
+         left > 0 && has_passed(walk, route, arrived); left--, arrived = false)
+        route->next = (route->next + 1) % route->count;
     SinewPoint point = pursue(walk, route);
     sinew_character_set_target(walk->character, target, &point, NULL, NULL);
     return arrived && sn_is_standing(walk);
 }
 
-bool sinew_walker_follow(SinewCharacter *character, int walker, SinewRoute *route) {
+bool sinew_walker_advance(SinewCharacter *character, int walker, SinewRoute *route, bool *arrived,
+                          SinewError *error) {
     Walk walk;
-    if (!sn_find_walk(&walk, character, walker, NULL) || !check_route(&walk, route, NULL))
-        return true;
+    SinewRoute copy;
+    if (arrived)
+        *arrived = false;
+    if (!sn_find_walk(&walk, character, walker, error) || !read_route(&walk, route, &copy, error))
+        return false;
     FloatMode host = sn_float_mode_enter();
-    bool done = follow(&walk, route);
+    bool done = follow(&walk, &copy);
     sn_float_mode_leave(host);
-    return done;
+    route->next = copy.next;
+    if (arrived)
+        *arrived = done;
+    return true;
+}
+
+bool sinew_walker_follow(SinewCharacter *character, int walker, SinewRoute *route) {
+    bool arrived;
+    return !sinew_walker_advance(character, walker, route, &arrived, NULL) || arrived;
 }
