@@ -188,9 +188,10 @@ static bool survey(Study *study, bool use_skin) {
 
 static int find_legs(Study *study, LegShape *shapes) {
     int count = sn_choose_legs(study, shapes), joints = 0;
+    bool flagged = memchr(study->skeleton->skinned, true, (size_t)study->top) != NULL;
     for (int joint = 0; joint < study->top; joint++)
-        joints += study->skeleton->skinned[joint] && !study->parts[joint].live;
-    /* The skin may cover only a part of the skeleton, such as a head or a shirt. */
+        joints += (study->skeleton->skinned[joint] || !flagged) && !study->parts[joint].live;
+    /* The skin may cover only a part of the skeleton, such as a head or a shirt, or be a prop beside it. */
     if (count == 0 && study->has_skin && joints > study->live_count / 2) {
         study->out_of_memory |= !survey(study, false);
         count = study->out_of_memory ? 0 : sn_choose_legs(study, shapes);

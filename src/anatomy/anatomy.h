@@ -84,5 +84,10 @@ typedef struct TagList {
 
 bool sn_anatomy_tags(TagList *list, const SinewSkeleton *skeleton, const Anatomy *anatomy, Arena *arena,
                      SinewError *error);
+/* The joint tagged "OWNER_PART", or just "PART" for a NULL owner; -1 if there is none. */
+int sn_tagged(const TagList *list, const char *owner, const char *part);
+
+/* Where the largest tree of joints first forks into limbs. What is outside it is the scene, or loose feet. */
+int sn_body_root(const SinewSkeleton *skeleton);
 
 #endif

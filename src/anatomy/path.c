@@ -89,14 +89,25 @@ static bool halves_a_bone(const Path *path, int at) {
            sn_mismatch(sn_path_length(path, at - 1, at), sn_path_length(path, at, at + 1)) < 0.03f;
 }
 
-/* Rigify cuts every long bone in two. One such joint alone may be a straight knee. */
+/* Whether two joints halve bones that follow each other and are of a size, as a thigh and a shin are. */
+static bool halve_a_limb(const Path *path, int first, int second) {
+    return second == first + 2 && sn_mismatch(sn_path_length(path, first, first + 1),
+                                              sn_path_length(path, second, second + 1)) < 0.65f;
+}
+
+/* Rigify cuts every long bone in two. One such joint alone is a straight knee or elbow. */
 static void join_halves(Path *path) {
     int halves[PATH_CAPACITY], count = 0;
+    bool joined[PATH_CAPACITY] = {false};
     for (int i = 1; i < path->count - 1; i++)
         if (halves_a_bone(path, i))
             halves[count++] = i++;
-    for (int i = count - 1; count > 1 && i >= 0; i--)
-        sn_path_remove(path, halves[i]);
+    for (int i = 1; i < count; i++)
+        if (halve_a_limb(path, halves[i - 1], halves[i]))
+            joined[i - 1] = joined[i] = true;
+    for (int i = count - 1; i >= 0; i--)
+        if (joined[i])
+            sn_path_remove(path, halves[i]);
 }
 
 void sn_path_drop_helpers(const Study *study, Path *path) {

@@ -1,58 +1,54 @@
-/* Matches the joints of two skeletons by their tags, for pose/retarget.c. */
-#include "pose/retarget.h"
-#include "anatomy/anatomy.h"
+/* Matches the joints of two skeletons by their tags and names, for pose/retarget.c. */
+#include "anatomy/retarget.h"
+
+#include "anatomy/namesakes.h"
+#include "anatomy/neutral.h"
 #include "base/error.h"
 #include "math/float_mode.h"
+#include "pose/retarget.h"
 
 #include <stdio.h>
 #include <string.h>
 
-/* Comparing names takes the product of the joint counts. */
-#define MOST_NAME_PAIRS 2e7
+typedef struct Pair {
+    Neutral source, target;
+    Motion motion;
+    int *namesakes;
+} Pair;
 
-typedef struct Tagged {
-    Vec3 forward;
-    TagList list;
-} Tagged;
-
-static int tagged(const TagList *list, const char *name) {
-    for (int i = 0; i < list->count; i++) {
-        if (strcmp(list->tags[i].name, name) == 0)
-            return list->tags[i].joint;
-    }
-    return -1;
-}
-
-/* The first to claim a name or a joint keeps it. */
-static void offer(TagList *list, Tag tag) {
-    for (int i = 0; i < list->count; i++) {
-        if (list->tags[i].joint == tag.joint || strcmp(list->tags[i].name, tag.name) == 0)
-            return;
-    }
-    list->tags[list->count++] = tag;
-}
-
-static bool find_tags(Tagged *found, const SinewSkeleton *skeleton, const SinewTag *given, int count,
-                      Arena *arena, SinewError *error) {
-    Anatomy anatomy;
-    TagList guessed;
+/* Those that are given, and then `more`. */
+static bool join_tags(TagList *list, const SinewSkeleton *skeleton, const SinewTag *given, int count,
+                      TagList more, Arena *arena, SinewError *error) {
     if (count < 0 || (count > 0 && !given))
         return sn_fail(error, SINEW_ERROR_INPUT, "there are %d tags but no array of them", count);
-    if (!sn_anatomy_find(&anatomy, skeleton, NULL, 0, arena, error) ||
-        !sn_anatomy_tags(&guessed, skeleton, &anatomy, arena, error))
-        return false;
-    *found = (Tagged){anatomy.forward, {0, SN_NEW(arena, Tag, (size_t)count + (size_t)guessed.count)}};
-    if (!found->list.tags)
+    *list = (TagList){0, SN_NEW(arena, Tag, (size_t)count + (size_t)more.count)};
+    if (!list->tags)
         return sn_fail_memory(error);
     for (int i = 0; i < count; i++) {
         if (!given[i].name || given[i].joint < 0 || given[i].joint >= skeleton->joint_count)
             return sn_fail(error, SINEW_ERROR_INPUT, "tag \"%s\" is of joint #%d, which does not exist",
                            given[i].name ? given[i].name : "", given[i].joint);
-        offer(&found->list, (Tag){given[i].name, given[i].joint});
+        list->tags[list->count++] = (Tag){given[i].name, given[i].joint};
     }
-    for (int i = 0; i < guessed.count; i++)
-        offer(&found->list, guessed.tags[i]);
+    for (int i = 0; i < more.count; i++)
+        list->tags[list->count++] = more.tags[i];
     return true;
+}
+
+static bool study_pair(Pair *pair, const SinewRetargetDef *def, BindPoses binds, Arena *arena,
+                       SinewError *error) {
+    const SinewSkeleton *source = def->clip->skeleton, *target = def->skeleton;
+    NeutralDef to = {&(Motion){target}, binds.target}, from = {&pair->motion, binds.source};
+    TagList named = {0};
+    if (!join_tags(&to.tags, target, def->tags, def->tag_count, named, arena, error) ||
+        !sn_neutral_find(&pair->target, &to, arena, error))
+        return false;
+    pair->namesakes = sn_find_namesakes(target, source, arena);
+    if (!pair->namesakes || !sn_motion_sample(&pair->motion, source, def->clip, arena) ||
+        !sn_tags_by_name(&named, &pair->target.tags, target, source, pair->namesakes, arena))
+        return sn_fail_memory(error);
+    return join_tags(&from.tags, source, def->source_tags, def->source_tag_count, named, arena, error) &&
+           sn_neutral_find(&pair->source, &from, arena, error);
 }
 
 /* The matched joint whose tag is `name` with one ending changed for another, or -1. */
@@ -63,7 +59,7 @@ static int relative(const JointMatch *match, const TagList *list, const char *na
     if (length < ending || length > 64 || strcmp(name + length - ending, from) != 0)
         return -1;
     snprintf(other, sizeof other, "%.*s%s", (int)(length - ending), name, to);
-    int joint = tagged(list, other);
+    int joint = sn_tagged(list, NULL, other);
     return joint >= 0 && match->sources[joint] >= 0 ? joint : -1;
 }
 
@@ -93,67 +89,102 @@ static int nearest_matched(const JointMatch *match, int joint) {
 }
 
 /* Joints without tags, such as a tail's, follow one of the same name in the same part of the body. */
-static void match_names(JointMatch *match, const SinewSkeleton *source) {
+static void match_names(JointMatch *match, const int *namesakes) {
     const SinewSkeleton *target = match->target;
-    if ((double)source->joint_count * target->joint_count > MOST_NAME_PAIRS)
-        return;
     for (int rank = 0; rank < target->joint_count; rank++) {
-        int joint = target->order[rank], above = nearest_matched(match, joint);
-        if (above < 0 || above == joint)
-            continue;
-        int same = sinew_skeleton_find(source, target->names[joint], NULL);
-        if (same >= 0 && sn_in_subtree(source, match->sources[above], same))
+        int joint = target->order[rank], same = namesakes[joint];
+        int above = same < 0 ? -1 : nearest_matched(match, joint);
+        if (above >= 0 && above != joint && sn_in_subtree(match->source, match->sources[above], same))
             match->sources[joint] = same;
     }
 }
 
-static bool match_joints(JointMatch *match, const SinewRetargetDef *def, Arena *arena, SinewError *error) {
-    const SinewSkeleton *source = def->clip->skeleton, *target = def->skeleton;
-    Tagged from = {0}, to = {0};
-    if (!find_tags(&from, source, def->source_tags, def->source_tag_count, arena, error) ||
-        !find_tags(&to, target, def->tags, def->tag_count, arena, error))
-        return false;
-    *match = (JointMatch){target, from.forward, to.forward, .hips = tagged(&to.list, "hips")};
-    match->sources = SN_NEW(arena, int, target->joint_count);
-    match->aims = SN_NEW(arena, int, target->joint_count);
-    match->legs = SN_NEW(arena, MatchedLeg, to.list.count);
-    if (!match->sources || !match->aims || !match->legs)
+/* Whether every tagged joint that the clip's skeleton has too is its namesake, so tags add nothing to names.
+ */
+static bool tags_follow_names(const Pair *pair, const SinewRetargetDef *def) {
+    for (int i = 0; i < def->source_tag_count; i++) {
+        int joint = sn_tagged(&pair->target.tags, NULL, def->source_tags[i].name);
+        if (joint >= 0 && pair->namesakes[joint] != def->source_tags[i].joint)
+            return false;
+    }
+    for (int i = 0; i < pair->target.tags.count; i++) {
+        const Tag *tag = &pair->target.tags.tags[i];
+        if (pair->namesakes[tag->joint] < 0 && sn_tagged(&pair->source.tags, NULL, tag->name) >= 0)
+            return false;
+    }
+    return true;
+}
+
+static bool match_tags(JointMatch *match, const Pair *pair, Arena *arena, SinewError *error) {
+    const TagList *from = &pair->source.tags, *to = &pair->target.tags;
+    match->legs = SN_NEW(arena, MatchedLeg, to->count);
+    if (!match->legs)
         return sn_fail_memory(error);
-    for (int joint = 0; joint < target->joint_count; joint++)
-        match->sources[joint] = match->aims[joint] = -1;
-    for (int i = 0; i < to.list.count; i++)
-        match->sources[to.list.tags[i].joint] = tagged(&from.list, to.list.tags[i].name);
+    for (int i = 0; i < to->count; i++)
+        match->sources[to->tags[i].joint] = sn_tagged(from, NULL, to->tags[i].name);
     if (match->hips < 0 || match->sources[match->hips] < 0)
         return sn_fail(error, SINEW_ERROR_INPUT,
                        "the %s skeleton has no joint tagged \"hips\"; `sinew inspect` shows its tags",
                        match->hips < 0 ? "character's" : "clip's");
-    find_limbs(match, &to.list);
-    if (match->leg_count == 0 &&
-        (tagged(&from.list, "left_foot") >= 0) != (tagged(&to.list, "left_foot") >= 0))
+    find_limbs(match, to);
+    bool on_two_legs = sn_tagged(to, "left", "foot") >= 0;
+    if (match->leg_count == 0 && (sn_tagged(from, "left", "foot") >= 0) != on_two_legs)
         return sn_fail(
             error, SINEW_ERROR_INPUT,
             "only the %s skeleton stands on two legs; use a clip of the same kind of creature, and "
             "give --up if the clip's up is not +Y",
-            tagged(&to.list, "left_foot") >= 0 ? "character's" : "clip's");
-    match_names(match, source);
+            on_two_legs ? "character's" : "clip's");
+    match_names(match, pair->namesakes);
     return true;
+}
+
+static bool match_joints(JointMatch *match, const Pair *pair, const SinewRetargetDef *def, Arena *arena,
+                         SinewError *error) {
+    int count = def->skeleton->joint_count;
+    *match = (JointMatch){.skeleton = def->skeleton,
+                          .source = &pair->source.skeleton,
+                          .target = &pair->target.skeleton,
+                          .source_forward = pair->source.forward,
+                          .forward = pair->target.forward,
+                          .sources = SN_NEW(arena, int, count),
+                          .aims = SN_NEW(arena, int, count),
+                          .hips = sn_tagged(&pair->target.tags, NULL, "hips")};
+    if (!match->sources || !match->aims)
+        return sn_fail_memory(error);
+    for (int joint = 0; joint < count; joint++)
+        match->sources[joint] = match->aims[joint] = -1;
+    if (tags_follow_names(pair, def))
+        match->own_scale = sn_same_skeleton(def->skeleton, match->hips, &pair->motion, pair->namesakes);
+    if (match->own_scale == 0)
+        return match_tags(match, pair, arena, error);
+    match->sources = pair->namesakes;
+    /* A frame's heading is part of the motion, and not the way that the file faces. */
+    if (pair->source.kind >= NEUTRAL_ZERO || v3_dot(match->source_forward, match->forward) > 0.8f)
+        match->source_forward = q_rotate(q_arc(def->skeleton->up, match->source->up), match->forward);
+    return true;
+}
+
+SinewClip *sn_clip_retarget(const SinewRetargetDef *def, BindPoses binds, SinewError *error) {
+    if (!def->clip || !def->skeleton || def->clip->skeleton->left_handed != def->skeleton->left_handed) {
+        sn_fail(error, SINEW_ERROR_INPUT, "retargeting needs a clip, and a skeleton of the same handedness");
+        return NULL;
+    }
+    Arena arena = sn_arena(def->allocator);
+    FloatMode host = sn_float_mode_enter();
+    Pair pair = {0};
+    JointMatch match;
+    bool matched =
+        study_pair(&pair, def, binds, &arena, error) && match_joints(&match, &pair, def, &arena, error);
+    SinewClip *clip = matched ? sn_retarget(def->clip, &match, &arena, error) : NULL;
+    sn_float_mode_leave(host);
+    sn_arena_release(arena);
+    return clip;
 }
 
 SinewClip *sinew_clip_retarget(const SinewRetargetDef *given, SinewError *error) {
     SinewRetargetDef def = {0};
-    if (!sn_read_sized(&def, sizeof def, given, SN_SIZE_THROUGH(SinewRetargetDef, allocator),
-                       "SinewRetargetDef", error))
-        return NULL;
-    if (!def.clip || !def.skeleton || def.clip->skeleton->left_handed != def.skeleton->left_handed) {
-        sn_fail(error, SINEW_ERROR_INPUT, "retargeting needs a clip, and a skeleton of the same handedness");
-        return NULL;
-    }
-    Arena arena = sn_arena(def.allocator);
-    FloatMode host = sn_float_mode_enter();
-    JointMatch match;
-    SinewClip *clip =
-        match_joints(&match, &def, &arena, error) ? sn_retarget(def.clip, &match, &arena, error) : NULL;
-    sn_float_mode_leave(host);
-    sn_arena_release(arena);
-    return clip;
+    return sn_read_sized(&def, sizeof def, given, SN_SIZE_THROUGH(SinewRetargetDef, allocator),
+                         "SinewRetargetDef", error)
+               ? sn_clip_retarget(&def, (BindPoses){0}, error)
+               : NULL;
 }

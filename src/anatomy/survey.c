@@ -61,6 +61,51 @@ static void measure_skin(Study *study, const int *owners, bool flagged) {
     }
 }
 
+/* Three joints in a row. A camera with its target, or a group of lights, has fewer. */
+static bool is_limb(const SinewSkeleton *skeleton, int joint) {
+    for (int c = sn_first_child(skeleton, joint); c >= 0; c = sn_next_sibling(skeleton, c))
+        if (skeleton->subtree_size[c] > 1)
+            return true;
+    return false;
+}
+
+int sn_body_root(const SinewSkeleton *skeleton) {
+    int root = skeleton->order[0];
+    for (int c = root; c >= 0; c = sn_next_sibling(skeleton, c))
+        root = skeleton->subtree_size[c] > skeleton->subtree_size[root] ? c : root;
+    for (int joint = root;;) {
+        int limbs = 0, largest = sn_first_child(skeleton, joint);
+        for (int c = largest; c >= 0; c = sn_next_sibling(skeleton, c)) {
+            limbs += is_limb(skeleton, c);
+            largest = skeleton->subtree_size[c] > skeleton->subtree_size[largest] ? c : largest;
+        }
+        if (limbs != 1)
+            return limbs ? joint : root;
+        joint = largest;
+    }
+}
+
+/* Without a skin to tell, what stands well clear of the body is a camera, a light or the scene's origin. */
+static void leave_out_scenery(Study *study) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    int body = sn_body_root(skeleton), count = skeleton->subtree_size[body];
+    const int *joints = skeleton->order + skeleton->rank[body];
+    Vec3 centre = v3_zero();
+    float radius = 0;
+    for (int i = 0; i < count; i++)
+        centre = v3_add_scaled(centre, study->parts[joints[i]].at, 1 / (float)count);
+    for (int i = 0; i < count; i++)
+        radius = f_max(radius, v3_distance(study->parts[joints[i]].at, centre));
+    for (int rank = 0; rank < study->top && 2 * count > study->top;) {
+        int joint = skeleton->order[rank];
+        bool above = sn_in_subtree(skeleton, joint, body) && joint != body;
+        bool whole = joint == body || (!above && is_limb(skeleton, joint));
+        if (!whole && v3_distance(study->parts[joint].at, centre) > 1.5f * radius)
+            study->parts[joint].weighted = false;
+        rank += whole ? skeleton->subtree_size[joint] : 1;
+    }
+}
+
 static void measure_size(Study *study) {
     Vec3 sum = v3_zero();
     int count = 0;
@@ -175,6 +220,8 @@ bool sn_survey(Study *study, bool use_skin) {
     } else {
         for (int joint = 0; joint < study->top; joint++)
             study->parts[joint].weighted = !flagged || skeleton->skinned[joint];
+        if (!flagged)
+            leave_out_scenery(study);
     }
     for (int i = study->top - 1; i >= 0; i--) {
         const Part *part = &study->parts[skeleton->order[i]];

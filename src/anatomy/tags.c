@@ -27,6 +27,18 @@ void sn_tag(Tagger *tagger, const char *owner, const char *part, int joint) {
     tags[list->count++] = (Tag){name, joint};
 }
 
+int sn_tagged(const TagList *list, const char *owner, const char *part) {
+    size_t start = owner ? strlen(owner) : 0;
+    for (int i = 0; i < list->count; i++) {
+        const char *name = list->tags[i].name;
+        if (owner && (strncmp(name, owner, start) != 0 || name[start] != '_'))
+            continue;
+        if (strcmp(owner ? name + start + 1 : name, part) == 0)
+            return list->tags[i].joint;
+    }
+    return -1;
+}
+
 static const char *side_name(Side side) {
     return side == SIDE_LEFT ? "left" : side == SIDE_RIGHT ? "right" : NULL;
 }

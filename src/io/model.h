@@ -36,6 +36,9 @@ const char *sn_model_json(const SinewModel *model, Arena *arena, size_t *length,
 /* The rotation that takes the model's up to +Y. */
 Quat sn_model_upright(const SinewModel *model);
 
+/* The pose that the skins were bound in, in the arena; NULL when none states it. */
+bool sn_model_bind_pose(const SinewModel *model, Arena *arena, const Transform **pose, SinewError *error);
+
 /* The clip that `name` means, or -1. */
 int sn_model_find_clip(const SinewModel *model, const char *name, SinewError *error);
 /* sinew_model_retarget_clip with more tags for `skeleton`, which override its humanoid map. */

@@ -1,4 +1,5 @@
 /* A clip from another file, with the humanoid maps of VRM and VRMA files as tags. */
+#include "anatomy/retarget.h"
 #include "io/gltf/fields.h"
 
 #include <string.h>
@@ -71,14 +72,19 @@ SinewClip *sn_model_retarget(const SinewModel *model, const SinewSkeleton *skele
     SinewClip *clip = NULL;
     Arena arena = sn_arena(model->options.allocator);
     Tags from, to;
-    if (original && gather_tags(&from, source, source_skeleton, NULL, 0, &arena) &&
+    BindPoses binds;
+    bool ready = original && sn_model_bind_pose(source, &arena, &binds.source, error) &&
+                 sn_model_bind_pose(model, &arena, &binds.target, error);
+    if (ready && gather_tags(&from, source, source_skeleton, NULL, 0, &arena) &&
         gather_tags(&to, model, skeleton, tags, tag_count, &arena)) {
         SinewRetargetDef def = {sizeof def, original,  skeleton, from.count,
                                 to.count,   from.tags, to.tags,  model->options.allocator};
-        clip = sinew_clip_retarget(&def, error);
+        if (sn_json_count(model->root, "nodes") < skeleton->joint_count)
+            binds.target = NULL;
+        clip = sn_clip_retarget(&def, binds, error);
         if (!clip)
             sn_error_prefix(error, "%s on %s", source->name, model->name);
-    } else if (original) {
+    } else if (ready) {
         sn_fail_memory(error);
     }
     sn_arena_release(arena);

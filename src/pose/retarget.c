@@ -1,5 +1,6 @@
-/* Each joint is given its source's turn from rest, in model space, so the joints' own axes do not matter. The
- * hips and ankles then follow the source's paths, scaled by the legs' lengths, so planted feet stay planted.
+/* Each joint is given its source's turn from a neutral pose, in model space, so the joints' own axes do not
+ * matter. The hips and ankles then follow the source's paths, scaled by the legs' lengths, so planted feet
+ * stay planted.
  */
 #include "pose/retarget.h"
 
@@ -26,6 +27,7 @@ typedef struct Retarget {
     Quat *aligned; /* the turn from the target's rest pose to the source's */
     Quat *turns;   /* this frame's, from rest */
     int *carriers; /* for a joint that hangs outside the body, the joint that takes it along; or -1 */
+    bool *copied;  /* between equal skeletons */
 } Retarget;
 
 static Vec3 source_rest(const Retarget *r, int joint) {
@@ -185,12 +187,28 @@ static void find_carriers(Retarget *r) {
     }
 }
 
+/* Namesakes that are no joints, such as a scene's root or a mesh, stay as they are. */
+static void choose_copied(Retarget *r) {
+    const SinewSkeleton *target = r->target;
+    bool flagged = memchr(target->skinned, true, (size_t)target->joint_count) != NULL;
+    for (int rank = 0; rank < target->joint_count; rank++) {
+        int joint = target->order[rank], parent = target->parents[joint];
+        r->copied[joint] =
+            r->match->sources[joint] >= 0 && (!flagged || target->skinned[joint] || joint == r->match->hips ||
+                                              (parent >= 0 && r->copied[parent]));
+    }
+}
+
 static void study(Retarget *r) {
     const JointMatch *match = r->match;
     Vec3 up = r->target->up, source_up = r->source->up;
     r->facing = q_mul(
         q_from_axes(v3_cross(up, match->forward), up, match->forward),
         q_inverse(q_from_axes(v3_cross(source_up, match->source_forward), source_up, match->source_forward)));
+    if (match->own_scale > 0) {
+        choose_copied(r);
+        return;
+    }
     float source_size = size_of(r, source_rest);
     r->leg_length = size_of(r, target_rest);
     r->scale = source_size > 1e-12f && r->leg_length > 1e-12f ? r->leg_length / source_size : 1;
@@ -292,10 +310,44 @@ static void reach(Retarget *r, const MatchedLeg *leg) {
     turn_joints(r, hip, ankle, q_arc(v3_unit(v3_add(thigh, q_rotate(bending, shin))), v3_unit(wanted)));
 }
 
+static float size_ratio(float a, float b) {
+    return f_abs(b) > 1e-20f ? a / b : 1;
+}
+
+/* Through model space, since what is above the joints may differ in axes and units. */
+static void copy_joints(Retarget *r) {
+    const SinewSkeleton *target = r->target;
+    for (int rank = 0; rank < target->joint_count; rank++) {
+        int joint = target->order[rank], parent = target->parents[joint], source = r->match->sources[joint];
+        Matrix above = parent < 0 ? m_identity() : r->model[parent], inverse = m_inverse(&above);
+        Transform *own = &r->pose[joint];
+        if (r->copied[joint]) {
+            const Transform *given = &r->source_pose[source];
+            Vec3 rest = r->source->rest[source].scale;
+            Vec3 place = v3_scale(source_now(r, joint), r->match->own_scale);
+            bool inner =
+                parent >= 0 && r->copied[parent] && r->match->sources[parent] == r->source->parents[source];
+            own->translation = m_point(&inverse, place);
+            own->rotation = inner ? given->rotation
+                                  : q_mul(q_inverse(m_rotation(&above)),
+                                          q_mul(r->facing, m_rotation(&r->source_model[source])));
+            own->scale =
+                v3_mul(own->scale, v3(size_ratio(given->scale.x, rest.x), size_ratio(given->scale.y, rest.y),
+                                      size_ratio(given->scale.z, rest.z)));
+        }
+        Matrix local = m_from_transform(own);
+        r->model[joint] = m_mul(&above, &local);
+    }
+}
+
 static void solve_frame(Retarget *r, int frame) {
     const JointMatch *match = r->match;
     sample_source(r, frame);
     memcpy(r->pose, r->target->rest, (size_t)r->target->joint_count * sizeof(Transform));
+    if (match->own_scale > 0) {
+        copy_joints(r);
+        return;
+    }
     for (int joint = 0; joint < r->target->joint_count; joint++) {
         if (match->sources[joint] >= 0)
             r->turns[joint] = q_mul(source_turn(r, joint), r->aligned[joint]);
@@ -312,8 +364,11 @@ static void solve_frame(Retarget *r, int frame) {
 /* Evenly spaced, and on the source's own keys where those are. */
 static bool choose_times(Retarget *r, Arena *arena, SinewError *error) {
     float duration = r->clip->duration, steps = duration > 0;
-    for (int track = 0; track < r->clip->track_count && duration > 0; track++)
-        steps = f_max(steps, (float)(r->clip->tracks[track].key_count - 1));
+    for (int index = 0; index < r->clip->track_count && duration > 0; index++) {
+        const ClipTrack *track = &r->clip->tracks[index];
+        float keys = (float)(track->key_count - 1); /* they may start after time 0 */
+        steps = f_max(steps, f_clamp(f_round(duration * track->key_rate), keys, 2 * keys));
+    }
     if (steps > 0)
         steps *= f_max(ceilf(duration * LEAST_RATE / steps - 0.01f), 1);
     if ((steps + 1) * (float)i_max(r->target->joint_count, r->source->joint_count) > MOST_KEYS)
@@ -338,20 +393,33 @@ static bool allocate(Retarget *r, Arena *arena) {
     r->aligned = SN_NEW(arena, Quat, count);
     r->turns = SN_NEW(arena, Quat, count);
     r->carriers = SN_NEW(arena, int, count);
-    return r->source_pose && r->source_model && r->pose && r->model && r->unrest && r->aligned && r->turns &&
-           r->carriers;
+    r->copied = SN_NEW(arena, bool, count);
+    return r->copied && r->source_pose && r->source_model && r->pose && r->model && r->unrest && r->aligned &&
+           r->turns && r->carriers;
+}
+
+static bool has_channel(const Retarget *r, int joint, SinewChannelPath path) {
+    const JointMatch *match = r->match;
+    const Transform *neutral = &r->target->rest[joint], *rest = &match->skeleton->rest[joint];
+    if (path == SINEW_SCALE || r->copied[joint])
+        return r->copied[joint];
+    if (path == SINEW_ROTATION ? v3_distance(q_vector(neutral->rotation), q_vector(rest->rotation)) > 0
+                               : v3_distance(neutral->translation, rest->translation) > 0)
+        return true;
+    return match->own_scale == 0 &&
+           (path == SINEW_ROTATION ? match->sources[joint] >= 0
+                                   : joint == match->hips || r->carriers[joint] >= 0);
 }
 
 static bool record(Retarget *r, SinewClipDef *def, Arena *arena) {
-    SinewChannel *channels = SN_NEW(arena, SinewChannel, 2 * r->target->joint_count);
-    float **values = SN_NEW(arena, float *, 2 * r->target->joint_count);
+    SinewChannel *channels = SN_NEW(arena, SinewChannel, 3 * r->target->joint_count);
+    float **values = SN_NEW(arena, float *, 3 * r->target->joint_count);
     if (!channels || !values)
         return false;
-    for (int i = 0; i < 2 * r->target->joint_count; i++) {
-        int joint = i / 2, count = def->channel_count;
-        SinewChannelPath path = i % 2 ? SINEW_ROTATION : SINEW_TRANSLATION;
-        if (path == SINEW_ROTATION ? r->match->sources[joint] < 0
-                                   : joint != r->match->hips && r->carriers[joint] < 0)
+    for (int i = 0; i < 3 * r->target->joint_count; i++) {
+        int joint = i / 3, count = def->channel_count;
+        SinewChannelPath path = (SinewChannelPath)(i % 3);
+        if (!has_channel(r, joint, path))
             continue;
         values[count] = SN_NEW(arena, float, 4 * (size_t)r->frame_count);
         if (!values[count])
@@ -366,7 +434,8 @@ static bool record(Retarget *r, SinewClipDef *def, Arena *arena) {
             if (channels[i].path == SINEW_ROTATION)
                 memcpy(values[i] + 4 * frame, &own->rotation, sizeof(Quat));
             else
-                memcpy(values[i] + 3 * frame, &own->translation, sizeof(Vec3));
+                memcpy(values[i] + 3 * frame,
+                       channels[i].path == SINEW_SCALE ? &own->scale : &own->translation, sizeof(Vec3));
         }
     }
     def->channels = channels;
@@ -374,8 +443,8 @@ static bool record(Retarget *r, SinewClipDef *def, Arena *arena) {
 }
 
 SinewClip *sn_retarget(const SinewClip *clip, const JointMatch *match, Arena *scratch, SinewError *error) {
-    Retarget r = {.clip = clip, .match = match, .source = clip->skeleton, .target = match->target};
-    SinewClipDef def = {.size = sizeof def, .skeleton = match->target, .allocator = &scratch->allocator};
+    Retarget r = {.clip = clip, .match = match, .source = match->source, .target = match->target};
+    SinewClipDef def = {.size = sizeof def, .skeleton = match->skeleton, .allocator = &scratch->allocator};
     if (!choose_times(&r, scratch, error))
         return NULL;
     if (allocate(&r, scratch)) {

@@ -13,7 +13,10 @@ typedef struct MatchedLeg {
 
 /* Joints are the target's, and arrays are indexed by them. */
 typedef struct JointMatch {
-    const SinewSkeleton *target;
+    const SinewSkeleton *skeleton;        /* the one that the result plays on */
+    const SinewSkeleton *source, *target; /* the clip's and that one, each resting in its neutral pose */
+    /* When the two are one skeleton, the target's units in one of the source's, and the joints are copied. */
+    float own_scale;
     Vec3 source_forward, forward;
     int *sources; /* the source's joint that each follows, or -1 */
     /* For a limb's bone, the matched joint that it points at, or else -1. Limbs take the source's directions;

@@ -274,6 +274,19 @@ int sn_common_ancestor(const SinewSkeleton *skeleton, int a, int b) {
     return a;
 }
 
+bool sn_skeleton_posed(SinewSkeleton *posed, const SinewSkeleton *skeleton, const Transform *pose,
+                       Arena *arena) {
+    *posed = *skeleton;
+    posed->vertex_count = 0;
+    posed->forward = v3_zero();
+    posed->rest = sn_arena_copy(arena, pose, (size_t)skeleton->joint_count, sizeof *pose);
+    posed->rest_model = SN_NEW(arena, Matrix, skeleton->joint_count);
+    if (!posed->rest || !posed->rest_model)
+        return false;
+    sinew_pose_matrices(posed, pose, posed->rest_model);
+    return true;
+}
+
 const char *sn_joint_label(const SinewSkeleton *skeleton, int joint, JointLabel *spare) {
     if (sinew_skeleton_find(skeleton, skeleton->names[joint], NULL) == joint)
         return skeleton->names[joint];

@@ -61,6 +61,11 @@ int sn_next_named(const SinewSkeleton *skeleton, const char *name, int after);
 /* The lowest joint that has both in its subtree, or -1. */
 int sn_common_ancestor(const SinewSkeleton *skeleton, int a, int b);
 
+/* A copy that rests in another pose, and so has no skin and no stated facing. It shares the original's other
+ * arrays, and is not to be destroyed. False when memory runs out. */
+bool sn_skeleton_posed(SinewSkeleton *posed, const SinewSkeleton *skeleton, const Transform *pose,
+                       Arena *arena);
+
 /* Text that sinew_skeleton_find resolves to this joint: its name, or else "#12" written into `spare`. */
 typedef struct JointLabel {
     char text[16];

@@ -11,6 +11,7 @@ import unittest
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 SHARED = pathlib.Path(os.environ.get("SINEW_SHARED", ROOT.parent / "shared")).resolve()
 ASSETS = SHARED / "assets"
+INPUTS = SHARED / "cases/inputs"
 SINEW = pathlib.Path(os.environ.get("SINEW_BUILD", ROOT / "build")) / "sinew"
 sys.path.append(str(SHARED / "tools"))
 
@@ -26,6 +27,10 @@ def frames(model):
     animation = model.animation()
     times = model.accessor(animation["samplers"][0]["input"])[:, 0]
     return times, model.world(animation, times)
+
+
+def place(model, name, time):
+    return model.world(model.animation(), [time])[0, model.node(name), :3, 3]
 
 
 @unittest.skipUnless(ASSETS.is_dir(), "needs the shared material")
@@ -44,6 +49,16 @@ class BakeCase(unittest.TestCase):
         result = self.sinew("bake", shot, "-o", self.folder / output)
         self.assertEqual(result.returncode, 0, result.stderr)
         return self.folder / output
+
+    def bake_input(self, case):
+        result = self.sinew("bake", INPUTS / case / "shot.json", "-o", self.folder / "out.glb")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return read(self.folder / "out.glb")
+
+    def inspect(self, path):
+        result = self.sinew("inspect", path, "--json")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return json.loads(result.stdout)
 
 
 def main():

@@ -23,6 +23,8 @@ extern const char *const sn_bvh_channel_names[BVH_CHANNEL_KINDS];
 
 /* Fills an empty model. The text ends with a zero byte. */
 bool sn_bvh_parse(SinewModel *model, Bytes text, SinewError *error);
+/* Gives a parsed capture a rest pose that stands, where its own does not. */
+bool sn_bvh_stand(SinewModel *model, SinewError *error);
 /* A model that came from BVH keeps its joints' channels and their order. Failed writes are left in `stream`.
  */
 bool sn_bvh_write(const SinewModel *model, const Recording *recording, FILE *stream, SinewError *error);

@@ -306,7 +306,8 @@ static bool take_frames(Parser *parser, size_t frames, double frame_time) {
     if (is_digit(*parser->at) || *parser->at == '-')
         sn_model_warn(parser->model,
                       "the numbers after frame %zu are left out; correct \"Frames:\" to use them", frames);
-    return sn_add_animation(parser->model, name, channels, count, parser->error) >= 0;
+    return sn_add_animation(parser->model, name, channels, count, parser->error) >= 0 &&
+           sn_bvh_stand(parser->model, parser->error);
 }
 
 static bool take_motion(Parser *parser) {

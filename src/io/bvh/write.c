@@ -81,18 +81,16 @@ static void start_joint(Writer *writer, const BvhLayout *layout, int index) {
     Written *own = &writer->joints[index];
     BvhJoint *joint = &own->joint;
     Matrix above = sn_rest_parent(skeleton, index);
-    own->unturn = q_inverse(m_rotation(&skeleton->rest_model[index]));
-    joint->offset = m_vector(&above, skeleton->rest[index].translation);
+    /* The reader may have changed a capture's rest pose, which its channels replace. */
     const BvhJoint *given = layout && index < layout->count ? &layout->joints[index] : NULL;
+    own->unturn = given ? q_identity() : q_inverse(m_rotation(&skeleton->rest_model[index]));
+    joint->offset = given ? given->offset : m_vector(&above, skeleton->rest[index].translation);
     for (int i = 0; given && i < given->channel_count; i++) {
         if (given->channels[i] < BVH_SCALE &&
             !memchr(joint->channels, given->channels[i], joint->channel_count))
             joint->channels[joint->channel_count++] = given->channels[i];
     }
     own->zero = given && layout->relative && skeleton->parents[index] >= 0 ? joint->offset : v3_zero();
-    /* The reader may have moved the root's rest place, which its channels replace. */
-    if (given && index == 0 && count_channels(joint, BVH_POSITION) == 3)
-        joint->offset = given->offset;
     joint->end_site = given && given->end_site && skeleton->subtree_size[index] == 1;
     if (!given || count_channels(joint, BVH_ROTATION) > 0 ||
         (!joint->end_site && !sn_recorded_at_rest(writer->recording, 3 * index + SINEW_ROTATION)))

@@ -1,0 +1,119 @@
+#include "anatomy/namesakes.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+#define MOST_MISFIT 0.01f /* of the bones' whole length */
+
+static const char *plain_name(const SinewSkeleton *skeleton, int joint) {
+    const char *name = skeleton->names[joint];
+    for (const char *c = name; *c; c++)
+        name = *c == ':' || *c == '|' ? c + 1 : name;
+    return name;
+}
+
+/* The slot of an open hash table that holds 1 + the joint of that name, or the empty one where it would be.
+ */
+static int *slot_of(int *slots, const SinewSkeleton *skeleton, const char *name) {
+    uint64_t size = 2 * (uint64_t)skeleton->joint_count,
+             at = sn_hash(SN_HASH_START, name, strlen(name)) % size;
+    while (slots[at] && strcmp(plain_name(skeleton, slots[at] - 1), name) != 0)
+        at = (at + 1) % size;
+    return &slots[at];
+}
+
+/* Of the joints that share a name, one of a skin wins, and then the one with most below it. */
+static int *index_names(const SinewSkeleton *skeleton, Arena *arena) {
+    int *slots = SN_NEW(arena, int, 2 * skeleton->joint_count);
+    for (int joint = 0; slots && joint < skeleton->joint_count; joint++) {
+        int *slot = slot_of(slots, skeleton, plain_name(skeleton, joint)), rival = *slot - 1;
+        if (rival < 0 || (skeleton->skinned[joint] != skeleton->skinned[rival]
+                              ? skeleton->skinned[joint]
+                              : skeleton->subtree_size[joint] > skeleton->subtree_size[rival]))
+            *slot = joint + 1;
+    }
+    return slots;
+}
+
+int *sn_find_namesakes(const SinewSkeleton *target, const SinewSkeleton *source, Arena *arena) {
+    int *own = index_names(target, arena), *other = index_names(source, arena);
+    int *namesakes = own && other ? SN_NEW(arena, int, target->joint_count) : NULL;
+    for (int joint = 0; namesakes && joint < target->joint_count; joint++) {
+        const char *name = plain_name(target, joint);
+        namesakes[joint] =
+            name[0] && *slot_of(own, target, name) == joint + 1 ? *slot_of(other, source, name) - 1 : -1;
+    }
+    return namesakes;
+}
+
+/* Whether a joint's namesake hangs from its parent's. */
+static bool hangs_alike(const SinewSkeleton *target, const SinewSkeleton *source, const int *namesakes,
+                        int joint) {
+    int parent = target->parents[joint];
+    return parent >= 0 && namesakes[joint] >= 0 && namesakes[parent] >= 0 &&
+           source->parents[namesakes[joint]] == namesakes[parent];
+}
+
+bool sn_tags_by_name(TagList *list, const TagList *tags, const SinewSkeleton *target,
+                     const SinewSkeleton *source, const int *namesakes, Arena *arena) {
+    static const char *const needed[] = {"spine", "chest", "neck", "head", "_arm", "_hand", "_leg", "_foot"};
+    *list = (TagList){0, SN_NEW(arena, Tag, tags->count)};
+    for (int i = 0; list->tags && i < tags->count; i++) {
+        Tag tag = tags->tags[i];
+        for (int k = 0; k < SN_COUNT(needed); k++) {
+            bool is_detached = strstr(tag.name, "_foot") && namesakes[tag.joint] >= 0;
+            if (strstr(tag.name, needed[k]) && !is_detached &&
+                !hangs_alike(target, source, namesakes, tag.joint)) {
+                list->count = 0;
+                return true;
+            }
+        }
+        if (namesakes[tag.joint] >= 0)
+            list->tags[list->count++] = (Tag){tag.name, namesakes[tag.joint]};
+    }
+    return list->tags != NULL;
+}
+
+/* A joint's offset in its parent's axes, but in the model's units. */
+static Vec3 offset_of(const SinewSkeleton *skeleton, int joint, const Transform *pose) {
+    Matrix parent = sn_rest_parent(skeleton, joint);
+    return v3_mul(pose[joint].translation, v3(v3_length(parent.x), v3_length(parent.y), v3_length(parent.z)));
+}
+
+/* Hips, loose feet and controls travel, so their offsets say nothing about the skeleton. */
+static bool travels(const Motion *motion, int joint) {
+    Vec3 first = motion->poses[joint].translation;
+    for (int frame = 1; frame < motion->frame_count; frame++)
+        if (v3_distance(sn_motion_pose(motion, frame)[joint].translation, first) > 0.02f * v3_length(first))
+            return true;
+    return false;
+}
+
+float sn_same_skeleton(const SinewSkeleton *target, int hips, const Motion *motion, const int *namesakes) {
+    const SinewSkeleton *source = motion->skeleton;
+    bool flagged = memchr(target->skinned, true, (size_t)target->joint_count) != NULL;
+    float own = 0, other = 0, misfit = 0;
+    int bones = 0, shared = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int joint = 0; joint < target->joint_count; joint++) {
+            int twin = namesakes[joint];
+            if ((flagged && !target->skinned[joint]) || target->parents[joint] < 0 ||
+                (hips >= 0 && sn_in_subtree(target, joint, hips)))
+                continue;
+            bones++;
+            if (!hangs_alike(target, source, namesakes, joint))
+                continue;
+            shared++;
+            if (travels(motion, twin))
+                continue;
+            Vec3 a = offset_of(target, joint, target->rest), b = offset_of(source, twin, source->rest);
+            own += pass ? 0 : v3_length(a);
+            other += pass ? 0 : v3_length(b);
+            misfit += pass ? v3_distance(a, v3_scale(b, own / other)) : 0;
+        }
+        if (!(own > 0 && other > 0) || 3 * shared < bones)
+            return 0;
+    }
+    return misfit < MOST_MISFIT * own ? own / other : 0;
+}

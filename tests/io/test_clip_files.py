@@ -1,0 +1,104 @@
+"""Clips in files of their own, whose nodes hold no neutral pose or hold more than the body."""
+
+import copy
+import json
+import re
+
+import numpy as np
+from baked import ASSETS, INPUTS, BakeCase, frames, main, place, read
+
+LIBRARY = ASSETS / "characters/quaternius_ual/AnimationLibrary_Godot_Standard.gltf"
+PERSON = INPUTS / "posed-rest/person.gltf"
+
+
+def degrees_between(a, b):
+    """Between the rotations of two arrays of matrices."""
+    a, b = (m[..., :3, :3] / np.linalg.norm(m[..., :3, :3], axis=-2, keepdims=True) for m in (a, b))
+    return np.degrees(np.arccos(np.clip(((a * b).sum(axis=(-1, -2)) - 1) / 2, -1, 1)))
+
+
+class ClipFiles(BakeCase):
+    def posed(self, path, clip, keep_skin, prefix=""):
+        """A copy of a model whose nodes hold the first frame of a clip."""
+        model = read(path)
+        document, animation = copy.deepcopy(model.json), model.animation(clip)
+        for channel in animation["channels"]:
+            first = model.accessor(animation["samplers"][channel["sampler"]]["output"])[0]
+            document["nodes"][channel["target"]["node"]][channel["target"]["path"]] = first.tolist()
+        for node in document["nodes"]:
+            node["name"] = prefix + node["name"]
+            for key in () if keep_skin else ("mesh", "skin"):
+                node.pop(key, None)
+        if not keep_skin:
+            del document["skins"]
+        document["animations"] = [animation]
+        (self.folder / "posed.bin").write_bytes(model.buffers[0])
+        document["buffers"][0]["uri"] = "posed.bin"
+        (self.folder / "posed.gltf").write_text(json.dumps(document))
+        return self.folder / "posed.gltf"
+
+    def errors(self, ours, theirs, names):
+        a, b = (read(self.bake(model, "out.glb", clip_from=source, clip="Walk_Loop"))
+                for model, source in (ours, theirs))
+        angles = degrees_between(frames(a)[1], frames(b)[1]).max(axis=0)
+        return {name: round(float(angles[a.node(name)]), 1) for name in names}
+
+    def test_an_elbow_between_equal_bones(self):
+        elbow = place(self.bake_input("elbow-dropped"), "LeftForeArm", 0.5)
+        np.testing.assert_allclose(elbow, [0.209, 1.144, -0.01], atol=0.002)
+        arm = self.inspect(INPUTS / "elbow-dropped/skinned.gltf")["appendages"][0]["joints"]
+        self.assertEqual(arm, ["LeftArm", "LeftForeArm", "LeftHand"])
+
+    def test_nodes_that_hold_the_first_frame(self):
+        model = self.bake_input("posed-rest")
+        self.assertAlmostEqual(place(model, "Head", 0.99)[2], 0, delta=0.005)
+        self.assertAlmostEqual(place(model, "LeftToeBase", 0.99)[1], 0.03, delta=0.005)
+
+    def test_bones_that_all_run_along_x(self):
+        capture = INPUTS / "bvh-zero-pose/clip.bvh"
+        self.assertEqual(len(self.inspect(capture)["legs"]), 2)
+        model = self.bake_input("bvh-zero-pose")
+        np.testing.assert_allclose(frames(model)[1][0], model.world()[0], atol=0.005)
+        offsets = [re.findall(r"OFFSET (\S+) (\S+) (\S+)", path.read_text())
+                   for path in (capture, self.bake(capture, "out.bvh", clip="#0"))]
+        np.testing.assert_allclose(*(np.array(rows, float) for rows in offsets), atol=1e-4)
+        again = frames(read(self.bake(self.folder / "out.bvh", "again.glb", clip="#0")))[1][0]
+        np.testing.assert_allclose(again, frames(read(self.bake(capture, "first.glb", clip="#0")))[1][0], atol=0.01)
+
+    def test_a_camera_and_a_light_are_not_body(self):
+        self.assertEqual(len(self.inspect(INPUTS / "scene-nodes-hide-legs/clip.gltf")["legs"]), 2)
+        ours = frames(self.bake_input("scene-nodes-hide-legs"))[1]
+        control = self.bake(PERSON, "control.glb", clip_from=INPUTS / "scene-nodes-hide-legs/control.gltf")
+        np.testing.assert_allclose(ours, frames(read(control))[1], atol=1e-3)
+        self.assertGreater(np.abs(ours[-1] - read(PERSON).world()[0]).max(), 0.2)
+
+    def test_the_bind_pose_is_neutral_for_a_clip_and_for_a_character(self):
+        posed = self.posed(LIBRARY, "Walk_Loop", keep_skin=True)
+        errors = self.errors((PERSON, posed), (PERSON, LIBRARY), ["Hips", "Chest", "Head", "LeftHand", "LeftFoot"])
+        self.assertLess(max(errors.values()), 1, errors)
+        capture = ASSETS / "bvh/cmu_walk.bvh"
+        ours, theirs = (read(self.bake(model, "out.glb", clip_from=capture, duration=1)) for model in (posed, LIBRARY))
+        body = [ours.node(f"DEF-{name}") for name in ("head", "hand.L", "foot.L", "foot.R", "spine.002")]
+        self.assertLess(degrees_between(frames(ours)[1], frames(theirs)[1])[:, body].max(), 3)
+
+    def test_a_t_pose_is_worked_out_from_the_motion(self):
+        posed = self.posed(LIBRARY, "Walk_Loop", keep_skin=False)
+        most = {"Hips": 16, "Chest": 5, "Head": 5, "LeftArm": 8, "LeftForeArm": 15, "LeftHand": 3, "LeftUpLeg": 5,
+                "LeftLeg": 5, "LeftFoot": 6, "RightFoot": 6}
+        errors = self.errors((PERSON, posed), (PERSON, LIBRARY), most)
+        self.assertEqual([name for name in most if errors[name] > most[name]], [], errors)
+
+    def test_a_clip_for_the_same_skeleton_is_copied(self):
+        for path, clip in ((LIBRARY, "Roll"), (ASSETS / "creatures/quaternius_wolf.glb", "AnimalArmature|Walk"),
+                           (ASSETS / "creatures/m2m_snake.glb", "Bite")):
+            with self.subTest(path.name):
+                own = read(self.bake(path, "own.glb", clip=clip, fps=30))
+                source = self.posed(path, clip, keep_skin=False, prefix="rig:")
+                ours, theirs = (frames(model)[1][:, sorted(own.joints)]
+                                for model in (read(self.bake(path, "out.glb", clip_from=source, fps=30)), own))
+                self.assertLess(degrees_between(ours, theirs).max(), 1)
+                self.assertLess(np.abs(ours - theirs)[..., :3, 3].max(), 0.01)
+
+
+if __name__ == "__main__":
+    main()
