@@ -55,6 +55,14 @@ typedef struct SinewOutcome {
 } SinewOutcome;
 SINEW_API SinewOutcome sinew_character_outcome(const SinewCharacter *character, int processor);
 
+/* The same, in a form that later versions can add to. */
+typedef struct SinewProcessorStatus {
+    size_t size;
+    SinewOutcome outcome;
+} SinewProcessorStatus;
+SINEW_API bool sinew_character_status_of_processor(const SinewCharacter *character, int processor,
+                                                   SinewProcessorStatus *status, SinewError *error);
+
 typedef enum SinewEventType {
     SINEW_EVENT_FOOTFALL,
     SINEW_EVENT_ENABLED,       /* a set starts to fade in */
@@ -75,6 +83,14 @@ typedef struct SinewEvent {
 /* Takes the oldest event; false when there is none. The queue holds at least a frame's events, and then
  * drops its oldest. Later versions may add types. */
 SINEW_API bool sinew_character_poll(SinewCharacter *character, SinewEvent *event);
+
+/* An event, in a form that later versions can add to. */
+typedef struct SinewEventInfo {
+    size_t size;
+    SinewEvent event;
+} SinewEventInfo;
+/* As sinew_character_poll, from the same queue. Returns 1 for an event, 0 when there is none, or -1. */
+SINEW_API int sinew_character_next_event(SinewCharacter *character, SinewEventInfo *info, SinewError *error);
 
 /* A snapshot is all of a character's state, as bytes. It fits any character of the same rig, or of one made
  * from the same text and skeleton by the same build. Neither call allocates. */
@@ -100,6 +116,13 @@ typedef struct SinewSkin {
     SinewSkinLayout layout;
 } SinewSkin;
 
+typedef enum SinewJobStatus {
+    SINEW_JOB_REFUSED,   /* it or the frame is bad: its character and outputs are untouched */
+    SINEW_JOB_DONE,      /* its outputs are written */
+    SINEW_JOB_NOT_DUE,   /* its interval has it sit this frame out */
+    SINEW_JOB_OVERFLOWED /* its outputs are written, with the joints that overflowed at rest */
+} SinewJobStatus;
+
 /* The work for one character. */
 typedef struct SinewJob {
     size_t size;
@@ -119,6 +142,7 @@ typedef struct SinewJob {
     /* A lower rate for a far character: above 1, it runs only when `interval` divides the frame's number plus
      * `phase`. In between its outputs are left alone, and its delta_time is saved up. */
     uint32_t interval, phase;
+    SinewJobStatus *status; /* optional output: what became of this job */
 } SinewJob;
 
 typedef enum SinewStage { SINEW_STAGE_BODY = 1, SINEW_STAGE_IK = 2, SINEW_STAGE_SECONDARY = 4 } SinewStage;
@@ -144,7 +168,7 @@ SINEW_API size_t sinew_rig_scratch_size(const SinewRig *rig);
  *
  * An input pose that is not finite makes a job bad. A solve that overflows is reported too: those joints are
  * written at rest, and the character's processors start afresh. An answer from the ground that makes no sense
- * counts as a miss. */
+ * counts as a miss. `error` tells of one failure; each job's `status` tells which jobs failed. */
 SINEW_API bool sinew_update(const SinewFrame *frame, const SinewJob *jobs, int count, SinewError *error);
 
 typedef enum SinewLineKind {

@@ -89,9 +89,9 @@ bool sinew_character_shift(SinewCharacter *character, SinewPoint shift, SinewErr
         return false;
     for (int id = 0; id < rig->target_count; id++)
         shift_point(&sn_targets(character)[id].position, shift);
-    SinewEvent *events = sn_character_at(character, rig->events_at);
+    SinewEventInfo *events = sn_character_at(character, rig->events_at);
     for (int i = 0; i < rig->event_capacity; i++)
-        shift_point(&events[i].point, shift);
+        shift_point(&events[i].event.point, shift);
     return true;
 }
 
@@ -222,4 +222,16 @@ SinewOutcome sinew_character_outcome(const SinewCharacter *character, int proces
     if (!sn_check_id(processor, rig->processor_count, "processor", NULL))
         return (SinewOutcome){0};
     return sn_processor_state(character, &rig->processors[processor])->outcome;
+}
+
+bool sinew_character_status_of_processor(const SinewCharacter *character, int processor,
+                                         SinewProcessorStatus *status, SinewError *error) {
+    SinewProcessorStatus own;
+    if (!sn_check_id(processor, character->rig->processor_count, "processor", error) ||
+        !sn_read_sized(&own, sizeof own, status, SN_SIZE_THROUGH(SinewProcessorStatus, outcome),
+                       "SinewProcessorStatus", error))
+        return false;
+    own.outcome = sinew_character_outcome(character, processor);
+    memcpy(status, &own, own.size);
+    return true;
 }

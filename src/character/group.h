@@ -21,6 +21,11 @@ typedef struct PoseScratch {
     size_t rotations_size; /* of one pose */
 } PoseScratch;
 
+static inline void sn_set_job_status(const SinewJob *job, SinewJobStatus status) {
+    if (job->status)
+        *job->status = status;
+}
+
 /* group.c. The frame and the jobs have been checked. Returns the first job that overflowed, or -1. */
 int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error);
 

@@ -66,6 +66,7 @@ int sn_mend_overflow(Group *group, SinewError *error) {
         if (joint < 0)
             continue;
         start_afresh(group->jobs[job].character);
+        sn_set_job_status(&group->jobs[job], SINEW_JOB_OVERFLOWED);
         sn_fail(error, SINEW_ERROR_INPUT,
                 "solving overflowed at joint \"%s\" (#%d), which is left at rest; look for a huge or zero "
                 "scale, or a huge distance or setting",

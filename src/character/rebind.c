@@ -43,16 +43,16 @@ static void carry_inputs(SinewCharacter *to, const SinewCharacter *from) {
 }
 
 static void carry_events(SinewCharacter *to, const SinewCharacter *from) {
-    const SinewEvent *ring = sn_character_at(from, from->rig->events_at);
     for (int i = 0; i < from->event_count; i++) {
-        const SinewEvent *event = &ring[(from->first_event + i) % from->rig->event_capacity];
+        const SinewEventInfo *info = sn_queued_event(from, i);
+        const SinewEvent *event = &info->event;
         SinewKind kind = event->type == SINEW_EVENT_FOOTFALL ? SINEW_PROCESSOR : SINEW_SET;
         int source = counterpart(from->rig, kind, event->source, to->rig);
         if (source < 0)
             continue;
-        SinewEvent *copy = sn_post_event(to, event->type, source);
-        memcpy(copy, event, sizeof *copy);
-        copy->source = source;
+        SinewEventInfo *copy = sn_post_event_info(to, event->type, source);
+        memcpy(copy, info, sizeof *copy);
+        copy->event.source = source;
     }
 }
 

@@ -52,6 +52,11 @@ static void settle_blend(SinewJob *job) {
         job->blend_clip = NULL;
 }
 
+static void refuse_job(const Update *update, int index) {
+    SinewJob spare;
+    sn_set_job_status(whole_job(update, index, &spare), SINEW_JOB_REFUSED);
+}
+
 static void fail_job(Update *update, int index) {
     update->all_ran = sn_error_prefix(update->error, "job %d", index);
     update->error = NULL;
@@ -159,7 +164,9 @@ static bool add_job(Update *update, int index, SinewError *error) {
     Waiting *waiting = waiting_for(update, job->character->rig, error);
     if (!waiting || !check_job(job, waiting, update->frame->lane_width, error))
         return false;
-    if (is_due(job, update->frame))
+    bool due = is_due(job, update->frame);
+    sn_set_job_status(job, due ? SINEW_JOB_DONE : SINEW_JOB_NOT_DUE);
+    if (due)
         waiting->jobs[waiting->count++] = index;
     if (waiting->count == update->frame->lane_width)
         run_waiting(update, waiting);
@@ -177,8 +184,10 @@ static bool run_jobs(const SinewFrame *frame, const SinewJob *jobs, int count, S
     for (int i = 0; i < count; i++) {
         if (count - i > JOBS_AHEAD)
             sn_prefetch(given_job(&update, i + JOBS_AHEAD)->character);
-        if (!add_job(&update, i, update.error))
+        if (!add_job(&update, i, update.error)) {
+            refuse_job(&update, i);
             fail_job(&update, i);
+        }
     }
     for (int i = 0; i < update.open_count; i++)
         run_waiting(&update, &update.open[i]);
@@ -204,10 +213,15 @@ bool sinew_update(const SinewFrame *given, const SinewJob *jobs, int count, Sine
     SinewFrame frame = {0};
     HostGround ground;
     SinewJob first;
-    if (!read_frame(&frame, &ground, given, error) ||
-        (count > 0 &&
-         !sn_read_sized(&first, sizeof first, jobs, SN_SIZE_THROUGH(SinewJob, matrices), "SinewJob", error)))
+    if (count > 0 &&
+        !sn_read_sized(&first, sizeof first, jobs, SN_SIZE_THROUGH(SinewJob, matrices), "SinewJob", error))
         return false;
+    if (!read_frame(&frame, &ground, given, error)) {
+        const Update refused = {.jobs = jobs};
+        for (int i = 0; i < count; i++)
+            refuse_job(&refused, i);
+        return false;
+    }
     FloatMode host = sn_float_mode_enter();
     bool all_ran = run_jobs(&frame, jobs, count, error);
     sn_float_mode_leave(host);

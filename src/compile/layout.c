@@ -34,7 +34,7 @@ static void place_members(SinewRig *rig) {
     }
     rig->playheads_at = reserve(rig, SINEW_MAX_LAYERS, sizeof(Playhead));
     rig->event_capacity += LEAST_EVENTS + EVENTS_OF_A_SET * rig->set_count;
-    rig->events_at = reserve(rig, (size_t)rig->event_capacity, sizeof(SinewEvent));
+    rig->events_at = reserve(rig, (size_t)rig->event_capacity, sizeof(SinewEventInfo));
 }
 
 static void fill_initial(const SinewRig *rig, SinewCharacter *character) {

@@ -205,7 +205,11 @@ static inline ProcessorState *sn_processor_state(const SinewCharacter *character
 }
 
 /* Queues an event and returns it, zeroed but for its type and source, to be filled in. */
+SinewEventInfo *sn_post_event_info(SinewCharacter *character, SinewEventType type, int source);
+/* The same, for an event that has only the members of SinewEvent. */
 SinewEvent *sn_post_event(SinewCharacter *character, SinewEventType type, int source);
+/* The oldest is 0. Its `size` is not kept: that is the reader's. */
+SinewEventInfo *sn_queued_event(const SinewCharacter *character, int index);
 /* Replaces an unread one of that set, so that a long fade does not push rarer events out of the queue. */
 void sn_post_weight_change(SinewCharacter *character, int set, float weight);
 

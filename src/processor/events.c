@@ -1,10 +1,12 @@
 #include "processor/compiled.h"
 
+#include "base/error.h"
+
 #include <string.h>
 
-static SinewEvent *queued(const SinewCharacter *character, int index) {
+SinewEventInfo *sn_queued_event(const SinewCharacter *character, int index) {
     const SinewRig *rig = character->rig;
-    SinewEvent *ring = sn_character_at(character, rig->events_at);
+    SinewEventInfo *ring = sn_character_at(character, rig->events_at);
     return &ring[(character->first_event + index) % rig->event_capacity];
 }
 
@@ -13,24 +15,28 @@ static void drop_oldest(SinewCharacter *character) {
     character->event_count--;
 }
 
-SinewEvent *sn_post_event(SinewCharacter *character, SinewEventType type, int source) {
+SinewEventInfo *sn_post_event_info(SinewCharacter *character, SinewEventType type, int source) {
     if (character->event_count == character->rig->event_capacity)
         drop_oldest(character);
-    SinewEvent *event = queued(character, character->event_count++);
-    memset(event, 0, sizeof *event);
-    event->type = type;
-    event->source = source;
-    return event;
+    SinewEventInfo *info = sn_queued_event(character, character->event_count++);
+    memset(info, 0, sizeof *info);
+    info->event.type = type;
+    info->event.source = source;
+    return info;
+}
+
+SinewEvent *sn_post_event(SinewCharacter *character, SinewEventType type, int source) {
+    return &sn_post_event_info(character, type, source)->event;
 }
 
 void sn_post_weight_change(SinewCharacter *character, int set, float weight) {
     int kept = 0;
     for (int i = 0; i < character->event_count; i++) {
-        const SinewEvent *event = queued(character, i);
-        if (event->type == SINEW_EVENT_WEIGHT_CHANGED && event->source == set)
+        const SinewEventInfo *info = sn_queued_event(character, i);
+        if (info->event.type == SINEW_EVENT_WEIGHT_CHANGED && info->event.source == set)
             continue;
         if (kept++ != i)
-            memcpy(queued(character, kept - 1), event, sizeof *event);
+            memcpy(sn_queued_event(character, kept - 1), info, sizeof *info);
     }
     character->event_count = kept;
     sn_post_event(character, SINEW_EVENT_WEIGHT_CHANGED, set)->weight = weight;
@@ -39,7 +45,20 @@ void sn_post_weight_change(SinewCharacter *character, int set, float weight) {
 bool sinew_character_poll(SinewCharacter *character, SinewEvent *event) {
     if (character->event_count == 0)
         return false;
-    *event = *queued(character, 0);
+    *event = sn_queued_event(character, 0)->event;
     drop_oldest(character);
     return true;
+}
+
+int sinew_character_next_event(SinewCharacter *character, SinewEventInfo *info, SinewError *error) {
+    SinewEventInfo given;
+    if (!sn_read_sized(&given, sizeof given, info, SN_SIZE_THROUGH(SinewEventInfo, event), "SinewEventInfo",
+                       error))
+        return -1;
+    if (character->event_count == 0)
+        return 0;
+    memcpy(info, sn_queued_event(character, 0), given.size);
+    info->size = given.size;
+    drop_oldest(character);
+    return 1;
 }
