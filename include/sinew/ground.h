@@ -65,4 +65,22 @@ SINEW_API void sinew_mesh_destroy(SinewMesh *mesh);
 /* The mesh as a ground, valid for as long as the mesh is. */
 SINEW_API const SinewGround *sinew_mesh_ground(const SinewMesh *mesh);
 
+/* A ground made of meshes that come, go and move. Threads may query it at once, but not while it is changed.
+ * It does not copy a mesh, which must last until it is removed and may be added any number of times. */
+typedef struct SinewMeshGroup SinewMeshGroup;
+
+/* It has room for `capacity` meshes, and only adding more than that allocates. */
+SINEW_API SinewMeshGroup *sinew_mesh_group_create(int capacity, const SinewAllocator *allocator,
+                                                  SinewError *error);
+SINEW_API void sinew_mesh_group_destroy(SinewMeshGroup *group);
+/* Returns an id, from 1, that is never used again, or -1. `placement` takes the mesh, with its origin, to the
+ * world, and the id is its surface. With NULL it stays where it is, as part of SINEW_STATIC_SURFACE. */
+SINEW_API int sinew_mesh_group_add(SinewMeshGroup *group, const SinewMesh *mesh,
+                                   const SinewPlacement *placement, SinewError *error);
+SINEW_API bool sinew_mesh_group_move(SinewMeshGroup *group, int id, const SinewPlacement *placement,
+                                     SinewError *error);
+SINEW_API bool sinew_mesh_group_remove(SinewMeshGroup *group, int id, SinewError *error);
+/* The group as a ground, valid for as long as the group is. */
+SINEW_API const SinewGround *sinew_mesh_group_ground(const SinewMeshGroup *group);
+
 #endif

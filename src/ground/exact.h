@@ -14,6 +14,10 @@ SN_INLINE Vec3 exact_rounded(Exact a) {
     return v3((float)a.x, (float)a.y, (float)a.z);
 }
 
+SN_INLINE Exact exact_add(Exact a, Exact b) {
+    return (Exact){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
 SN_INLINE Exact exact_sub(Exact a, Exact b) {
     return (Exact){a.x - b.x, a.y - b.y, a.z - b.z};
 }
