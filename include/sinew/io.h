@@ -54,4 +54,26 @@ SINEW_API SinewClip *sinew_model_retarget_clip(const SinewModel *model, const Si
  * that name or number and all below them; `*` stands for any text, and `!` leaves out. */
 SINEW_API SinewMesh *sinew_model_create_mesh(const SinewModel *model, const char *nodes, SinewError *error);
 
+/* An animation, taken down frame by frame. */
+typedef struct SinewRecording SinewRecording;
+
+typedef struct SinewRecordingDef {
+    size_t size;
+    const SinewSkeleton *skeleton; /* created from the model that will be saved; must outlive the recording */
+    const char *name;              /* of the animation; NULL means "sinew" */
+    int expected_frames;           /* optional: the right number saves copying */
+    const SinewAllocator *allocator;
+} SinewRecordingDef;
+
+SINEW_API SinewRecording *sinew_recording_create(const SinewRecordingDef *def, SinewError *error);
+SINEW_API void sinew_recording_destroy(SinewRecording *recording);
+/* Times rise from 0. `root` is the character's, whose travel becomes part of the animation, or NULL. */
+SINEW_API bool sinew_recording_add(SinewRecording *recording, double time, const SinewTransform *pose,
+                                   const SinewPlacement *root, SinewError *error);
+/* Writes the model with the recording as its last animation, in place of any of that name; or as it is, for
+ * NULL. The path's ending picks the format: .gltf, .bvh, and otherwise binary glTF. The file appears whole or
+ * not at all, and the model is unchanged. */
+SINEW_API bool sinew_model_save(const SinewModel *model, const SinewRecording *recording, const char *path,
+                                SinewError *error);
+
 #endif

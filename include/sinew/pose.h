@@ -48,6 +48,9 @@ SINEW_API int sinew_skeleton_find(const SinewSkeleton *skeleton, const char *nam
 /* Every joint's transform in model space. */
 SINEW_API void sinew_pose_matrices(const SinewSkeleton *skeleton, const SinewTransform *pose,
                                    SinewMatrix *matrices);
+/* Folds a character's root into the joints that have no parent, so that the pose holds its travel. */
+SINEW_API void sinew_pose_to_world(const SinewSkeleton *skeleton, const SinewPlacement *root,
+                                   SinewTransform *pose);
 
 typedef enum SinewChannelPath { SINEW_TRANSLATION, SINEW_ROTATION, SINEW_SCALE } SinewChannelPath;
 typedef enum SinewInterpolation { SINEW_LINEAR, SINEW_STEP, SINEW_CUBIC } SinewInterpolation;

@@ -1,7 +1,6 @@
 #include "bake/bake.h"
 
 #include "io/gltf/build.h"
-#include "math/placement.h"
 
 #define MOST_JOINT_FRAMES 2e9
 
@@ -40,18 +39,6 @@ static float clip_time(const SinewClip *clip, double time) {
     return (float)(time > length * (1 + 1e-6) ? fmod(time, length) : time);
 }
 
-/* The root is rigid but for an even scale, so it folds into each top-level node's own transform exactly. */
-static void add_travel(const SinewSkeleton *skeleton, const SinewPlacement *root, Transform *pose) {
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        if (skeleton->parents[joint] >= 0)
-            continue;
-        Transform *top = &pose[joint];
-        SinewPoint position = placement_to_world(root, top->translation);
-        *top = (Transform){v3((float)position.x, (float)position.y, (float)position.z),
-                           q_mul(root->rotation, top->rotation), v3_scale(top->scale, root->scale)};
-    }
-}
-
 static bool run_frame(Run *run, Bake *bake, double time, double delta_time, SinewError *error) {
     Scene *scene = run->scene;
     SinewJob job = {.size = sizeof job,
@@ -66,8 +53,7 @@ static bool run_frame(Run *run, Bake *bake, double time, double delta_time, Sine
     if (!sn_record_frame(&bake->record, scene->character, run->matrices, time, error))
         return false;
     SinewPlacement root = sinew_character_root(scene->character);
-    add_travel(scene->skeleton, &root, run->pose);
-    return sn_recording_add(bake->recording, time, run->pose, error) &&
+    return sinew_recording_add(bake->recording, time, run->pose, &root, error) &&
            (run->duration >= 0 ||
             sn_pilot_watch(&scene->pilot, time, delta_time, time < scene->timeline.end, error));
 }
@@ -121,7 +107,9 @@ bool sn_bake_run(Bake *bake, SinewError *error) {
     if (!check_length(scene, expected, error))
         return false;
     int frames = run.duration >= 0 ? (int)ceil(run.duration * scene->shot->fps) + 1 : 0;
-    bake->recording = sn_recording_create(scene->skeleton, frames, NULL, error);
+    SinewRecordingDef recording = {
+        .size = sizeof recording, .skeleton = scene->skeleton, .expected_frames = frames};
+    bake->recording = sinew_recording_create(&recording, error);
     return bake->recording &&
            sn_record_begin(&bake->record, scene->skeleton, scene->rig, scene->walker, scene->ground,
                            bake->keep_outcomes, scene->arena, error) &&
@@ -133,9 +121,9 @@ bool sn_bake_save(const Bake *bake, const char *output, SinewError *error) {
     if (scene->shot->with_ground && scene->ground_model &&
         sn_add_ground(scene->model, scene->ground_model, error) < 0)
         return false;
-    return sn_model_save(scene->model, bake->recording, output, error);
+    return sinew_model_save(scene->model, bake->recording, output, error);
 }
 
 void sn_bake_end(Bake *bake) {
-    sn_recording_destroy(bake->recording);
+    sinew_recording_destroy(bake->recording);
 }

@@ -11,7 +11,7 @@ typedef struct Bake {
     bool keep_outcomes;
     void (*progress)(void *context, double share); /* optional */
     void *context;
-    Recording *recording; /* this and the record are its results */
+    SinewRecording *recording; /* this and the record are its results */
     Record record;
 } Bake;
 

@@ -59,6 +59,8 @@ void sn_recording_destroy(Recording *recording) {
         sn_release(&allocator, recording->channels[channel].values);
     sn_release(&allocator, recording->channels);
     sn_release(&allocator, recording->times);
+    sn_release(&allocator, recording->name);
+    sn_release(&allocator, recording->world_pose);
     sn_release(&allocator, recording);
 }
 

@@ -11,13 +11,15 @@ typedef struct RecordedChannel {
     float *values; /* NULL while it is constant, else a value for every frame */
 } RecordedChannel;
 
-typedef struct Recording {
+typedef struct SinewRecording {
     SinewAllocator allocator;
     const SinewSkeleton *skeleton;
     int frame_count, capacity, expected_frames;
     size_t frame_bytes;
     float *times;
     RecordedChannel *channels; /* at 3 * joint + SinewChannelPath */
+    char *name;                /* NULL means "sinew" */
+    Transform *world_pose;     /* scratch for sinew_recording_add */
 } Recording;
 
 /* The skeleton is that of the model that will be saved, and must outlive the recording. `expected_frames` may
@@ -31,9 +33,7 @@ void sn_recording_pose(const Recording *recording, int frame, Transform *pose);
 const float *sn_recorded_value(const Recording *recording, int channel, int frame);
 bool sn_recorded_at_rest(const Recording *recording, int channel);
 
-/* Writes the model with the recording as its last animation, "sinew", in place of an earlier one; or as it
- * is, for NULL. The ending of the path picks the format: .gltf, .bvh, and otherwise binary glTF. The file
- * appears whole or not at all, and the model is unchanged. */
+/* sinew_model_save, without the checks of its arguments. */
 bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error);
 /* Refuses a name that promises a format which is not written, so that a caller can do so before its work. */
 bool sn_check_output_name(const char *path, SinewError *error);

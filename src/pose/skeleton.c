@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/suggest.h"
 #include "math/float_mode.h"
+#include "math/placement.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -300,6 +301,20 @@ void sinew_pose_matrices(const SinewSkeleton *skeleton, const SinewTransform *po
         int joint = skeleton->order[rank], parent = skeleton->parents[joint];
         Matrix local = m_from_transform(&pose[joint]);
         matrices[joint] = parent < 0 ? local : m_mul(&matrices[parent], &local);
+    }
+    sn_float_mode_leave(host);
+}
+
+/* The root is rigid but for an even scale, so it folds into each top joint's own transform exactly. */
+void sinew_pose_to_world(const SinewSkeleton *skeleton, const SinewPlacement *root, SinewTransform *pose) {
+    FloatMode host = sn_float_mode_enter();
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        if (skeleton->parents[joint] >= 0)
+            continue;
+        Transform *top = &pose[joint];
+        SinewPoint position = placement_to_world(root, top->translation);
+        *top = (Transform){v3((float)position.x, (float)position.y, (float)position.z),
+                           q_mul(root->rotation, top->rotation), v3_scale(top->scale, root->scale)};
     }
     sn_float_mode_leave(host);
 }

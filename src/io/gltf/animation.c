@@ -1,9 +1,9 @@
-/* The animation called "sinew": out with the old, in with the new. */
+/* Puts a recording in a document, in place of the animations of its name. */
 #include "io/gltf/draft.h"
 
 #include <string.h>
 
-#define ANIMATION_NAME "sinew"
+#define DEFAULT_NAME "sinew"
 
 /* Who uses an accessor or a view. */
 enum { BY_OLD = 1, BY_KEPT = 2 };
@@ -19,11 +19,11 @@ static void note_use(const Uses *uses, const json_t *object, const char *key, ui
         uses->users[index] |= user;
 }
 
-static bool drop_animations(json_t *root, const Uses *accessors) {
+static bool drop_animations(json_t *root, const char *name, const Uses *accessors) {
     json_t *kept = json_array();
     for (int index = 0; index < sn_json_count(root, "animations"); index++) {
         json_t *animation = sn_json_item(root, "animations", index);
-        bool old = strcmp(sn_json_text(animation, "name"), ANIMATION_NAME) == 0;
+        bool old = strcmp(sn_json_text(animation, "name"), name) == 0;
         for (int i = 0; i < sn_json_count(animation, "samplers"); i++) {
             note_use(accessors, sn_json_item(animation, "samplers", i), "input", old ? BY_OLD : BY_KEPT);
             note_use(accessors, sn_json_item(animation, "samplers", i), "output", old ? BY_OLD : BY_KEPT);
@@ -50,14 +50,14 @@ static bool drop_dead(json_t *list, const Uses *uses, json_t *stub) {
     return done;
 }
 
-static bool drop_earlier(SinewModel *draft) {
+static bool drop_earlier(SinewModel *draft, const char *name) {
     static const uint8_t nothing[4];
     json_t *root = draft->root;
     Uses accessors = {sn_json_count(root, "accessors")}, views = {sn_json_count(root, "bufferViews")};
     accessors.users = SN_NEW(&draft->arena, uint8_t, accessors.count);
     views.users = SN_NEW(&draft->arena, uint8_t, views.count);
     int spare = sn_add_buffer(draft, (Bytes){nothing, sizeof nothing}, NULL);
-    if (!accessors.users || !views.users || spare < 0 || !drop_animations(root, &accessors))
+    if (!accessors.users || !views.users || spare < 0 || !drop_animations(root, name, &accessors))
         return false;
     for (int index = 0; index < accessors.count; index++) {
         const json_t *accessor = sn_json_item(root, "accessors", index),
@@ -93,7 +93,8 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
     if (frames == 0 || recording->skeleton->joint_count > sn_json_count(draft->root, "nodes"))
         return sn_fail(error, SINEW_ERROR_INPUT, "the animation has no frames, or is of another model");
     SinewChannel *channels = SN_NEW(&draft->arena, SinewChannel, total);
-    if (!channels || !drop_earlier(draft))
+    const char *name = recording->name ? recording->name : DEFAULT_NAME;
+    if (!channels || !drop_earlier(draft, name))
         return sn_fail_memory(error);
     for (int i = 0; i < total; i++) {
         if (recording->channels[i].values && !stays(draft, i))
@@ -113,5 +114,5 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
         if (!channels[count++].values)
             return sn_fail_memory(error);
     }
-    return sn_add_animation(draft, ANIMATION_NAME, channels, count, error) >= 0;
+    return sn_add_animation(draft, name, channels, count, error) >= 0;
 }
