@@ -3,6 +3,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+FILES :=
 BLENDER_PLATFORMS ?= windows-x64 macos-arm64 macos-x64
 
 # What each target needs, as Debian packages. PACKAGE:PROGRAM and PACKAGE:HEADER.h are also met by that
@@ -12,11 +13,11 @@ needs_all     := gcc:cc g++:c++ libc6-dev:stdio.h cmake:cmake ninja-build:ninja 
                  libdraco-dev:draco/draco_features.h libassimp-dev:assimp/version.h
 needs_deb     := dpkg-dev file:file
 needs_test    := $(needs_all) libcmocka-dev:cmocka.h libembree-dev python3:python3 python3-numpy python3-pil \
-                 nodejs:node npm:npm git:git $(needs_deb)
+                 nodejs:node npm:npm git:git clang:clang $(needs_deb)
 needs_bench   := $(needs_all) libembree-dev liborocos-kdl-dev
 needs_blender := blender:blender python3-numpy python3-pil
 needs_web     := cmake:cmake ninja-build:ninja clang:clang lld:wasm-ld wasi-libc libclang-rt-dev-wasm32 \
-                 binaryen:wasm-opt nodejs:node npm:npm
+                 binaryen:wasm-opt nodejs:node npm:npm python3:python3
 needs_arm     := gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64
 needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy:mypy
 
@@ -58,6 +59,7 @@ test-platforms: test-programs
 later-packages:
 	$(call need,$(needs_arm) $(needs_blender) $(needs_web) chromium:chromium \
 	    gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc)
+	@scripts/need-npm web
 
 bench: $(BUILD)/sinew-bench
 	$(call need,$(needs_blender))
@@ -108,7 +110,7 @@ test-blender: blender
 lint:
 	$(call need,$(needs_test) $(needs_bench) $(needs_lint))
 	$(call configure,-DSINEW_TESTS=ON)
-	scripts/lint $(BUILD)
+	scripts/lint $(BUILD) $(FILES)
 
 format:
 	$(call need,clang-format:clang-format)
@@ -116,3 +118,4 @@ format:
 
 clean:
 	rm -rf build build-*/ tests/node_modules bench/node_modules web/node_modules web/dist
+	rm -f web/src/structs.ts blender/sinew/structs.py

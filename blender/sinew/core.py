@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import native
+from . import native, structs
 from .native import SinewError, call, checked, sized
 
 Array = NDArray[Any]
 Json = dict[str, Any]
 
-SKIN_VERTEX = np.dtype([("position", "f4", 3), ("joints", "u2", 4), ("weights", "f4", 4)])
+SKIN_VERTEX: "np.dtype[Any]" = np.dtype(structs.SkinVertex)
 # A SinewTransform is ten floats: translation, rotation as x, y, z, w, and scale.
 IDENTITY = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
 _OWN_TEXT = "settings"
@@ -45,12 +45,13 @@ class Skeleton(_Owned):
     ) -> None:
         self.rest = np.ascontiguousarray(rest, np.float32)
         parent_array, flags = np.array(parents, np.int32), np.ascontiguousarray(skinned, np.bool_)
+        texts = (ctypes.c_char_p * len(names))(*(name.encode() for name in names))
         definition = sized(
-            native.SkeletonDef,
+            structs.SkeletonDef,
             joint_count=len(names),
             parents=parent_array.ctypes.data,
             rest=self.rest.ctypes.data,
-            names=(ctypes.c_char_p * len(names))(*(name.encode() for name in names)),
+            names=ctypes.addressof(texts),
             skinned=flags.ctypes.data,
             vertex_count=len(skin),
             vertices=skin.ctypes.data,
@@ -114,7 +115,7 @@ class Mesh(_Owned):
         points = np.ascontiguousarray(vertices - origin, np.float32)
         indices = np.ascontiguousarray(triangles, np.uint32)
         definition = sized(
-            native.MeshDef,
+            structs.MeshDef,
             vertex_count=len(points),
             vertices=points.ctypes.data,
             triangle_count=len(indices),
@@ -123,7 +124,21 @@ class Mesh(_Owned):
             two_sided=two_sided,
         )
         super().__init__("mesh", definition)
-        self.ground = call("mesh_ground", self.handle).contents
+
+
+class MeshGroup(_Owned):
+    def __init__(self) -> None:
+        self._meshes: list[Mesh] = []
+        super().__init__("mesh_group", 0, None)
+        self.ground: int = call("mesh_group_ground", self.handle)
+
+    def add(self, mesh: Mesh, placement: Any = None) -> int:
+        """A mesh with no placement never moves."""
+        self._meshes.append(mesh)
+        return int(checked("mesh_group_add", self.handle, mesh.handle, placement))
+
+    def move(self, surface: int, placement: Any) -> None:
+        checked("mesh_group_move", self.handle, surface, placement)
 
 
 class Character(_Owned):
@@ -142,7 +157,7 @@ class Character(_Owned):
         self.do("character_set", setting, (ctypes.c_float * len(values))(*values), len(values))
 
     def get(self, setting: int) -> list[float]:
-        values = native.Quat()
+        values = (ctypes.c_float * 4)()
         count = call("character_get", self.handle, setting, values)
         return list(values)[:count]
 
@@ -150,21 +165,21 @@ class Character(_Owned):
         return call("character_root", self.handle)
 
     def body(self, walker: int) -> Any:
-        body = sized(native.Body)
+        body = sized(structs.Body)
         self.do("walker_body", walker, body)
         return body
 
-    def update(self, delta_time: float, ground: Any, stages: int = native.ALL_STAGES) -> None:
+    def update(self, delta_time: float, ground: int | None, stages: int = native.ALL_STAGES) -> None:
         """Changes `pose` in place, and fills `matrices`."""
         frame = sized(
-            native.Frame,
+            structs.Frame,
             scratch=ctypes.addressof(self._scratch),
             scratch_size=len(self._scratch),
-            ground=ctypes.pointer(ground) if ground else None,
+            ground=ground,
             stages=stages,
         )
         pose, matrices = self.pose.ctypes.data, self.matrices.ctypes.data
-        job = sized(native.Job, character=self.handle, delta_time=delta_time, input=pose, pose=pose, matrices=matrices)
+        job = sized(structs.Job, character=self.handle, delta_time=delta_time, input=pose, pose=pose, matrices=matrices)
         checked("update", frame, job, 1)
 
     def save(self) -> bytes:
@@ -199,5 +214,5 @@ def preset_values(preset: str) -> dict[str, float]:
     for word in next(setting["words"] for setting in settings if setting["name"] == "preset"):
         spring = {"type": "spring", "root": "a", "preset": word}
         character = Character(compile_rig({"version": 1, "sets": [{"name": "s", "processors": [spring]}]}, skeleton))
-        values[word] = {n: character.get(character.rig.find(native.SETTING, f"s.spring.{n}"))[0] for n in names}
+        values[word] = {n: character.get(character.rig.find(structs.SETTING, f"s.spring.{n}"))[0] for n in names}
     return {name: value for name, value in values[preset].items() if any(v[name] != value for v in values.values())}

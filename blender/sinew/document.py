@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from . import native, settings
+from . import settings, structs
 from .bones import NONE
 from .core import Json, Rig
 from .fields import Field, parse_json
@@ -134,7 +134,7 @@ def list_inputs(armature: Any, rig: Rig) -> None:
     """Gives each target and parameter that the rig names a place in the panel."""
     own = armature.sinew
     walkers = {walker_target(number) for number in range(len(own.processors))}
-    for names, collection in ((rig.names(native.TARGET), own.targets), (rig.names(native.PARAMETER), own.parameters)):
+    for names, collection in ((rig.names(structs.TARGET), own.targets), (rig.names(structs.PARAMETER), own.parameters)):
         for name in names:
             if name not in collection and name not in walkers:
                 collection.add().name = name

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from . import actions, controls, core, document, native, setup
+from . import actions, controls, core, document, setup, structs
 from .core import Json
 from .figure import Figure
 from .native import SinewError
@@ -30,7 +30,7 @@ def _name_legs(rig: core.Rig, figure: Figure, walker: Json) -> None:
     found = setup.found_legs(figure)
     walker["legs"] = walker.get("legs") or found
     for leg in walker["legs"]:
-        leg["root"], leg["tip"] = (figure.names[rig.find(native.JOINT, leg[end])] for end in ("root", "tip"))
+        leg["root"], leg["tip"] = (figure.names[rig.find(structs.JOINT, leg[end])] for end in ("root", "tip"))
         same = (other["name"] for other in found if other["tip"] == leg["tip"])
         leg["name"] = leg.get("name") or next(same, leg["tip"])
 

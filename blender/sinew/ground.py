@@ -1,13 +1,12 @@
 """Blender objects as the library's ground. Those that stand still become one mesh; each that moves is a surface."""
 
-import ctypes
 import weakref
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
-from . import core, native, skin, space
+from . import core, skin, space
 from .native import SinewError
 
 _WITH_FACES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -58,75 +57,21 @@ def _mesh(placed: list[tuple[Any, Matrix]], two_sided: bool) -> core.Mesh:
     return mesh
 
 
-class _Surface:
-    """A mesh as it stood on the first frame, and how it has moved since."""
-
-    def __init__(self, mesh: core.Mesh, number: int, first: Matrix) -> None:
-        self.mesh, self.number, self._from_first = mesh, number, first.inverted_safe()
-        self.move(first)
-
-    def move(self, matrix: Matrix) -> None:
-        self.placement = space.placement_of(space.motion_to_core(matrix @ self._from_first))
-        self._to_world = space.matrix_of_placement(self.placement)
-        self._to_mesh, self._turn = self._to_world.inverted(), self._to_world.to_quaternion()
-
-    def _to_world_hit(self, hit: Any) -> None:
-        hit.distance *= self.placement.scale
-        hit.normal[:], hit.surface = self._turn @ Vector(hit.normal), self.number
-
-    def cast(self, ray: Any) -> Any:
-        hit, origin = native.Hit(), self._to_mesh @ Vector(ray.origin)
-        direction = self._turn.inverted() @ Vector(ray.direction)
-        local = native.Ray(origin[:], direction[:], ray.length / self.placement.scale)
-        self.mesh.ground.cast(self.mesh.ground.context, local, hit, 1)
-        self._to_world_hit(hit)
-        return hit
-
-    def nearest(self, sphere: Any) -> Any:
-        found = native.Nearest()
-        local = native.Sphere((self._to_mesh @ Vector(sphere.centre))[:], sphere.radius / self.placement.scale)
-        self.mesh.ground.nearest(self.mesh.ground.context, local, found, 1)
-        self._to_world_hit(found.hit)
-        found.offset[:] = self._turn @ Vector(found.offset) * self.placement.scale
-        return found
-
-
-def _rank(hit: Any) -> tuple[bool, float]:
-    return hit.distance < 0, hit.distance
-
-
 class Ground:
-    """`interface` is a SinewGround, or None for a floor through the character's root."""
+    """`interface` is the address of a SinewGround, or None for a floor through the character's root."""
 
     def __init__(self, still: list[tuple[Any, Matrix]], moving: list[tuple[Any, Matrix]], two_sided: bool) -> None:
+        self._group = core.MeshGroup()
+        # A moving object's mesh is made where it stands on the first frame, and placed by how it has moved since.
+        unmoved = space.placement_of(Matrix())
         self._moving = {
-            owner.name_full: _Surface(_mesh([(owner, matrix)], two_sided), number, matrix)
-            for number, (owner, matrix) in enumerate(moving, 1)
+            owner.name_full: (self._group.add(_mesh([(owner, first)], two_sided), unmoved), first.inverted_safe())
+            for owner, first in moving
         }
-        self._surfaces = list(self._moving.values()) + (
-            [_Surface(_mesh(still, two_sided), 0, Matrix())] if still else []
-        )
-        self.interface = self._surfaces[0].mesh.ground if still and not moving else None
-        if moving:
-            self.interface = _interface(self._surfaces)
+        if still:
+            self._group.add(_mesh(still, two_sided))
+        self.interface = self._group.ground if still or moving else None
 
     def move(self, matrices: dict[str, Matrix]) -> None:
-        for name, surface in self._moving.items():
-            surface.move(matrices[name])
-
-
-def _interface(surfaces: list[_Surface]) -> Any:
-    def cast(_context: int, rays: Any, hits: Any, count: int) -> None:
-        for i in range(count):
-            hits[i] = min([surface.cast(rays[i]) for surface in surfaces], key=_rank)
-
-    def nearest(_context: int, spheres: Any, found: Any, count: int) -> None:
-        for i in range(count):
-            found[i] = min([surface.nearest(spheres[i]) for surface in surfaces], key=lambda near: _rank(near.hit))
-
-    def place(_context: int, number: int, placement: Any) -> bool:
-        placement[0] = surfaces[number - 1].placement
-        return True
-
-    size = ctypes.sizeof(native.Ground)
-    return native.Ground(size, None, native.Cast(cast), native.FindNearest(nearest), native.Place(place))
+        for name, (surface, from_first) in self._moving.items():
+            self._group.move(surface, space.placement_of(space.motion_to_core(matrices[name] @ from_first)))

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from . import native, space
+from . import native, space, structs
 from .core import Array
 from .native import SinewError
 
@@ -81,8 +81,8 @@ def _joints(matrices: list[Matrix]) -> Array:
 
 def _matching_pole(matrices: list[Matrix], mode: int, degrees: float) -> Vector:
     joints = _joints(matrices)
-    limb = native.sized(native.Limb, joints=joints.ctypes.data, joint_count=len(joints))
-    goal = native.sized(native.LimbGoal, pole=native.Pole(mode, angle=degrees), rotation=(0, 0, 0, 1), weight=1)
+    limb = native.sized(structs.Limb, joints=joints.ctypes.data, joint_count=len(joints))
+    goal = native.sized(structs.LimbGoal, pole=structs.Pole(mode, angle=degrees), rotation=(0, 0, 0, 1), weight=1)
     native.checked("limb_match", limb, goal)
     return Vector(goal.pole.position)
 
@@ -90,7 +90,7 @@ def _matching_pole(matrices: list[Matrix], mode: int, degrees: float) -> Vector:
 def fix_angle(chain: Chain) -> str:
     """Sets the angle that leaves the rest pose unmoved. Returns a warning if something else will still move it."""
     matrices, degrees = chain.at_rest(), ctypes.c_float()
-    joints, pole = _joints(matrices), native.Vec3Value(*chain.rest_position(chain.handle("pole_")))
+    joints, pole = _joints(matrices), structs.Vec3(*chain.rest_position(chain.handle("pole_")))
     try:
         native.checked("pole_angle", joints.ctypes.data, len(joints), pole, ctypes.byref(degrees))
     except SinewError as error:
@@ -121,10 +121,10 @@ def add_pole(chain: Chain, at: Vector | None) -> str:
     armature, matrices = chain.armature, chain.at_rest()
     if at is None and len(chain.bones) < 2:
         raise chain.fault("bends one bone, which has no elbow; add the pole at the cursor")
-    head = _matching_pole(matrices, native.POLE_POINT, 0) if at is None else armature.matrix_world.inverted_safe() @ at
-    joints = _joints(matrices)
+    head = _matching_pole(matrices, structs.POLE_POINT, 0) if at is None else armature.matrix_world.inverted_safe() @ at
+    joints, degrees = _joints(matrices), ctypes.c_float()
     try:
-        native.checked("pole_angle", joints.ctypes.data, len(joints), native.Vec3Value(*head), native.Quat())
+        native.checked("pole_angle", joints.ctypes.data, len(joints), structs.Vec3(*head), ctypes.byref(degrees))
     except SinewError as error:
         raise chain.fault(f"cannot have a pole there: {error}") from None
     target, owner, constraint = chain.handle(), chain.owner.name, chain.constraint.name
@@ -209,7 +209,7 @@ def snap_to_fk(chain: Chain) -> list[Any]:
     moved = [_control_of(target)]
     chain.put(moved[0], goal @ chain.matrix_of(target).inverted_safe() @ chain.matrix_of(moved[0]))
     if pole and len(chain.bones) > 1:
-        position = _matching_pole(unsolved, native.POLE_ANGLE, math.degrees(chain.constraint.pole_angle))
+        position = _matching_pole(unsolved, structs.POLE_ANGLE, math.degrees(chain.constraint.pole_angle))
         matrix = chain.matrix_of(pole)
         matrix.translation = _bend_frame(wanted) @ _bend_frame(unsolved).inverted() @ position
         chain.put(pole, matrix)

@@ -1,12 +1,13 @@
 """Runs a character along its tape. A snapshot of each frame lets it go back to any of them."""
 
+import ctypes
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from mathutils import Matrix
 
-from . import core, curves, document, ground, native, space, tape
+from . import core, curves, document, ground, native, space, structs, tape
 from .core import Array, Json
 from .figure import Figure
 from .native import SinewError
@@ -16,23 +17,22 @@ from .tape import Inputs, Sample
 
 class _Route:
     def __init__(self, curve: Any, matrix: Matrix) -> None:
-        self.name, self.loops = curve.name, curves.is_loop(curve)
-        points = space.points_to_core(curves.points_of(curve), matrix)
-        self.lap = len(points)
-        # A loop is laid out three times, so that its end is never in sight.
-        self.points = np.ascontiguousarray(np.concatenate([points] * 3) if self.loops else points)
-        self.route = native.sized(native.Route, points=self.points.ctypes.data, count=len(self.points))
+        self.name = curve.name
+        self.points = np.ascontiguousarray(space.points_to_core(curves.points_of(curve), matrix))
+        self.route = native.sized(
+            structs.Route, points=self.points.ctypes.data, count=len(self.points), closed=curves.is_loop(curve)
+        )
 
-    def start(self, character: core.Character, walker: int, interface: Any) -> None:
+    def start(self, character: core.Character, walker: int, interface: int | None) -> None:
         try:
             character.do("walker_start", walker, interface, self.route)
         except SinewError as error:
             raise SinewError(f'Curve "{self.name}": {error}') from None
 
     def follow(self, character: core.Character, walker: int) -> bool:
-        if self.loops and self.route.next > self.lap + 1:
-            self.route.next -= self.lap
-        return bool(native.call("walker_follow", character.handle, walker, self.route))
+        arrived = ctypes.c_bool()
+        character.do("walker_advance", walker, self.route, ctypes.byref(arrived))
+        return arrived.value
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ class Simulation:
         self._faces_target = own.face_target
         self.rig = core.compile_rig(rig, figure.skeleton)
         self.character = core.Character(self.rig)
-        self._settings = [self.rig.find(native.SETTING, item.key) for item in inputs.keyed]
-        targets, parameters = self.rig.names(native.TARGET), self.rig.names(native.PARAMETER)
+        self._settings = [self.rig.find(structs.SETTING, item.key) for item in inputs.keyed]
+        targets, parameters = self.rig.names(structs.TARGET), self.rig.names(structs.PARAMETER)
         self._targets = {
             targets.index(t.name): t.object.name_full for t in own.targets if t.object and t.name in targets
         }
@@ -86,9 +86,9 @@ class Simulation:
             owner = owner if target in targets else None
             walkers.append(
                 _Walker(
-                    self.rig.find(native.PROCESSOR, key),
+                    self.rig.find(structs.PROCESSOR, key),
                     targets.index(target) if owner else -1,
-                    self.rig.find(native.SETTING, f"{key}.direct_control"),
+                    self.rig.find(structs.SETTING, f"{key}.direct_control"),
                     owner.name_full if owner else "",
                     _Route(owner, self._first.matrices[owner.name_full]) if owner and owner.type == "CURVE" else None,
                 )
@@ -127,8 +127,8 @@ class Simulation:
             if before and before.values[number] == values:
                 continue
             if before and item.path.startswith("sinew.sets") and item.field.name == "active":
-                owner = self.rig.find(native.SET, item.key.rpartition(".")[0])
-                self.character.do("character_switch_set", owner, native.ENABLE if values[0] else native.DISABLE)
+                owner = self.rig.find(structs.SET, item.key.rpartition(".")[0])
+                self.character.do("character_switch_set", owner, structs.ENABLE if values[0] else structs.DISABLE)
             else:
                 self.character.set(self._settings[number], values)
         for parameter, value in zip(self._parameters, sample.parameters, strict=True):
@@ -161,7 +161,7 @@ class Simulation:
             character.update(seconds, interface)
             return
         # Colliders on objects are joints in model space, which a walker may be about to move.
-        character.update(seconds, interface, native.STAGE_BODY)
+        character.update(seconds, interface, structs.STAGE_BODY)
         to_model = space.matrix_of_placement(character.root()).inverted() @ space.TO_CORE
         for name, joint in self.figure.object_joints.items():
             character.pose[joint] = space.transform_of(to_model @ sample.matrices[name])
@@ -211,7 +211,7 @@ class Simulation:
 
     @property
     def has_end(self) -> bool:
-        return bool(self._routes) and not any(route.loops for route in self._routes)
+        return bool(self._routes) and not any(route.route.closed for route in self._routes)
 
     @property
     def blocked(self) -> bool:

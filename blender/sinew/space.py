@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix, Quaternion, Vector
 
-from . import native
+from . import structs
 from .core import Array
 
 TO_CORE = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))
@@ -49,7 +49,7 @@ def transform_of(matrix: Matrix) -> tuple[float, ...]:
 
 def placement_of(matrix: Matrix) -> Any:
     transform = transform_of(matrix)
-    return native.Placement(transform[:3], transform[3:7], max(sum(abs(scale) for scale in transform[7:]) / 3, 1e-6))
+    return structs.Placement(transform[:3], transform[3:7], max(sum(abs(scale) for scale in transform[7:]) / 3, 1e-6))
 
 
 def matrix_of_placement(placement: Any) -> Matrix:

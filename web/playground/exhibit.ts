@@ -106,10 +106,15 @@ export class Exhibit {
     return text;
   }
 
+  walkTour(points: Vector3[]): void {
+    this.tour = points;
+    this.actor?.walkAlong(points, { closed: true });
+  }
+
   step(deltaTime: number): void {
     const { actor } = this;
     this.time += deltaTime;
-    if (actor?.walker?.target && !this.steered && !actor.onRoute && this.tour.length > 0) actor.walkAlong(this.tour);
+    if (actor?.walker?.target && !this.steered && !actor.onRoute && this.tour.length > 0) this.walkTour(this.tour);
     for (const handle of this.handles) if (handle instanceof TargetHandle) handle.apply();
     actor?.update(deltaTime);
   }

@@ -82,6 +82,16 @@ export class Character extends Resource {
     return this.buffers.matrices.view;
   }
 
+  /** A copy of `pose` with the root folded into the joints that have no parent, to record. */
+  worldPose(): Float32Array {
+    return Copies.during((copies) => {
+      const copy = new Floats(copies.array(this.pose.slice()), this.buffers.pose.length);
+      wasm.sinew_character_root(FIRST, this.pointer);
+      wasm.sinew_pose_to_world(this.rig.skeleton.pointer, FIRST, copy.pointer);
+      return copy.view.slice();
+    });
+  }
+
   /** Where model space is in the world. A walker that is steering moves it. */
   root(result: Placement = placement()): Placement {
     wasm.sinew_character_root(FIRST, this.pointer);

@@ -17,6 +17,7 @@ export interface Exports {
 
   sinew_skeleton_create(def: Pointer, error: Pointer): Pointer;
   sinew_skeleton_destroy(skeleton: Pointer): void;
+  sinew_pose_to_world(skeleton: Pointer, root: Pointer, pose: Pointer): void;
   sinew_clip_create(def: Pointer, error: Pointer): Pointer;
   sinew_clip_destroy(clip: Pointer): void;
   sinew_clip_duration(clip: Pointer): number;
@@ -24,6 +25,12 @@ export interface Exports {
   sinew_mesh_create(def: Pointer, error: Pointer): Pointer;
   sinew_mesh_destroy(mesh: Pointer): void;
   sinew_mesh_ground(mesh: Pointer): Pointer;
+  sinew_mesh_group_create(capacity: number, allocator: Pointer, error: Pointer): Pointer;
+  sinew_mesh_group_destroy(group: Pointer): void;
+  sinew_mesh_group_add(group: Pointer, mesh: Pointer, placement: Pointer, error: Pointer): number;
+  sinew_mesh_group_move(group: Pointer, id: number, placement: Pointer, error: Pointer): Flag;
+  sinew_mesh_group_remove(group: Pointer, id: number, error: Pointer): Flag;
+  sinew_mesh_group_ground(group: Pointer): Pointer;
   web_host_ground(ground: Pointer, id: number, hasNearest: Flag, hasPlace: Flag): void;
   web_cast(ground: Pointer, ray: Pointer, hit: Pointer): void;
 
@@ -106,5 +113,5 @@ export interface Exports {
   sinew_walker_body(character: Pointer, walker: number, body: Pointer, error: Pointer): Flag;
   sinew_walker_foot(character: Pointer, walker: number, leg: number, foot: Pointer, error: Pointer): Flag;
   sinew_walker_start(character: Pointer, walker: number, ground: Pointer, route: Pointer, error: Pointer): Flag;
-  sinew_walker_follow(character: Pointer, walker: number, route: Pointer): Flag;
+  sinew_walker_advance(character: Pointer, walker: number, route: Pointer, arrived: Pointer, error: Pointer): Flag;
 }

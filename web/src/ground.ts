@@ -100,6 +100,45 @@ export class MeshGround extends Ground {
   }
 }
 
+/** A ground of meshes that come, go and move. A planted foot rides the mesh that it stands on. */
+export class MeshGroup extends Ground {
+  readonly #meshes = new Map<number, MeshGround>();
+
+  constructor() {
+    super(check(wasm.sinew_mesh_group_create(0, 0, ERROR)));
+  }
+
+  /** Returns its id. `at` takes the mesh to the world, and makes the id its surface; without it, it never moves. */
+  add(mesh: MeshGround, at?: Readonly<Placement>): number {
+    const id = wasm.sinew_mesh_group_add(this.pointer, mesh.pointer, at ? putPlacement(FIRST, at) : 0, ERROR);
+    check(Math.max(id, 0));
+    mesh.hold();
+    this.#meshes.set(id, mesh);
+    return id;
+  }
+
+  move(id: number, to: Readonly<Placement>): void {
+    check(wasm.sinew_mesh_group_move(this.pointer, id, putPlacement(FIRST, to), ERROR));
+  }
+
+  remove(id: number): void {
+    if (!this.#meshes.has(id)) throw new SinewError(`the group has no mesh ${id}`);
+    check(wasm.sinew_mesh_group_remove(this.pointer, id, ERROR));
+    this.#meshes.get(id)?.release();
+    this.#meshes.delete(id);
+  }
+
+  /** @internal */
+  get queries(): Pointer {
+    return wasm.sinew_mesh_group_ground(this.pointer);
+  }
+
+  protected destroy(pointer: Pointer): void {
+    wasm.sinew_mesh_group_destroy(pointer);
+    for (const mesh of this.#meshes.values()) mesh.release();
+  }
+}
+
 /** Each fills in its result, and returns false when there is none. The objects are reused, so keep none of them. */
 export interface GroundQueries {
   cast(ray: Readonly<Ray>, hit: Hit): boolean;

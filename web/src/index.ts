@@ -10,6 +10,7 @@ export {
   Hit,
   HostGround,
   MeshGround,
+  MeshGroup,
   type MeshOptions,
   type Ray,
   type Sphere,

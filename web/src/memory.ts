@@ -1,6 +1,7 @@
 // Reading and writing the module's memory.
 import type { Pointer } from "./exports.js";
 import { ERROR, wasm } from "./module.js";
+import { ERROR as ERROR_LAYOUT, PLACEMENT } from "./structs.js";
 import { type Placement, type Rotation, SinewError, type Vector } from "./types.js";
 
 let bytes = new Uint8Array(0);
@@ -42,7 +43,7 @@ export function toBytes(text: string | Uint8Array): Uint8Array {
 
 /** Throws the last call's error when its result is NULL or false. */
 export function check(result: number): number {
-  if (result === 0) throw new SinewError(readText(ERROR + 4));
+  if (result === 0) throw new SinewError(readText(ERROR + ERROR_LAYOUT.message));
   return result;
 }
 
@@ -159,13 +160,13 @@ export function getRotation(at: Pointer, result: Rotation): void {
 
 export function putPlacement(at: Pointer, value: Readonly<Placement>): Pointer {
   putPoint(at, value.position);
-  putRotation(at + 24, value.rotation);
-  heap().setFloat32(at + 40, value.scale, true);
+  putRotation(at + PLACEMENT.rotation, value.rotation);
+  heap().setFloat32(at + PLACEMENT.scale, value.scale, true);
   return at;
 }
 
 export function getPlacement(at: Pointer, result: Placement): void {
   getPoint(at, result.position);
-  getRotation(at + 24, result.rotation);
-  result.scale = heap().getFloat32(at + 40, true);
+  getRotation(at + PLACEMENT.rotation, result.rotation);
+  result.scale = heap().getFloat32(at + PLACEMENT.scale, true);
 }

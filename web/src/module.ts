@@ -1,5 +1,6 @@
 // Loads sinew.wasm, which all of a page's characters share.
 import type { Exports, Flag, Pointer } from "./exports.js";
+import { ERROR as ERROR_LAYOUT, MOST_BYTES } from "./structs.js";
 import { SinewError } from "./types.js";
 
 type Callback = (...values: number[]) => Flag;
@@ -14,8 +15,6 @@ export let wasm = new Proxy({} as Exports, {
 });
 
 const WASI_NOT_SUPPORTED = 58;
-const ERROR_BYTES = 512;
-const SLOT_BYTES = 256;
 /** Room for a SinewError, and for the small structs of one call. */
 export let ERROR: Pointer = 0,
   FIRST: Pointer = 0,
@@ -55,9 +54,9 @@ async function load(source: URL | BufferSource): Promise<void> {
   const wasi = { fd_close: noFiles, fd_seek: noFiles, fd_write: noFiles };
   const { instance } = await WebAssembly.instantiate(bytes, { host, wasi_snapshot_preview1: wasi });
   wasm = instance.exports as unknown as Exports;
-  ERROR = wasm.malloc(ERROR_BYTES + 2 * SLOT_BYTES);
-  FIRST = ERROR + ERROR_BYTES;
-  SECOND = FIRST + SLOT_BYTES;
+  ERROR = wasm.malloc(ERROR_LAYOUT.bytes + 2 * MOST_BYTES);
+  FIRST = ERROR + ERROR_LAYOUT.bytes;
+  SECOND = FIRST + MOST_BYTES;
 }
 
 /** Loads the WebAssembly module, once. It is found beside this file unless `source` gives it. */

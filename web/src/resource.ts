@@ -11,7 +11,7 @@ export abstract class Resource {
   protected constructor(pointer: Pointer, needs?: Resource) {
     this.#pointer = pointer;
     this.#needs = needs;
-    if (needs) needs.#holders++;
+    needs?.hold();
   }
 
   /** @internal */
@@ -23,14 +23,20 @@ export abstract class Resource {
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
-    this.#release();
+    this.release();
   }
 
-  #release(): void {
+  /** @internal Keeps it until a matching `release`. */
+  hold(): void {
+    this.#holders++;
+  }
+
+  /** @internal */
+  release(): void {
     if (--this.#holders > 0) return;
     this.destroy(this.#pointer);
     this.#pointer = 0;
-    if (this.#needs) this.#needs.#release();
+    this.#needs?.release();
   }
 
   protected abstract destroy(pointer: Pointer): void;

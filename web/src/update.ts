@@ -1,7 +1,7 @@
 import type { Character } from "./character.js";
 import type { Pointer } from "./exports.js";
 import { type Ground, rethrowFromGround } from "./ground.js";
-import { allocate, check, heap, putInt } from "./memory.js";
+import { allocate, check, heap, heapBytes, putInt } from "./memory.js";
 import { ERROR, wasm } from "./module.js";
 import { FRAME, JOB } from "./structs.js";
 import { SinewError } from "./types.js";
@@ -30,6 +30,8 @@ export function update(characters: readonly Character[], deltaTime: number, grou
   for (let i = 0; i < count; i++) scratchSize = Math.max(scratchSize, characters[i].rig.scratchSize);
   const frame = reserve(FRAME.bytes + count * JOB.bytes + scratchSize),
     jobs = frame + FRAME.bytes;
+  // Members that are not set here take their defaults, and an earlier call may have left its scratch in them.
+  heapBytes().fill(0, frame, jobs + count * JOB.bytes);
   putInt(frame, FRAME.bytes);
   putInt(frame + FRAME.scratch, jobs + count * JOB.bytes);
   putInt(frame + FRAME.scratchSize, scratchSize);

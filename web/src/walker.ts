@@ -1,23 +1,29 @@
 import type { Character } from "./character.js";
 import type { Pointer } from "./exports.js";
 import { type Ground, rethrowFromGround } from "./ground.js";
-import { allocate, check, getInt, putInt, putPoint, readText } from "./memory.js";
+import { allocate, check, getInt, heap, putInt, putPoint, readText } from "./memory.js";
 import { ERROR, FIRST, wasm } from "./module.js";
 import { Resource } from "./resource.js";
 import { Body, Foot } from "./results.js";
-import { BODY, FOOT, POINT_BYTES, ROUTE } from "./structs.js";
+import { BODY, FOOT, POINT, ROUTE } from "./structs.js";
 import { SinewError, type Vector } from "./types.js";
+
+// A route's points follow it, aligned for their doubles.
+const POINTS_AT = 8 * Math.ceil(ROUTE.bytes / 8);
 
 /** A path in world space, and one walker's progress along it. */
 export class Route extends Resource {
-  constructor(points: readonly Readonly<Vector>[]) {
+  /** A `closed` one leads from its last point back to its first, and never ends. */
+  constructor(points: readonly Readonly<Vector>[], { closed = false } = {}) {
     if (points.length === 0) throw new SinewError("a path needs at least one point");
-    super(allocate(ROUTE.bytes + points.length * POINT_BYTES));
-    const first = this.pointer + ROUTE.bytes;
+    if (closed && points.length < 2) throw new SinewError("a closed path needs at least two points");
+    super(allocate(POINTS_AT + points.length * POINT.bytes));
+    const first = this.pointer + POINTS_AT;
     putInt(this.pointer, ROUTE.bytes);
     putInt(this.pointer + ROUTE.points, first);
     putInt(this.pointer + ROUTE.count, points.length);
-    points.forEach((point, index) => putPoint(first + index * POINT_BYTES, point));
+    heap().setUint8(this.pointer + ROUTE.closed, closed ? 1 : 0);
+    points.forEach((point, index) => putPoint(first + index * POINT.bytes, point));
   }
 
   /** The point that the walker heads for. */
@@ -94,6 +100,7 @@ export class Walker {
 
   /** Sets the walker's target; call it before each update. True once it stands at the last point. */
   follow(route: Route): boolean {
-    return wasm.sinew_walker_follow(this.character.pointer, this.#id, route.pointer) !== 0;
+    check(wasm.sinew_walker_advance(this.character.pointer, this.#id, route.pointer, FIRST, ERROR));
+    return heap().getUint8(FIRST) !== 0;
   }
 }

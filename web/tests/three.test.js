@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
-import { Actor, createGround, DebugLines, HostGround } from "sinew-web/three";
+import { Actor, createGround, DebugLines, HostGround, MeshGroup } from "sinew-web/three";
 import { AnimationClip, AnimationMixer, BoxGeometry, Group, Mesh, QuaternionKeyframeTrack, Vector3 } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, sinew } from "./support.js";
@@ -60,6 +60,50 @@ test("a host's moving surface carries a walker", async () => {
   });
   assert.ok(Math.abs(actor.walker.foot(0).contact.x - before - 1) < 0.01);
   assert.equal(actor.walker.foot(0).surface, 1);
+});
+
+test("a mesh group's lift carries a walker, and keeps its meshes until they are removed", async () => {
+  const lift = new Mesh(new BoxGeometry(20, 2, 20).translate(0, -1, 0)),
+    at = { position: lift.position, rotation: lift.quaternion, scale: 1 };
+  const mesh = await createGround(lift),
+    ground = new MeshGroup();
+  const still = ground.add(await createGround(lift.clone().translateY(-5))),
+    id = ground.add(mesh, at);
+  mesh.dispose();
+  const actor = await Actor.create(await creature(), { ground });
+  run(0.5, (time) => actor.update(time));
+  const before = new Vector3().copy(actor.walker.foot(0).contact);
+  run(1, (time) => {
+    actor.object.position.copy(lift.position.addScalar(time));
+    ground.move(id, at);
+    actor.update(time);
+  });
+  assert.ok(before.add(lift.position).distanceTo(actor.walker.foot(0).contact) < 0.01);
+  assert.equal(actor.walker.foot(0).surface, id);
+  assert.throws(() => ground.move(still, at), /static/);
+  assert.throws(() => ground.add(mesh, { ...at, scale: 0 }), /scale above zero/);
+  ground.remove(id);
+  assert.throws(() => ground.remove(id), /no mesh/);
+  assert.throws(() => ground.add(mesh), /disposed/);
+});
+
+test("a closed path is walked round and round, and a world pose holds the travel", async () => {
+  const actor = await Actor.create(await creature());
+  const corners = [new Vector3(3, 0, 0), new Vector3(0, 0, 3), new Vector3(-3, 0, 0), new Vector3(0, 0, -3)];
+  assert.throws(() => actor.walkAlong([corners[0]], { closed: true }), /two points/);
+  actor.walkAlong(corners, { jump: true, closed: true });
+  let last = 0,
+    turned = 0;
+  run(60, (time) => {
+    actor.update(time);
+    const angle = Math.atan2(actor.object.position.z, actor.object.position.x);
+    turned += Math.asin(Math.sin(angle - last));
+    last = angle;
+  });
+  assert.ok(actor.onRoute && turned > 4 * Math.PI, `${turned}`);
+  const top = actor.joints.findIndex((joint) => joint.parent === actor.object);
+  const recorded = new Vector3().fromArray(actor.character.worldPose(), 10 * top);
+  assert.ok(worldOf(actor.joints[top]).distanceTo(recorded) < 1e-4);
 });
 
 test("after a mixer, each frame starts from the animation and not from the last result", async () => {

@@ -38,17 +38,9 @@ export class Recorder {
   sample(deltaTime: number): void {
     this.seconds += deltaTime;
     if (this.seconds - (this.#times.at(-1) ?? -1) < SHORTEST_FRAME) return;
-    const pose = this.actor.character.pose.slice();
-    const position = new Vector3(),
-      rotation = new Quaternion(),
-      scale = new Vector3(),
-      root = this.actor.object;
-    for (const id of this.#tops) {
-      const joint = this.actor.joints[id];
-      position.copy(joint.position).applyMatrix4(root.matrixWorld);
-      rotation.multiplyQuaternions(root.quaternion, joint.quaternion).normalize();
-      pose.set([...position, ...rotation, ...scale.multiplyVectors(root.scale, joint.scale)], POSE_FLOATS * id);
-    }
+    const pose = this.actor.character.pose.slice(),
+      world = this.actor.character.worldPose();
+    for (const id of this.#tops) pose.set(world.subarray(POSE_FLOATS * id, POSE_FLOATS * (id + 1)), POSE_FLOATS * id);
     this.#times.push(this.seconds);
     this.#poses.push(pose);
   }

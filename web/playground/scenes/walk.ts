@@ -33,8 +33,7 @@ class Walk extends Exhibit {
     this.#blockedTime = 0;
     this.#heading += GOLDEN_ANGLE;
     const here = new Vector3().copy(ground);
-    this.tour = [new Vector3().setFromCylindricalCoords(5 * this.size, this.#heading, 0).add(here), here];
-    actor.walkAlong(this.tour);
+    this.walkTour([new Vector3().setFromCylindricalCoords(5 * this.size, this.#heading, 0).add(here), here]);
   }
 
   override step(deltaTime: number): void {
@@ -124,9 +123,8 @@ async function addCourse(exhibit: Exhibit, actor: Actor): Promise<void> {
   exhibit.add(scene);
   actor.ground = await createGround(scene);
   const points = route.map((point) => new Vector3().copy(point).multiplyScalar(scale));
-  exhibit.tour = [...points.slice(1), ...points.slice(0, -1).reverse()];
   actor.walkAlong(points.slice(0, 2), { jump: true });
-  actor.walkAlong(exhibit.tour);
+  exhibit.walkTour([...points.slice(1), ...points.slice(0, -1).reverse()]);
 }
 
 async function addGround(exhibit: Exhibit, actor: Actor, source: Source, fitModel: boolean): Promise<void> {
@@ -152,8 +150,7 @@ async function addGround(exhibit: Exhibit, actor: Actor, source: Source, fitMode
       [3, 0],
       [0, 0],
     ];
-    exhibit.tour = square.map(([x, z]) => new Vector3(x, 0, z).multiplyScalar(exhibit.size).add(start));
-    actor.walkAlong(exhibit.tour);
+    exhibit.walkTour(square.map(([x, z]) => new Vector3(x, 0, z).multiplyScalar(exhibit.size).add(start)));
   });
 }
 

@@ -58,9 +58,8 @@ export async function wall(): Promise<Exhibit> {
     [3, 0, lane],
     [1.5, 0, lane],
   ].map((point) => new Vector3(...point));
-  exhibit.tour = [...faces, ...home];
   actor.walkAlong(home.slice(-2), { jump: true });
-  actor.walkAlong(exhibit.tour);
+  exhibit.walkTour([...faces, ...home]);
   exhibit.eye.set(6.4, 0.9, 7.6);
   exhibit.layers = ["Footholds"];
   return exhibit;

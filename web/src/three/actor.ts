@@ -131,6 +131,7 @@ export class Actor {
 
   #findWalker(): void {
     this.#walker = this.rig.processors.some(({ type }) => type === "walker") ? new Walker(this.#character) : undefined;
+    if (this.#walker && this.#walker.target === undefined) this.#dropRoute();
   }
 
   #needWalker(): Walker {
@@ -140,6 +141,12 @@ export class Actor {
     );
   }
 
+  #needTarget(): string {
+    const { target } = this.#needWalker();
+    if (target === undefined) throw new SinewError("the walker follows a joint; give it a named target to steer it");
+    return target;
+  }
+
   #dropRoute(): void {
     this.#route?.dispose();
     this.#route = undefined;
@@ -147,17 +154,20 @@ export class Actor {
 
   /** Heads for a point in the world, and there faces as `rotation` does. Null stops it. */
   walkTo(point: Readonly<Vector> | null, rotation?: Readonly<Rotation>): void {
-    const { target } = this.#needWalker();
-    if (target === undefined) throw new SinewError("the walker follows a joint; give it a named target to steer it");
+    const target = this.#needTarget();
     this.#dropRoute();
     this.#character.setTarget(target, point, rotation);
   }
 
-  /** Walks through points in the world. With `jump` it starts standing on the first, and each means the surface nearest to it. */
-  walkAlong(points: readonly Readonly<Vector>[], { jump = false } = {}): void {
+  /**
+   * Walks through points in the world, and with `closed` round and round them. With `jump` it starts standing on the
+   * first, and each means the surface nearest to it.
+   */
+  walkAlong(points: readonly Readonly<Vector>[], { jump = false, closed = false } = {}): void {
     const walker = this.#needWalker();
+    this.#needTarget();
     this.#dropRoute();
-    const route = (this.#route = new Route(points));
+    const route = (this.#route = new Route(points, { closed }));
     if (!jump) return;
     try {
       this.#link.push(this.#character, false);
