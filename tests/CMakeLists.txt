@@ -33,8 +33,8 @@ endforeach()
 set_tests_properties(walk.quality PROPERTIES COST 200)
 set_tests_properties(packaging.fetch io.assets PROPERTIES COST 100)
 # `.ci/run quick` leaves these out.
-set_tests_properties(walk.quality io.assets io.formats io.retarget io.round_trips packaging.deb packaging.fetch
-    packaging.install PROPERTIES LABELS slow)
+set_tests_properties(walk.quality io.assets io.formats io.retarget packaging.deb packaging.fetch
+    PROPERTIES LABELS slow)
 target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)
 
 find_package(Threads REQUIRED)
