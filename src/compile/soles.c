@@ -9,9 +9,9 @@ static bool read_sole(SinewRig *rig, const Value *points, SinewError *error) {
     int joint = sn_find_joint(rig, points->key, error);
     if (joint < 0)
         return sn_error_prefix(error, "soles") || sn_value_locate(points, error);
-    if (points->kind != VALUE_LIST || points->count > SN_FOOTING_POINTS)
+    if (points->kind != VALUE_LIST || points->count > SN_MAX_SOLE_POINTS)
         return sn_value_fail(points, error, "the sole of \"%s\" must be a list of up to %d points [x, y, z]",
-                             points->key, SN_FOOTING_POINTS);
+                             points->key, SN_MAX_SOLE_POINTS);
     SN_EACH (item, points) {
         float at[3];
         if (!sn_setting_read_floats(&point, item, at, error))
@@ -22,7 +22,7 @@ static bool read_sole(SinewRig *rig, const Value *points, SinewError *error) {
 }
 
 bool sn_read_soles(SinewRig *rig, const Value *soles, SinewError *error) {
-    rig->soles = SN_NEW(&rig->arena, SolePoint, soles ? soles->count * SN_FOOTING_POINTS : 0);
+    rig->soles = SN_NEW(&rig->arena, SolePoint, soles ? soles->count * SN_MAX_SOLE_POINTS : 0);
     if (!rig->soles)
         return sn_fail_memory(error);
     SN_EACH (points, soles) {
@@ -32,9 +32,9 @@ bool sn_read_soles(SinewRig *rig, const Value *soles, SinewError *error) {
     return true;
 }
 
-static bool write_soles(SinewBuilder *builder, const SinewSkeleton *skeleton, const FootingSetup *setup) {
+static bool write_soles(SinewBuilder *builder, const SinewSkeleton *skeleton, const FootIkSetup *setup) {
     Value *soles = sn_builder_member(builder, builder->document, "soles", VALUE_OBJECT);
-    for (const FootingLeg *foot = setup->feet; foot < setup->feet + setup->leg_count; foot++) {
+    for (const FootIkLeg *foot = setup->feet; foot < setup->feet + setup->leg_count; foot++) {
         for (const SolePoint *point = foot->points; point < foot->points + foot->point_count; point++) {
             JointLabel label;
             Vec3 at = m_point(&skeleton->rest_model[point->joint], point->point);

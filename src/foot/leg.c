@@ -11,8 +11,28 @@
 #define CLOSED_BEND 2.8f
 #define STRAIGHT_WRIST 0.25f
 #define LEAST_KNEE_BEND 0.16f
+#define SHORT_KNEE_BEND 0.008f /* over the square of the knee's lever, up to the next */
+#define MOST_KEPT_BEND 0.45f
+#define MOST_NATURAL_BEND 1.2f /* that a knee keeps a share of */
+#define SPRAWLED_EXTRA_BEND 0.45f
+/* The shares of its natural bend that a knee keeps at full reach. */
+#define SPRAWLED_KEPT_BEND 0.35f
+#define UPRIGHT_KEPT_BEND 0.55f
+#define KNEE_LENGTH_BIAS 0.02f /* among straight joints, the one between the longest bones is the knee */
+/* Cosines. */
+#define COS_GIRDLE 0.3f
+#define COS_OPPOSED (-0.5f)
+/* Shares of the leg's natural length. */
+#define LONGEST_NATURAL 0.995f /* of its reach */
+#define LEAST_TIGHTEST 0.15f
+#define MOST_TIGHTEST 0.6f
+#define MOST_CLOSED_ZIGZAG 0.7f
+#define SOFT_FOLD 0.13f /* between the shortest exact length and the tightest */
+/* Of the difference between the two sides of the knee: how short two bones can get, and more. */
+#define TWO_BONE_FOLD 1.1f
+#define MANY_BONE_FOLD 0.5f
 
-/* The leg's joints and its end, in stance space. */
+/* The leg's joints and its end, in character space. */
 typedef struct Outline {
     int count;
     int joints[SN_MAX_LEG_JOINTS];
@@ -30,7 +50,7 @@ static float offset_from_line(Vec3 point, Vec3 from, Vec3 to) {
 /* A first bone that leads away from the foot, such as a collar, is part of the trunk. */
 static bool is_girdle(const Outline *outline) {
     Vec3 line = v3_unit(v3_sub(outline->points[outline->count], outline->points[0]));
-    return outline->count > 2 && v3_dot(v3_unit(bone_of(outline, 0)), line) < 0.3f;
+    return outline->count > 2 && v3_dot(v3_unit(bone_of(outline, 0)), line) < COS_GIRDLE;
 }
 
 static void drop_joint(Outline *outline, int index) {
@@ -42,15 +62,15 @@ static void drop_joint(Outline *outline, int index) {
 }
 
 static Outline trace_outline(const Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,
-                             const StanceSpace *space) {
+                             const CharacterSpace *space) {
     Outline outline = {0};
     for (; outline.count < anatomy->bones.count; outline.count++)
         outline.joints[outline.count] = anatomy->bones.joints[outline.count];
-    float foot_length = v3_distance(sn_stance_joint(space, skeleton, leg->foot), leg->end);
+    float foot_length = v3_distance(sn_rest_point(space, skeleton, leg->foot), leg->end);
     if (!leg->flat && !leg->detached && (foot_length > SHORTEST_FOOT_BONE || outline.count < 2))
         outline.joints[outline.count++] = leg->foot;
     for (int i = 0; i < outline.count; i++)
-        outline.points[i] = sn_stance_joint(space, skeleton, outline.joints[i]);
+        outline.points[i] = sn_rest_point(space, skeleton, outline.joints[i]);
     outline.points[outline.count] = leg->end;
     for (int i = outline.count - 1; i >= 0 && outline.count > 1; i--) {
         if (v3_length(bone_of(&outline, i)) < 1e-3f)
@@ -70,7 +90,7 @@ static Vec3 invented_hinge(const Leg *leg, const Outline *outline, int index, bo
     return v3_unit_or(v3_reject(v3(forward ? 1.0f : -1.0f, 0, 0), along), v3_perpendicular(along));
 }
 
-/* Leaves bones and hinges in stance space. */
+/* Leaves bones and hinges in character space. */
 static void find_hinges(Leg *leg, const Outline *outline, bool knee_forward) {
     bool any_clear = false;
     for (int i = 0; i < leg->count; i++) {
@@ -91,8 +111,8 @@ static void find_hinges(Leg *leg, const Outline *outline, bool knee_forward) {
         leg->joints[i].bend = leg->sprawled ? INVENTED_ARCH / (float)(leg->count - 1) : INVENTED_ZIGZAG;
     /* A sprawled leg's hinges are not parallel, so folding them all far would wring it. */
     for (LegJoint *joint = leg->joints; joint < leg->joints + leg->count; joint++)
-        joint->most_bend =
-            f_max(f_min(leg->sprawled ? joint->bend + 0.45f : MOST_BEND, MOST_BEND), joint->bend);
+        joint->most_bend = f_max(
+            f_min(leg->sprawled ? joint->bend + SPRAWLED_EXTRA_BEND : MOST_BEND, MOST_BEND), joint->bend);
 }
 
 /* From the joint `first` to the joint `last`, or to the end, with each joint between at `fold` of its natural
@@ -123,8 +143,8 @@ static void choose_knee(Leg *leg) {
         Vec3 upper, lower;
         spans_at(leg, i, 1, &upper, &lower);
         lower = q_rotate(q_about(joint->hinge, joint->bend - joint->rest_bend), lower);
-        float hold =
-            v3_dot(v3_cross(upper, lower), joint->hinge) + 0.02f * v3_length(upper) * v3_length(lower);
+        float hold = v3_dot(v3_cross(upper, lower), joint->hinge) +
+                     KNEE_LENGTH_BIAS * v3_length(upper) * v3_length(lower);
         if (hold > best) {
             best = hold;
             leg->knee = i;
@@ -146,7 +166,8 @@ static void choose_wrist(Leg *leg) {
 
 /* Three bones in a Z, as a dog's hind leg has. */
 static bool is_zigzag(const Leg *leg) {
-    return !leg->sprawled && leg->count == 3 && v3_dot(leg->joints[1].hinge, leg->joints[2].hinge) < -0.5f &&
+    return !leg->sprawled && leg->count == 3 &&
+           v3_dot(leg->joints[1].hinge, leg->joints[2].hinge) < COS_OPPOSED &&
            f_min(leg->joints[1].rest_bend, leg->joints[2].rest_bend) > STRAIGHT_WRIST;
 }
 
@@ -164,7 +185,7 @@ static float closed_zigzag(const Leg *leg) {
 static void measure_reach(Leg *leg, float unit) {
     Quat turn = q_identity();
     leg->natural = leg->reach = v3_length(folded_span(leg, 0, leg->count, 1, &turn));
-    leg->tightest = 0.15f * leg->natural;
+    leg->tightest = LEAST_TIGHTEST * leg->natural;
     leg->shortest = 2 * leg->tightest;
     if (leg->count < 2)
         return;
@@ -173,43 +194,45 @@ static void measure_reach(Leg *leg, float unit) {
     spans_at(leg, leg->knee, SN_LEAST_FOLD, &upper, &lower);
     /* A short bone whips round as the knee straightens, so such a knee keeps more of a bend. */
     float arm = v3_length(upper) * v3_length(lower) / ((v3_length(upper) + v3_length(lower)) * unit);
-    float least = f_max(f_clamp(0.008f / (arm * arm), LEAST_KNEE_BEND, 0.45f),
-                        (leg->sprawled ? 0.35f : 0.55f) * f_min(knee->bend, 1.2f));
+    float least = f_max(f_clamp(SHORT_KNEE_BEND / (arm * arm), LEAST_KNEE_BEND, MOST_KEPT_BEND),
+                        (leg->sprawled ? SPRAWLED_KEPT_BEND : UPRIGHT_KEPT_BEND) *
+                            f_min(knee->bend, MOST_NATURAL_BEND));
     Quat straighten = q_about(knee->hinge, least - v3_angle_about(upper, lower, knee->hinge));
     leg->reach = v3_length(v3_add(upper, q_rotate(straighten, lower)));
-    leg->natural = f_min(leg->natural, 0.995f * leg->reach);
-    float unfoldable = f_abs(v3_length(upper) - v3_length(lower)) * (leg->count == 2 ? 1.1f : 0.5f);
-    leg->tightest = f_clamp(unfoldable, 0.15f * leg->natural, 0.6f * leg->natural);
-    leg->tightest =
-        f_max(leg->tightest, f_min(closed_zigzag(leg), 0.7f * leg->natural) - 0.13f * leg->natural);
-    leg->shortest = leg->tightest + 0.13f * leg->natural;
+    leg->natural = f_min(leg->natural, LONGEST_NATURAL * leg->reach);
+    float unfoldable =
+        f_abs(v3_length(upper) - v3_length(lower)) * (leg->count == 2 ? TWO_BONE_FOLD : MANY_BONE_FOLD);
+    leg->tightest = f_clamp(unfoldable, LEAST_TIGHTEST * leg->natural, MOST_TIGHTEST * leg->natural);
+    leg->tightest = f_max(leg->tightest, f_min(closed_zigzag(leg), MOST_CLOSED_ZIGZAG * leg->natural) -
+                                             SOFT_FOLD * leg->natural);
+    leg->shortest = leg->tightest + SOFT_FOLD * leg->natural;
 }
 
-static void move_to_parent_space(Leg *leg, const SinewSkeleton *skeleton, const StanceSpace *space) {
+static void move_to_parent_space(Leg *leg, const SinewSkeleton *skeleton, const CharacterSpace *space) {
     int hip = leg->joints[0].joint;
     Matrix parent = sn_rest_parent(skeleton, hip), to_parent = m_inverse(&parent);
     Matrix to_model = m_from_transform(
         &(Transform){space->origin, space->axes, {space->length, space->length, space->length}});
-    Matrix from_stance = m_mul(&to_parent, &to_model);
-    leg->from_stance = sn_stance_to_parent(space, skeleton, hip);
-    leg->up = q_rotate(leg->from_stance, AXIS_UP);
-    leg->aim = v3_unit_or(m_vector(&from_stance, v3_sub(leg->end, leg->hip)), v3_negate(leg->up));
+    Matrix from_character = m_mul(&to_parent, &to_model);
+    leg->from_character = sn_character_to_parent(space, skeleton, hip);
+    leg->up = q_rotate(leg->from_character, AXIS_UP);
+    leg->aim = v3_unit_or(m_vector(&from_character, v3_sub(leg->end, leg->hip)), v3_negate(leg->up));
     leg->foot_from_end =
-        m_vector(&from_stance, v3_sub(sn_stance_joint(space, skeleton, leg->foot), leg->end));
+        m_vector(&from_character, v3_sub(sn_rest_point(space, skeleton, leg->foot), leg->end));
     for (LegJoint *joint = leg->joints; joint < leg->joints + leg->count; joint++) {
-        joint->bone = m_vector(&from_stance, joint->bone);
-        joint->local_hinge = q_rotate(sn_stance_to_parent(space, skeleton, joint->joint), joint->hinge);
-        joint->hinge = q_rotate(leg->from_stance, joint->hinge);
+        joint->bone = m_vector(&from_character, joint->bone);
+        joint->local_hinge = q_rotate(sn_character_to_parent(space, skeleton, joint->joint), joint->hinge);
+        joint->hinge = q_rotate(leg->from_character, joint->hinge);
     }
-    Quat to_stance = q_inverse(leg->from_stance);
-    leg->to_foot_parent = q_mul(sn_stance_to_parent(space, skeleton, leg->foot), to_stance);
+    Quat to_character = q_inverse(leg->from_character);
+    leg->to_foot_parent = q_mul(sn_character_to_parent(space, skeleton, leg->foot), to_character);
     leg->to_foot = q_mul(q_inverse(skeleton->rest[leg->foot].rotation), leg->to_foot_parent);
     if (leg->toe >= 0)
-        leg->toe_hinge = q_rotate(sn_stance_to_parent(space, skeleton, leg->toe), AXIS_SIDE);
+        leg->toe_hinge = q_rotate(sn_character_to_parent(space, skeleton, leg->toe), AXIS_SIDE);
 }
 
 bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,
-                    const StanceSpace *space, bool sprawled, bool knee_forward) {
+                    const CharacterSpace *space, bool sprawled, bool knee_forward) {
     *leg = (Leg){.name = anatomy->name,
                  .side = anatomy->side,
                  .row = anatomy->row,
@@ -219,8 +242,8 @@ bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *a
     leg->sole = sn_find_sole(skeleton, anatomy, space, sprawled && anatomy->pointed);
     leg->flat = !anatomy->pointed && (anatomy->bones.count > 1 || anatomy->detached);
     leg->toe = leg->flat ? anatomy->toe : -1;
-    leg->end = leg->flat ? sn_stance_joint(space, skeleton, leg->foot) : leg->sole.centre;
-    leg->toe_position = leg->toe < 0 ? leg->end : sn_stance_joint(space, skeleton, leg->toe);
+    leg->end = leg->flat ? sn_rest_point(space, skeleton, leg->foot) : leg->sole.centre;
+    leg->toe_position = leg->toe < 0 ? leg->end : sn_rest_point(space, skeleton, leg->toe);
     Outline outline = trace_outline(leg, skeleton, anatomy, space);
     leg->count = outline.count;
     leg->hip = outline.points[0];

@@ -37,17 +37,17 @@ typedef struct Leg {
     Vec3 foot_from_end;
     float natural, reach;     /* from hip to end, with the natural bends and at full stretch */
     float shortest, tightest; /* below the first it gives up being exact, and it never gets to the second */
-    Quat from_stance;
+    Quat from_character;
     /* Rotations from that space to those of the foot's parent and the foot, at rest. */
     Quat to_foot_parent, to_foot;
     Vec3 toe_hinge; /* in the space of the toe's parent */
-    /* In stance space, at rest. */
+    /* In character space, at rest. */
     Vec3 hip, end, toe_position;
     float length; /* `reach` */
     Sole sole;
 } Leg;
 
-/* How much shorter than at full reach it can get, in stance space. */
+/* How much shorter than at full reach it can get, in character space. */
 static inline float sn_leg_fold(const Leg *leg) {
     return leg->length * (1 - leg->shortest / leg->reach);
 }
@@ -55,6 +55,6 @@ static inline float sn_leg_fold(const Leg *leg) {
 /* `knee_forward` is the side that the first joint of a straight, upright leg bends to. False when it has no
  * length. */
 bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,
-                    const StanceSpace *space, bool sprawled, bool knee_forward);
+                    const CharacterSpace *space, bool sprawled, bool knee_forward);
 
 #endif

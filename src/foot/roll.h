@@ -7,7 +7,7 @@
 
 /* In anchor space. */
 typedef struct Roll {
-    Quat rotation; /* the sole's, from stance axes */
+    Quat rotation; /* the sole's, from character axes */
     Vec3 drift;    /* along the ground: how far its centre has rolled */
     Vec3 offset;   /* the drift, and the lift that clears the ground */
     Vec3 lowest;   /* from the centre */

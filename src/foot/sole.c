@@ -106,17 +106,17 @@ static void add_point(Sole *sole, Vec3 point) {
 }
 
 /* The box of the skin that lies at most `height` above the contact and `radius` from it. */
-static void skin_box(const FootSkin *skin, const StanceSpace *space, Vec3 contact, float height, float radius,
-                     Vec3 *low, Vec3 *high) {
+static void skin_box(const FootSkin *skin, const CharacterSpace *space, Vec3 contact, float height,
+                     float radius, Vec3 *low, Vec3 *high) {
     *low = *high = contact;
     EACH_VERTEX (index, skin) {
-        Vec3 point = sn_to_stance(space, skin->skeleton->vertices[index].position);
+        Vec3 point = sn_to_character(space, skin->skeleton->vertices[index].position);
         if (point.y <= contact.y + height && v3_distance(point, contact) <= radius)
             grow_box(low, high, point);
     }
 }
 
-static void find_flat_points(Sole *sole, const FootSkin *skin, const StanceSpace *space, Vec3 contact) {
+static void find_flat_points(Sole *sole, const FootSkin *skin, const CharacterSpace *space, Vec3 contact) {
     /* Down as the foot sees it while it rocks from heel to toe, and tips sideways. */
     static const Vec3 downs[SN_SOLE_POINTS] = {{0, -1, 0},        {0, -1, 0.1f},     {0, -1, 0.3f},
                                                {0, -1, 0.8f},     {0, -1, 2.5f},     {0, -1, -0.1f},
@@ -124,12 +124,12 @@ static void find_flat_points(Sole *sole, const FootSkin *skin, const StanceSpace
                                                {-0.2f, -1, 0.1f}, {0.2f, -1, -0.1f}, {-0.2f, -1, -0.1f}};
     for (int i = 0; i < SN_COUNT(downs); i++) {
         Vec3 point =
-            sn_to_stance(space, furthest_vertex(skin, q_rotate(space->axes, downs[i]), contact, INFINITY));
+            sn_to_character(space, furthest_vertex(skin, q_rotate(space->axes, downs[i]), contact, INFINITY));
         add_point(sole, v3(point.x, f_max(point.y, sole->centre.y), point.z));
     }
 }
 
-static void find_tip_points(Sole *sole, const FootSkin *skin, const StanceSpace *space, Vec3 contact,
+static void find_tip_points(Sole *sole, const FootSkin *skin, const CharacterSpace *space, Vec3 contact,
                             Vec3 axis) {
     add_point(sole, sole->centre);
     Vec3 under = v3_unit_or(v3_reject(v3_negate(skin->skeleton->up), axis), v3_perpendicular(axis));
@@ -141,15 +141,16 @@ static void find_tip_points(Sole *sole, const FootSkin *skin, const StanceSpace 
     for (int i = 0; i < SN_COUNT(downs); i++) {
         Vec3 down = v3_add_scaled(v3_add_scaled(axis, under, downs[i].y), across, downs[i].x);
         add_point(sole,
-                  sn_to_stance(space, furthest_vertex(skin, down, contact, TIP_RADIUS * space->length)));
+                  sn_to_character(space, furthest_vertex(skin, down, contact, TIP_RADIUS * space->length)));
     }
 }
 
 /* A heel under the ankle, and a toe under the furthest joint. */
-static Sole bare_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const StanceSpace *space,
+static Sole bare_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const CharacterSpace *space,
                       Vec3 contact) {
-    Vec3 heel = sn_stance_joint(space, skeleton, leg->foot);
-    Vec3 toe = sn_to_stance(space, furthest_joint(skeleton, leg->foot, q_rotate(space->axes, AXIS_FORWARD)));
+    Vec3 heel = sn_rest_point(space, skeleton, leg->foot);
+    Vec3 toe =
+        sn_to_character(space, furthest_joint(skeleton, leg->foot, q_rotate(space->axes, AXIS_FORWARD)));
     heel.y = toe.y = contact.y;
     Sole sole = {.centre = v3_lerp(heel, toe, 0.5f)};
     add_point(&sole, heel);
@@ -159,10 +160,11 @@ static Sole bare_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, cons
     return sole;
 }
 
-Sole sn_find_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const StanceSpace *space,
+Sole sn_find_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const CharacterSpace *space,
                   bool on_end) {
     FootSkin skin = foot_skin(skeleton, leg->foot, on_end ? FIRM : LOOSE);
-    Vec3 model_contact = sn_leg_contact(skeleton, leg, on_end), contact = sn_to_stance(space, model_contact);
+    Vec3 model_contact = sn_leg_contact(skeleton, leg, on_end),
+         contact = sn_to_character(space, model_contact);
     Sole sole = {.centre = contact};
     if (skin.least_weight == 0)
         return leg->pointed || on_end ? (Sole){.centre = contact, .count = 1}

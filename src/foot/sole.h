@@ -7,7 +7,7 @@
 
 #define SN_SOLE_POINTS 12
 
-/* In stance space, at rest. */
+/* In character space, at rest. */
 typedef struct Sole {
     Vec3 centre; /* the middle of a flat sole, or the tip of a pointed one */
     int count;
@@ -17,7 +17,7 @@ typedef struct Sole {
 
 /* Where a leg meets the ground at rest, in model space. A foot that stands on its end gives that end. */
 Vec3 sn_leg_contact(const SinewSkeleton *skeleton, const AnatomyLeg *leg, bool on_end);
-Sole sn_find_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const StanceSpace *space,
+Sole sn_find_sole(const SinewSkeleton *skeleton, const AnatomyLeg *leg, const CharacterSpace *space,
                   bool on_end);
 
 #endif

@@ -1,5 +1,5 @@
-/* Stance space, in which every creature looks alike: y is up and z forward, the unit is the leg's length, and
- * the origin is on the ground under the middle of the hips at rest. */
+/* Character space, in which every creature looks alike: y is up and z forward, the unit is the leg's length,
+ * and the origin is on the ground under the middle of the hips at rest. */
 #ifndef SN_FOOT_SPACE_H
 #define SN_FOOT_SPACE_H
 
@@ -9,22 +9,23 @@
 #define AXIS_UP ((Vec3){0, 1, 0})
 #define AXIS_FORWARD ((Vec3){0, 0, 1})
 
-typedef struct StanceSpace {
+typedef struct CharacterSpace {
     Quat axes;    /* to model space */
     Vec3 origin;  /* in model space */
     float length; /* model units */
-} StanceSpace;
+} CharacterSpace;
 
-static inline Vec3 sn_to_stance(const StanceSpace *space, Vec3 model) {
+static inline Vec3 sn_to_character(const CharacterSpace *space, Vec3 model) {
     return v3_scale(q_unrotate(space->axes, v3_sub(model, space->origin)), 1 / space->length);
 }
 
-static inline Vec3 sn_stance_joint(const StanceSpace *space, const SinewSkeleton *skeleton, int joint) {
-    return sn_to_stance(space, sn_rest_position(skeleton, joint));
+static inline Vec3 sn_rest_point(const CharacterSpace *space, const SinewSkeleton *skeleton, int joint) {
+    return sn_to_character(space, sn_rest_position(skeleton, joint));
 }
 
-/* The rotation from stance axes to those of a joint's parent, at rest. */
-static inline Quat sn_stance_to_parent(const StanceSpace *space, const SinewSkeleton *skeleton, int joint) {
+/* The rotation from character axes to those of a joint's parent, at rest. */
+static inline Quat sn_character_to_parent(const CharacterSpace *space, const SinewSkeleton *skeleton,
+                                          int joint) {
     Matrix parent = sn_rest_parent(skeleton, joint);
     return q_mul(q_inverse(m_rotation(&parent)), space->axes);
 }

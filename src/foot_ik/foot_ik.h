@@ -5,10 +5,10 @@
 
 #include "processor/processor.h"
 
-#define SN_FOOTING_POINTS 24
-#define SN_FOOTING_PROBES 3 /* under the heel, under the toe, and ahead of a moving foot */
+#define SN_MAX_SOLE_POINTS 24
+#define SN_FOOT_IK_PROBES 3 /* under the heel, under the toe, and ahead of a moving foot */
 
-typedef struct FootingLeg {
+typedef struct FootIkLeg {
     int hip, knee, foot;    /* `knee` is -1 in a leg of one bone */
     bool ankle;             /* the foot turns by itself; otherwise the leg ends at its first sole point */
     bool detached, carried; /* `carried`: the foot moves with the pelvis */
@@ -19,30 +19,30 @@ typedef struct FootingLeg {
     int last_bone, bend_count;
     int bends[SN_MAX_LEG_BONES]; /* the joints between hip and end, the knee among them */
     int point_count, heel, toe;
-    SolePoint points[SN_FOOTING_POINTS]; /* each in its joint's space */
-} FootingLeg;
+    SolePoint points[SN_MAX_SOLE_POINTS]; /* each in its joint's space */
+} FootIkLeg;
 
-typedef struct FootingSetup {
+typedef struct FootIkSetup {
     SettingList legs;
     int leg_count, carrier_count;
-    FootingLeg *feet;
+    FootIkLeg *feet;
     const int *carriers;
     bool sprawled;
     bool level_bodied; /* it has more than one row of legs */
     Vec3 up, forward;
     float length; /* of a leg: the unit of the settings */
     float floor;  /* the height of the ground that poses are made on */
-} FootingSetup;
+} FootIkSetup;
 
 typedef struct FootSettings {
     float contact, lock, align, contact_height;
 } FootSettings;
 
-typedef struct FootingSettings {
+typedef struct FootIkSettings {
     FootSettings foot;
     float pelvis, pelvis_speed, pitch, roll, probe, max_step, max_slope, contact_speed, clearance,
         lock_distance, lock_angle, release_time;
-} FootingSettings;
+} FootIkSettings;
 
 typedef struct GroundPlane {
     Vec3 point, normal;
@@ -68,18 +68,18 @@ typedef struct FootState {
     Vec3 last_heel, last_toe; /* as the pose had them */
 } FootState;
 
-typedef struct FootingState {
+typedef struct FootIkState {
     SinewPlacement root;
     float rise; /* of the pelvis */
     Vec3 slope; /* level: the way that the ground under the body climbs, and how steeply */
     FootState feet[];
-} FootingState;
+} FootIkState;
 
 /* One foot's frame. */
 typedef struct FootWork {
     /* As the pose has them. */
     Vec3 hip, knee, end, foot, side;
-    Vec3 points[SN_FOOTING_POINTS];
+    Vec3 points[SN_MAX_SOLE_POINTS];
     /* The result: the foot's turn, and where its end goes. */
     Quat turn;
     Vec3 goal;
@@ -98,12 +98,12 @@ typedef struct PelvisMove {
     Vec3 centre, rise;
 } PelvisMove;
 
-bool sn_footing_prepare(Preparation *preparation, FootingSetup *setup);
-/* Follows contacts and locks, and writes SN_FOOTING_PROBES rays or fewer for each foot. Returns how many. */
-int sn_footing_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays);
+bool sn_foot_ik_prepare(Preparation *preparation, FootIkSetup *setup);
+/* Follows contacts and locks, and writes SN_FOOT_IK_PROBES rays or fewer for each foot. Returns how many. */
+int sn_foot_ik_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays);
 /* `hits` is NULL when there is no ground. Returns how many rays it used. */
-int sn_footing_plan(const Step *step, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
+int sn_foot_ik_plan(const Step *step, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
                     PelvisMove *pelvis);
-void sn_footing_carry(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);
+void sn_foot_ik_carry(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);
 
 #endif

@@ -20,6 +20,13 @@ SN_INLINE SinewPlacement placement_identity(void) {
     return (SinewPlacement){.rotation = {0, 0, 0, 1}, .scale = 1};
 }
 
+/* Leaves the padding alone, which an assignment would fill from the stack. Snapshots are compared by byte. */
+SN_INLINE void placement_store(SinewPlacement *to, SinewPlacement from) {
+    to->position = from.position;
+    to->rotation = from.rotation;
+    to->scale = from.scale;
+}
+
 SN_INLINE bool placement_valid(const SinewPlacement *p) {
     return point_finite(p->position) && q_finite(p->rotation) && q_dot(p->rotation, p->rotation) > SN_TINY &&
            isfinite(p->scale) && p->scale > 0;

@@ -6,7 +6,7 @@
 /* Rounding may put a hit a little beyond the query's reach, and a normal a little off unit length. */
 static inline bool makes_sense(const SinewHit *hit, float reach) {
     float square = v3_dot(hit->normal, hit->normal);
-    return hit->distance >= 0 && hit->distance <= 2 * reach && square > 0.25f && square < 4;
+    return hit->distance >= 0 && hit->distance <= 1.001f * reach && square > 0.5f && square < 2;
 }
 
 static void guarded_cast(void *context, const SinewRay *rays, SinewHit *hits, int count) {

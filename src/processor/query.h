@@ -14,4 +14,15 @@ typedef struct HostGround {
  * answers that make no sense into misses. */
 const SinewGround *sn_read_ground(HostGround *ground, const SinewGround *given, SinewError *error);
 
+/* These are for the answers of such a ground, which need no other check. */
+static inline bool sn_is_hit(const SinewHit *hit) {
+    return hit->distance >= 0;
+}
+
+/* False for a surface that does not move, or is gone. `ground` may be NULL. */
+static inline bool sn_place_surface(const SinewGround *ground, uint32_t surface, SinewPlacement *placement) {
+    return surface != SINEW_STATIC_SURFACE && ground && ground->place &&
+           ground->place(ground->context, surface, placement);
+}
+
 #endif

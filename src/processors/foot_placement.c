@@ -8,8 +8,8 @@
 #define FOLD_ITERATIONS 6
 #define LARGEST_FOLD_STEP 0.4f /* radians */
 
-typedef FootingSetup Setup;
-typedef FootingSettings Settings;
+typedef FootIkSetup Setup;
+typedef FootIkSettings Settings;
 
 static const Setting rows[] = {
     {SETUP(Setup, legs), SN_LEGS_SETTING},
@@ -54,18 +54,18 @@ static const SettingTable table = {"foot_placement",
 
 static bool prepare(Preparation *preparation) {
     Setup *setup = preparation->setup;
-    if (!sn_footing_prepare(preparation, setup))
+    if (!sn_foot_ik_prepare(preparation, setup))
         return false;
     size_t legs = (size_t)setup->leg_count;
-    preparation->state_size = sizeof(FootingState) + legs * sizeof(FootState);
+    preparation->state_size = sizeof(FootIkState) + legs * sizeof(FootState);
     preparation->scratch_size =
-        SN_WIDEST * legs * (sizeof(FootWork) + SN_FOOTING_PROBES * (sizeof(SinewRay) + sizeof(SinewHit)));
+        SN_WIDEST * legs * (sizeof(FootWork) + SN_FOOT_IK_PROBES * (sizeof(SinewRay) + sizeof(SinewHit)));
     preparation->event_count = setup->leg_count;
     return true;
 }
 
 static void read_foot(Step *step, int index, void *const *work) {
-    const FootingLeg *leg = &((const Setup *)step->setup)->feet[index];
+    const FootIkLeg *leg = &((const Setup *)step->setup)->feet[index];
     size_t at = (size_t)index * sizeof(FootWork);
     const WMatrix *foot = step_model(step, leg->foot);
     WVec3 joints[] = {step_model(step, leg->hip)->origin,
@@ -117,7 +117,7 @@ static void fold_knee(Fold *fold, Wide distance) {
 
 /* One step of Newton's method on the leg's length. Each joint turns by how bent it is already, so one that
  * the clip takes through straight does not flip. */
-static void fold_joints(Fold *fold, const FootingLeg *leg, Wide distance, float unit) {
+static void fold_joints(Fold *fold, const FootIkLeg *leg, Wide distance, float unit) {
     WVec3 axes[SN_MAX_LEG_BONES], span = fold_span(fold, leg->bend_count), above = wv3_zero();
     Wide total = wf_splat(1e-6f), largest = wf_splat(SN_TINY);
     for (int i = 0; i < leg->bend_count; i++) {
@@ -141,9 +141,9 @@ static void fold_joints(Fold *fold, const FootingLeg *leg, Wide distance, float 
 }
 
 /* A rest pose may not show which way a knee bends. While a clip holds it straight, it goes as it last did. */
-static void learn_hinge(Step *step, const FootingLeg *leg, Fold *fold) {
+static void learn_hinge(Step *step, const FootIkLeg *leg, Fold *fold) {
     size_t index = (size_t)(leg - ((const Setup *)step->setup)->feet);
-    size_t at = offsetof(FootingState, feet) + index * sizeof(FootState) + offsetof(FootState, bend);
+    size_t at = offsetof(FootIkState, feet) + index * sizeof(FootState) + offsetof(FootState, bend);
     int knee = 0;
     while (leg->bends[knee] != leg->knee)
         knee++;
@@ -154,7 +154,7 @@ static void learn_hinge(Step *step, const FootingLeg *leg, Fold *fold) {
 }
 
 /* Brings the leg's end to `distance` from its hip. Returns the turn of the last bone. */
-static WQuat fold_leg(Step *step, const FootingLeg *leg, WVec3 *span, Wide distance) {
+static WQuat fold_leg(Step *step, const FootIkLeg *leg, WVec3 *span, Wide distance) {
     if (leg->bend_count == 0)
         return wq_identity();
     float length = ((const Setup *)step->setup)->length;
@@ -184,7 +184,7 @@ static WQuat fold_leg(Step *step, const FootingLeg *leg, WVec3 *span, Wide dista
 
 /* Returns the miss. */
 static Wide bend_leg(Step *step, int index, void *const *work, WQuat tilt) {
-    const FootingLeg *leg = &((const Setup *)step->setup)->feet[index];
+    const FootIkLeg *leg = &((const Setup *)step->setup)->feet[index];
     struct {
         WVec3 hip, knee, end, foot;
     } posed;
@@ -219,8 +219,8 @@ static void step_foot_placement(Step *step) {
     const Setup *setup = step->setup;
     size_t feet = SN_WIDTH * (size_t)setup->leg_count;
     SinewRay *rays = step->scratch;
-    SinewHit *hits = (SinewHit *)(rays + SN_FOOTING_PROBES * feet);
-    FootWork *all = (FootWork *)(hits + SN_FOOTING_PROBES * feet);
+    SinewHit *hits = (SinewHit *)(rays + SN_FOOT_IK_PROBES * feet);
+    FootWork *all = (FootWork *)(hits + SN_FOOT_IK_PROBES * feet);
     PelvisMove pelvises[SN_WIDTH];
     void *work[SN_WIDTH], *moves[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++) {
@@ -231,11 +231,11 @@ static void step_foot_placement(Step *step) {
         read_foot(step, leg, work);
     int count = 0;
     for (int lane = 0; lane < step->count && lane < SN_WIDTH; lane++)
-        count += sn_footing_probe(step, lane, work[lane], rays + count);
+        count += sn_foot_ik_probe(step, lane, work[lane], rays + count);
     if (step->ground)
         step->ground->cast(step->ground->context, rays, hits, count);
     for (int lane = 0, used = 0; lane < step->count && lane < SN_WIDTH; lane++)
-        used += sn_footing_plan(step, lane, work[lane], rays + used, step->ground ? hits + used : NULL,
+        used += sn_foot_ik_plan(step, lane, work[lane], rays + used, step->ground ? hits + used : NULL,
                                 moves[lane]);
     WPelvisMove move;
     WIDE_GATHER(moves, 0, &move);
@@ -249,9 +249,9 @@ static void step_foot_placement(Step *step) {
 
 static void draw(const Drawing *drawing) {
     const Setup *setup = drawing->setup;
-    const FootingState *state = drawing->state;
+    const FootIkState *state = drawing->state;
     for (int index = 0; index < setup->leg_count; index++) {
-        const FootingLeg *leg = &setup->feet[index];
+        const FootIkLeg *leg = &setup->feet[index];
         const FootState *foot = &state->feet[index];
         Vec3 knee = drawing->model[leg->knee < 0 ? leg->hip : leg->knee].origin,
              end = drawing->model[leg->foot].origin;
@@ -269,4 +269,4 @@ static void draw(const Drawing *drawing) {
 }
 
 DEFINE_PROCESSOR(foot_placement, step_foot_placement, .settings = &table, .stage = SINEW_STAGE_BODY,
-                 .prepare = prepare, .carry = sn_footing_carry, .draw = draw);
+                 .prepare = prepare, .carry = sn_foot_ik_carry, .draw = draw);

@@ -13,16 +13,17 @@ static void plan_lanes(Step *step) {
         if (lane + 1 < step->count)
             sn_prefetch_all(step->states[lane + 1],
                             step->processor->overridden_at - step->processor->state_at);
-        Walk walk = sn_walk(step->characters[lane], step->processor, step->ground);
+        SinewCharacter *character = step->characters[lane];
         Target target = {0};
         if (walker->target.joint >= 0) {
             Vec3 position = wv3_lane(step_model(step, walker->target.joint)->origin, lane);
-            target = (Target){placement_to_world(&walk.character->root, position), .present = true};
+            target = (Target){placement_to_world(&character->root, position), .present = true};
         } else {
-            target = *sn_set_target(walk.character, step->processor->set, walker->target.target);
+            target = *sn_set_target(character, step->processor->set, walker->target.target);
         }
-        sn_walk_plan(&walk, step->poses[lane], target.present ? &target : NULL, step->delta_times[lane],
-                     step->fresh[lane]);
+        WalkInput input = {step->poses[lane], target.present ? &target : NULL, step->delta_times[lane],
+                           step->fresh[lane]};
+        sn_walk_plan(character, step->processor, step->ground, &input);
     }
 }
 

@@ -1,47 +1,72 @@
 /* Places the body over its feet: tilted with them, clear of the ground, and never out of a leg's reach. */
 #include "walk/walk.h"
 
-#define RING_WEIGHT 1.5f
-#define MOST_ACCELERATION 24.0f /* leg lengths a second squared, at a walk */
+#define RING_WEIGHT 1.5f   /* of the support's ring in the tilt, against the feet */
+#define BASE_WEIGHT 0.02f  /* of the base's own axes, which decide where the feet stand in a line */
+#define LEAST_SPREAD 0.5f  /* of that at rest, for the fit of the feet */
+#define ROOT_LAG 0.2f      /* seconds */
+#define MOST_SEE_SAW 0.25f /* radians */
+/* Leg lengths a second squared, at a walk. */
+#define MOST_ACCELERATION 24.0f
 #define MOST_RISE_ACCELERATION 36.0f
-#define ROOT_LAG 0.2f
+/* Leg lengths a second. */
+#define FULL_CROUCH_PACE 0.5f
+#define FASTEST_FORCED_DROP 0.5f /* that it keeps after the legs have pulled it down */
+#define SWEEP_DROP 0.55f /* a straight leg whose foot is x from under its hip lowers that by this x squared \
+                          */
+/* Leg lengths. */
+#define STANDING_ROUNDING 0.004f /* of the corner where the legs' reach takes over from the belly */
+#define MOVING_ROUNDING 0.03f
+#define BELLY_GIVE (0.6f * SN_CLEARANCE) /* a belly gives up this much of its clearance for a low foot */
+#define MOST_BELLY_LIFT 0.25f
+#define DEEPEST_CROUCH 0.6f
+#define DEEPEST_FORCED_DROP 0.2f /* below its goal */
+#define FAR_FROM_GOAL 1.0f
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.
  */
 static Vec3 kept_forward(const Walk *walk, Vec3 fit) {
-    Vec3 forward = walk->state->base.forward;
-    return v3_add_scaled(fit, forward, f_max(0.5f * walk->stance->spread - v3_dot(fit, forward), 0));
+    Vec3 forward = walk->base->forward;
+    return v3_add_scaled(fit, forward,
+                         f_max(LEAST_SPREAD * walk->physique->spread - v3_dot(fit, forward), 0));
 }
 
-/* The up of the plane that fits the feet, as far as the body follows it. */
-static Vec3 wanted_up(const Walk *walk) {
-    const Stance *stance = walk->stance;
-    const WalkerState *state = walk->state;
-    const Base *base = &state->base;
-    Vec3 side = base_side(base), middle = v3_zero(), mean_home = stance->mean_home;
-    Vec3 forward_fit = v3_zero(), side_fit = v3_zero();
-    for (int leg = 0; leg < stance->leg_count; leg++) {
-        Vec3 offset = v3_sub(state->feet[leg].level, base->position), home = stance->homes[leg];
-        forward_fit = v3_add_scaled(forward_fit, offset, home.z);
-        side_fit = v3_add_scaled(side_fit, offset, home.x);
+/* The forward and side axes of the plane that fits the feet, by least squares. */
+static void fit_feet(const Walk *walk, Vec3 *forward, Vec3 *side) {
+    const Physique *physique = walk->physique;
+    const Base *base = walk->base;
+    Vec3 middle = v3_zero(), mean = physique->mean_neutral;
+    *forward = *side = v3_zero();
+    for (int leg = 0; leg < physique->leg_count; leg++) {
+        Vec3 offset = v3_sub(walk->state->feet[leg].pose.footbase, base->position);
+        *forward = v3_add_scaled(*forward, offset, physique->neutrals[leg].z);
+        *side = v3_add_scaled(*side, offset, physique->neutrals[leg].x);
         middle = v3_add(middle, offset);
     }
-    /* A little of the base's own axes decides where the feet stand in a line. */
-    forward_fit = v3_add_scaled(v3_add_scaled(forward_fit, middle, -mean_home.z), base->forward, 0.02f);
-    forward_fit = v3_unit(stance->sprawled ? forward_fit : kept_forward(walk, forward_fit));
-    side_fit = v3_unit(v3_add_scaled(v3_add_scaled(side_fit, middle, -mean_home.x), side, 0.02f));
-    bool follows = stance->sprawled || walk->climbs;
-    float pitch = or_auto(walk->settings->pitch_follow, stance->biped ? 0 : follows ? 1 : 0.95f);
-    float roll = or_auto(walk->settings->roll_follow, follows ? 1 : 0);
-    /* Four upright legs roll a little with a side slope. Their footholds' faces show it; stairs have none. */
-    if (!follows && !stance->biped && sn_is_word(walk->settings->roll_follow)) {
+    *forward = v3_add_scaled(v3_add_scaled(*forward, middle, -mean.z), base->forward, BASE_WEIGHT);
+    *forward = v3_unit(walk->style->body.rides_on_belly ? *forward : kept_forward(walk, *forward));
+    *side = v3_unit(v3_add_scaled(v3_add_scaled(*side, middle, -mean.x), base_side(base), BASE_WEIGHT));
+}
+
+/* The up of that plane, as far as the body follows it. */
+static Vec3 wanted_up(const Walk *walk) {
+    const StyleBody *style = &walk->style->body;
+    const Base *base = walk->base;
+    bool climbs = walk->mover.climbs;
+    Vec3 side = base_side(base), forward_fit, side_fit;
+    fit_feet(walk, &forward_fit, &side_fit);
+    float pitch =
+        or_auto(walk->settings->pitch_follow, climbs ? style->climbing_pitch_follow : style->pitch_follow);
+    float roll = or_auto(walk->settings->roll_follow, climbs ? 1 : style->roll_follow);
+    /* The footholds' faces show a side slope, where stairs have none. */
+    if (style->slope_roll > 0 && !climbs && sn_is_word(walk->settings->roll_follow)) {
         Vec3 normals = v3_zero();
-        for (int leg = 0; leg < stance->leg_count; leg++)
-            normals = v3_add(normals, state->feet[leg].goal.normal);
+        for (int leg = 0; leg < walk->physique->leg_count; leg++)
+            normals = v3_add(normals, walk->state->feet[leg].pose.goal.normal);
         side_fit = v3_unit_or(v3_cross(normals, base->forward), side);
-        roll = 0.5f;
+        roll = style->slope_roll;
     }
-    Vec3 ring = state->survey.ring_normal;
+    Vec3 ring = walk->state->mover.support.ring_normal;
     if (v3_dot(ring, ring) > 0) {
         Quat turn = q_arc(base->up, ring);
         forward_fit = v3_unit(v3_add_scaled(forward_fit, q_rotate(turn, base->forward), RING_WEIGHT));
@@ -53,26 +78,23 @@ static Vec3 wanted_up(const Walk *walk) {
 
 /* Legs that sweep a long way need lower hips. Crouching for that beforehand takes the bob out of the walk. */
 static float wanted_height(const Walk *walk) {
-    const Stance *stance = walk->stance;
     const Gait *gait = &walk->state->gait;
-    float height = or_auto(walk->settings->body_height, stance->height);
-    float half = 0.5f * gait->excursion * f_saturate(gait->pace / 0.5f);
-    float bob = or_auto(walk->settings->bob, stance->sprawled ? 1 : stance->biped ? 0.85f : 0.35f);
-    return height - (1 - bob) * 0.55f * half * half;
+    float height = or_auto(walk->settings->body_height, walk->physique->height);
+    float half = 0.5f * gait->step_length * f_saturate(gait->pace / FULL_CROUCH_PACE);
+    return height - (1 - or_auto(walk->settings->bob, walk->style->body.bob)) * SWEEP_DROP * half * half;
 }
 
 /* Floating, over the feet, or at their height alone. */
-static Vec3 wanted_position(const Walk *walk) {
+static Vec3 wanted_position(const Walk *walk, const Body *body) {
     const WalkerSettings *settings = walk->settings;
-    const WalkerState *state = walk->state;
-    const Base *base = &state->base;
-    Vec3 axis = state->body.lift_axis, feet = v3_zero(), homes = v3_zero();
-    float share = 1.0f / (float)walk->stance->leg_count;
-    for (int leg = 0; leg < walk->stance->leg_count; leg++) {
-        feet = v3_add_scaled(feet, v3_sub(state->feet[leg].level, base->position), share);
-        homes = v3_add_scaled(homes, leg_home(walk, leg), share);
+    const Base *base = walk->base;
+    Vec3 axis = body->lift_axis, feet = v3_zero(), neutrals = v3_zero();
+    float share = 1.0f / (float)walk->physique->leg_count;
+    for (int leg = 0; leg < walk->physique->leg_count; leg++) {
+        feet = v3_add_scaled(feet, v3_sub(walk->state->feet[leg].pose.footbase, base->position), share);
+        neutrals = v3_add_scaled(neutrals, neutral_of(walk, leg), share);
     }
-    feet = v3_sub(feet, q_rotate(state->posture.rotation, homes));
+    feet = v3_sub(feet, q_rotate(body->rotation, neutrals));
     Vec3 at_height = v3_scale(axis, v3_dot(feet, axis) * settings->height_follow);
     Vec3 offset = v3_lerp(v3_scale(base->up, base->float_height), v3_add(v3_reject(feet, axis), at_height),
                           settings->pin_to_feet);
@@ -80,38 +102,53 @@ static Vec3 wanted_position(const Walk *walk) {
                          wanted_height(walk));
 }
 
+BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body) {
+    const WalkerSettings *settings = walk->settings;
+    const Base *base = walk->base;
+    bool climbs = walk->mover.climbs;
+    Vec3 up =
+        v3_unit_or(ease_vec3(&body->up, wanted_up(walk), walk_easing(walk, settings->tilt_lag)), base->up);
+    Quat tilt = q_arc(base->up, up);
+    Vec3 forward =
+        ease_vec3(&body->forward, q_rotate(tilt, base->forward), walk_easing(walk, settings->heading_lag));
+    Quat frame = sn_facing(up, forward);
+    body->lift_axis = climbs ? up : base->up;
+    body->rotation =
+        q_mul(frame, q_from_turn(v3(sway->turn.x + body->see_saw.value, sway->turn.y, sway->turn.z)));
+    body->travel = climbs ? q_rotate(tilt, base->velocity) : base->velocity;
+    BodyGoal goal = {v3_add(v3_add(wanted_position(walk, body), walk->state->clearance.push),
+                            q_rotate(frame, sway->offset)),
+                     body->position};
+    ease_moving(&goal.eased, goal.position, climbs ? q_rotate(tilt, base->motion) : base->motion,
+                walk->mover.delta_time, walk_easing(walk, settings->body_lag));
+    return goal;
+}
+
 /* Where only one end of a long body must come down, it pitches, and the other end keeps its height. */
-static void see_saw(const Walk *walk, const Headroom *room, float above) {
-    const Stance *stance = walk->stance;
-    Eased *pitch = &walk->state->body.see_saw;
-    float half = 0.5f * (stance->legs[0].hip.z - stance->legs[stance->leg_count - 1].hip.z);
-    if (stance->sprawled || stance->biped || half < 0.15f)
-        return;
-    float back = f_min(room->ends[0] - above + pitch->value * half, 0);
-    float front = f_min(room->ends[1] - above - pitch->value * half, 0);
-    float share = 0.7f * or_auto(walk->settings->pitch_follow, 1);
-    ease(pitch, f_clamp(share * (back - front) / (2 * half), -0.25f, 0.25f),
+static void see_saw(const Walk *walk, const ReachSlack *slack, float above, Eased *pitch) {
+    float half = 0.5f * walk->physique->wheelbase;
+    float back = f_min(slack->ends[0] - above + pitch->value * half, 0);
+    float front = f_min(slack->ends[1] - above - pitch->value * half, 0);
+    float share = walk->style->body.see_saw * or_auto(walk->settings->pitch_follow, 1);
+    ease(pitch, f_clamp(share * (back - front) / (2 * half), -MOST_SEE_SAW, MOST_SEE_SAW),
          walk_easing(walk, walk->settings->body_lag));
 }
 
-/* What rays find round a corner can change at a stroke, and sprawled legs have the slack to take it slowly.
- */
-static void limit_acceleration(const Walk *walk, const EasedVec3 *before) {
-    EasedVec3 *position = &walk->state->body.position;
-    float pace = walk->state->gait.pace, most = MOST_ACCELERATION * f_max(pace * pace, 1) * walk->delta_time;
+/* What rays find round a corner can change at a stroke, and legs with slack can take it slowly. */
+static void limit_acceleration(const Walk *walk, const EasedVec3 *before, EasedVec3 *position) {
+    float delta_time = walk->mover.delta_time, pace = walk->state->gait.pace;
+    float most = MOST_ACCELERATION * f_max(pace * pace, 1) * delta_time;
     Vec3 change = v3_sub(position->rate, before->rate);
     if (v3_dot(change, change) <= most * most)
         return;
     position->rate = v3_add(before->rate, v3_limit(change, most));
-    position->value =
-        v3_add_scaled(before->value, v3_add(before->rate, position->rate), 0.5f * walk->delta_time);
+    position->value = v3_add_scaled(before->value, v3_add(before->rate, position->rate), 0.5f * delta_time);
 }
 
 /* A trailing leg holds the body down until its foot lifts. Rising gently from there strains no leg. */
-static void limit_rise(const Walk *walk, const EasedVec3 *before) {
-    EasedVec3 *position = &walk->state->body.position;
+static void limit_rise(const Walk *walk, const EasedVec3 *before, EasedVec3 *position) {
     Vec3 axis = walk->state->body.lift_axis;
-    float pace = f_max(walk->state->gait.pace, 1), delta_time = walk->delta_time;
+    float pace = f_max(walk->state->gait.pace, 1), delta_time = walk->mover.delta_time;
     float rate = v3_dot(before->rate, axis), gain = MOST_RISE_ACCELERATION * pace * delta_time;
     float excess = v3_dot(position->rate, axis) - rate - gain;
     if (excess <= 0)
@@ -122,71 +159,47 @@ static void limit_rise(const Walk *walk, const EasedVec3 *before) {
     position->value = v3_add_scaled(position->value, axis, -f_max(overshoot, 0));
 }
 
-static void place(const Walk *walk, Vec3 goal, Vec3 velocity) {
-    WalkerState *state = walk->state;
-    Body *body = &state->body;
-    Vec3 axis = body->lift_axis;
+/* Moves the goal up for the belly and down for the legs, and lets the body follow that. */
+static void settle_height(const Walk *walk, const BodyGoal *goal, Body *body) {
+    const StyleBody *style = &walk->style->body;
+    Vec3 axis = body->lift_axis, position = goal->eased.value;
+    ReachSlack slack = sn_reach_slack(walk, position);
+    float moving = walk->state->clock.parked ? 0 : 1,
+          below_goal = v3_dot(v3_sub(goal->position, position), axis);
+    float spare = f_lerp(style->standing_slack, style->moving_slack, moving),
+          delta_time = walk->mover.delta_time;
+    float lacking =
+        walk->state->clearance.least_height - v3_dot(v3_sub(goal->position, walk->base->position), axis);
+    float rise = smooth_min(f_max(f_max(lacking, slack.least - below_goal), 0),
+                            slack.easy - spare - below_goal, STANDING_ROUNDING + MOVING_ROUNDING * moving);
+    if (style->see_saw > 0)
+        see_saw(walk, &slack, spare + below_goal, &body->see_saw);
+    if (style->rides_on_belly)
+        rise = f_clamp(lacking - BELLY_GIVE, rise, rise + MOST_BELLY_LIFT);
+    rise = f_max(rise, -DEEPEST_CROUCH);
     Easing by = walk_easing(walk, walk->settings->body_lag);
-    /* Where it would be at the goal's height; only its height is then left to settle. */
-    EasedVec3 before = body->position;
-    Vec3 position = ease_moving(&body->position, goal, velocity, walk->delta_time, by);
-    Headroom room = sn_headroom(walk, position);
-    float moving = state->gait.parked ? 0 : 1, below_goal = v3_dot(v3_sub(goal, position), axis);
-    float spare =
-        walk->stance->sprawled ? 0.08f : f_lerp(0.001f, walk->stance->biped ? 0.01f : 0.02f, moving);
-    float lacking = state->survey.least_height - v3_dot(v3_sub(goal, state->base.position), axis);
-    float rise = smooth_min(f_max(f_max(lacking, room.least - below_goal), 0), room.easy - spare - below_goal,
-                            0.004f + 0.03f * moving);
-    see_saw(walk, &room, spare + below_goal);
-    /* Its belly stops a sprawled creature from following a foot down. */
-    if (walk->stance->sprawled)
-        rise = f_clamp(lacking - 0.6f * SN_CLEARANCE, rise, rise + 0.25f);
-    rise = f_max(rise, -0.6f);
     float change = rise * (1 - by.gap_by_gap), rate = -rise * by.rate_by_gap;
-    float lowest = f_min(below_goal + rise, 0) - 0.2f;
-    float drop = walk->stance->sprawled ? 0 : f_min(f_max(room.most - change, lowest), 0);
-    if (walk->delta_time > 0)
-        rate += f_max(drop / walk->delta_time, -0.5f);
-    body->position.rate = v3_add_scaled(body->position.rate, axis, rate);
-    body->position.value = v3_add_scaled(position, axis, change + drop);
-    if (walk->stance->sprawled && state->base.steering && !walk->snap)
-        limit_acceleration(walk, &before);
-    else if (!walk->stance->sprawled && !walk->snap && f_abs(below_goal) < 1)
-        limit_rise(walk, &before);
-    state->posture.position = body->position.value;
+    float lowest = f_min(below_goal + rise, 0) - DEEPEST_FORCED_DROP;
+    float drop = style->rides_on_belly ? 0 : f_min(f_max(slack.most - change, lowest), 0);
+    if (delta_time > 0)
+        rate += f_max(drop / delta_time, -FASTEST_FORCED_DROP);
+    EasedVec3 before = body->position;
+    body->position = (EasedVec3){v3_add_scaled(position, axis, change + drop),
+                                 v3_add_scaled(goal->eased.rate, axis, rate)};
+    if (walk->mover.starting)
+        return;
+    if (style->rides_on_belly && walk->base->steering)
+        limit_acceleration(walk, &before, &body->position);
+    else if (!style->rides_on_belly && f_abs(below_goal) < FAR_FROM_GOAL)
+        limit_rise(walk, &before, &body->position);
 }
 
-static void measure_stretch(const Walk *walk) {
-    WalkerState *state = walk->state;
-    Matrix body = m_rigid(state->posture.rotation, state->posture.position);
-    for (int leg = 0; leg < walk->stance->leg_count; leg++) {
-        Foot *foot = &state->feet[leg];
-        Vec3 end = v3_add(v3_add(foot->goal.point, foot->roll.offset), foot->goal.to_end);
-        foot->stretch = v3_distance(end, m_point(&body, foot->hip)) / walk->stance->legs[leg].length;
-    }
-}
-
-void sn_move_body(const Walk *walk) {
-    const WalkerSettings *settings = walk->settings;
-    WalkerState *state = walk->state;
-    const Base *base = &state->base;
-    Body *body = &state->body;
-    Vec3 up =
-        v3_unit_or(ease_vec3(&body->up, wanted_up(walk), walk_easing(walk, settings->tilt_lag)), base->up);
-    Quat tilt = q_arc(base->up, up);
-    Vec3 forward =
-        ease_vec3(&body->forward, q_rotate(tilt, base->forward), walk_easing(walk, settings->heading_lag));
-    Quat frame = sn_facing(up, forward);
-    body->lift_axis = walk->climbs ? up : base->up;
-    Vec3 turn, sway = sn_body_sway(walk, &turn);
-    turn.x += body->see_saw.value;
-    state->posture.rotation = q_mul(frame, q_from_turn(turn));
-    Vec3 velocity = walk->climbs ? q_rotate(tilt, base->motion) : base->motion;
-    body->travel = walk->climbs ? q_rotate(tilt, base->velocity) : base->velocity;
-    place(walk, v3_add(v3_add(wanted_position(walk), state->survey.push), q_rotate(frame, sway)), velocity);
-    measure_stretch(walk);
+void sn_place_body(const Walk *walk, const BodyGoal *goal, Body *body) {
+    const Base *base = walk->base;
+    settle_height(walk, goal, body);
     if (base->steering)
-        ease_moving(&body->root, base->position, base->motion, walk->delta_time, walk_easing(walk, ROOT_LAG));
+        ease_moving(&body->root, base->position, base->motion, walk->mover.delta_time,
+                    walk_easing(walk, ROOT_LAG));
     else
         body->root = (EasedVec3){v3_add_scaled(base->position, base->up, base->float_height), base->motion};
 }

@@ -1,12 +1,28 @@
 /* Fits a sole to the ground round a point: clear of edges and risers, tilted, and on top of the bumps. */
-#include "walk/probe.h"
+#include "walk/footprint.h"
 
 #define FIT_POINTS 5
+#define SCAN_POINTS SN_MAX_PROBES
 #define GRID 6
+/* Leg lengths. */
 #define LOOK_FROM 0.45f /* above the surface */
 #define UNEVEN 0.03f    /* a sole may lie on ground that is no further than this from a plane */
-#define SCAN_POINTS SN_MAX_PROBES
 #define ALLOWED_SINK 0.003f
+#define NO_GROUND (-1.0f)
+#define USUAL_SOLE 0.3f /* its length; one that is up to twice as long is allowed that much more unevenness \
+                         */
+#define LEAST_MARGIN 0.005f
+#define FLAT_OF_SOLE 0.02f /* the height up to which its points are part of that */
+#define GRID_SPACING 0.18f
+#define ROUGH_GRID_SPACING 0.07f
+/* Of unevenness. */
+#define ROUGH 0.4f
+#define NO_PLANE 1.2f
+/* Costs of a slide, where a sole that is wholly over air costs 1. */
+#define CENTRE_OVER_AIR 0.7f
+#define SLIDE_COST 4.0f    /* for each leg length squared */
+#define SIDEWAYS_BIAS 1.2f /* it slides sideways only across a step this many times that ahead */
+#define ROUND_UP 0.95f     /* samples that the sole all but reaches count as under it */
 
 /* A sole's box, with its margin, laid on the surface. */
 typedef struct Footprint {
@@ -16,7 +32,7 @@ typedef struct Footprint {
 
 /* The ground under a footprint's centre and corners. */
 typedef struct Fit {
-    Touch touches[FIT_POINTS];
+    RayHit hits[FIT_POINTS];
     float heights[FIT_POINTS];
     float slopes[2];      /* of the plane through them */
     float face_slopes[2]; /* of the faces themselves */
@@ -33,8 +49,8 @@ static Probe probe_at(const Footprint *print, float sideways, float forward) {
     return probe_down(point, print->up, LOOK_FROM, LOOK_FROM);
 }
 
-static float height_of(const Footprint *print, const Touch *touch) {
-    return touch->hit ? v3_dot(v3_sub(touch->point, print->centre), print->up) : -1;
+static float height_of(const Footprint *print, const RayHit *hit) {
+    return hit->found ? v3_dot(v3_sub(hit->point, print->centre), print->up) : NO_GROUND;
 }
 
 static float above_plane(const Footprint *print, const Fit *fit, int point) {
@@ -44,21 +60,21 @@ static float above_plane(const Footprint *print, const Fit *fit, int point) {
 
 /* A long sole spans more of a curve. */
 static float allowed_unevenness(const Footprint *print) {
-    return UNEVEN * f_clamp((print->high[1] - print->low[1]) / 0.3f, 1, 2);
+    return UNEVEN * f_clamp((print->high[1] - print->low[1]) / USUAL_SOLE, 1, 2);
 }
 
-/* `centre` is the touch at the footprint's centre, if that is known. */
-static Fit fit_ground(const Walk *walk, const Footprint *print, const Touch *centre) {
+/* `centre` is the hit at the footprint's centre, if that is known. */
+static Fit fit_ground(const Walk *walk, const Footprint *print, const RayHit *centre) {
     Fit fit;
     Probe probes[FIT_POINTS];
     int first = centre ? 1 : 0;
     for (int i = first; i < FIT_POINTS; i++)
         probes[i] = probe_at(print, corner_of(print, i, 0), corner_of(print, i, 1));
-    sn_probe_all(walk, probes + first, fit.touches + first, FIT_POINTS - first);
+    sn_probe_all(&walk->mover, probes + first, fit.hits + first, FIT_POINTS - first);
     if (centre)
-        fit.touches[0] = *centre;
+        fit.hits[0] = *centre;
     for (int i = 0; i < FIT_POINTS; i++)
-        fit.heights[i] = height_of(print, &fit.touches[i]);
+        fit.heights[i] = height_of(print, &fit.hits[i]);
     const float *h = fit.heights;
     fit.slopes[0] = (h[2] + h[4] - h[1] - h[3]) / (2 * (print->high[0] - print->low[0]));
     fit.slopes[1] = (h[3] + h[4] - h[1] - h[2]) / (2 * (print->high[1] - print->low[1]));
@@ -66,14 +82,13 @@ static Fit fit_ground(const Walk *walk, const Footprint *print, const Touch *cen
     Vec3 normal = v3_zero();
     float low = INFINITY, high = -INFINITY;
     for (int i = 0; i < FIT_POINTS; i++) {
-        normal = v3_add(normal, fit.touches[i].normal);
+        normal = v3_add(normal, fit.hits[i].normal);
         low = f_min(low, above_plane(print, &fit, i));
         high = f_max(high, above_plane(print, &fit, i));
     }
     fit.unevenness = high - low;
     for (int axis = 0; axis < 2; axis++) {
-        fit.face_slopes[axis] =
-            f_clamp(-v3_dot(normal, print->axes[axis]) / f_max(v3_dot(normal, print->up), 0.1f), -1, 1);
+        fit.face_slopes[axis] = slope_along(normal, print->up, print->axes[axis]);
         float span = print->high[axis] - print->low[axis];
         fit.unevenness = f_max(fit.unevenness, 0.5f * f_abs(fit.face_slopes[axis] - fit.slopes[axis]) * span);
     }
@@ -88,7 +103,8 @@ static float support_cost(const float *heights, int first, int middle, int last)
         top = f_max(top, heights[i]);
     for (int i = first; i <= last; i++)
         cost += f_saturate((top - heights[i]) / UNEVEN - 1) / (float)(last - first + 1);
-    return top < -0.9f ? INFINITY : cost + 0.7f * f_saturate((top - heights[middle]) / UNEVEN - 1);
+    return top <= NO_GROUND ? INFINITY
+                            : cost + CENTRE_OVER_AIR * f_saturate((top - heights[middle]) / UNEVEN - 1);
 }
 
 /* Slides the footprint across the edge under it, to where it is best held for the least move. */
@@ -97,27 +113,27 @@ static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit,
     float steps[2];
     for (int i = 0; i < 2; i++)
         steps[i] = f_abs(fit->slopes[i] - fit->face_slopes[i]) * (print->high[i] - print->low[i]);
-    int axis = steps[0] > 1.2f * steps[1] ? 0 : 1;
+    int axis = steps[0] > SIDEWAYS_BIAS * steps[1] ? 0 : 1;
     float start = print->low[axis] - furthest,
           spacing = (print->high[axis] + furthest - start) / (SCAN_POINTS - 1);
     Probe probes[SCAN_POINTS];
-    Touch touches[SCAN_POINTS];
+    RayHit hits[SCAN_POINTS];
     float heights[SCAN_POINTS];
     for (int i = 0; i < SCAN_POINTS; i++) {
         float along = start + spacing * (float)i;
         probes[i] = probe_at(print, axis == 0 ? along : 0, axis == 1 ? along : 0);
     }
-    sn_probe_all(walk, probes, touches, SCAN_POINTS);
+    sn_probe_all(&walk->mover, probes, hits, SCAN_POINTS);
     for (int i = 0; i < SCAN_POINTS; i++)
-        heights[i] = touches[i].hit ? height_of(print, &touches[i]) -
-                                          fit->face_slopes[axis] * (start + spacing * (float)i)
-                                    : -1;
-    int before = (int)(-print->low[axis] / spacing + 0.95f),
-        after = (int)(print->high[axis] / spacing + 0.95f);
+        heights[i] = hits[i].found
+                         ? height_of(print, &hits[i]) - fit->face_slopes[axis] * (start + spacing * (float)i)
+                         : NO_GROUND;
+    int before = (int)(-print->low[axis] / spacing + ROUND_UP),
+        after = (int)(print->high[axis] / spacing + ROUND_UP);
     float best = INFINITY, shift = 0;
     for (int i = before; i + after < SCAN_POINTS; i++) {
         float along = start + spacing * (float)i;
-        float cost = support_cost(heights, i - before, i, i + after) + 4 * along * along;
+        float cost = support_cost(heights, i - before, i, i + after) + SLIDE_COST * along * along;
         if (keep_level && f_abs(heights[i]) > 2 * UNEVEN)
             cost += 1;
         if (cost < best) {
@@ -129,12 +145,12 @@ static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit,
 }
 
 /* A flat sole lies along the plane through its corners, or where there is none, along the faces under it. */
-static void tilt_sole(Spot *spot, const Footprint *print, const Fit *fit, float most_tilt) {
+static void tilt_sole(Foothold *foothold, const Footprint *print, const Fit *fit, float most_tilt) {
     Vec3 slopes = v3(fit->slopes[0], fit->slopes[1], 0);
-    if (fit->unevenness > 1.2f)
+    if (fit->unevenness > NO_PLANE)
         slopes = v3(fit->face_slopes[0], fit->face_slopes[1], 0);
     slopes = v3_limit(slopes, f_sin(most_tilt) / f_max(f_cos(most_tilt), 0.01f));
-    spot->normal = v3_unit(
+    foothold->normal = v3_unit(
         v3_add_scaled(v3_add_scaled(print->up, print->axes[0], -slopes.x), print->axes[1], -slopes.y));
 }
 
@@ -143,11 +159,11 @@ static int points_of(const Sole *sole, bool rough, Vec3 *points) {
     Vec3 low = v3_zero(), high = v3_zero();
     int count = 0;
     for (; count < sole->count; count++) {
-        Vec3 point = points[count] = sole->points[count], flat = point.y < 0.02f ? point : v3_zero();
+        Vec3 point = points[count] = sole->points[count], flat = point.y < FLAT_OF_SOLE ? point : v3_zero();
         low = v3(f_min(low.x, flat.x), 0, f_min(low.z, flat.z));
         high = v3(f_max(high.x, flat.x), 0, f_max(high.z, flat.z));
     }
-    float spacing = rough ? 0.07f : 0.18f;
+    float spacing = rough ? ROUGH_GRID_SPACING : GRID_SPACING;
     int columns = 1 + (int)f_min((high.x - low.x) / spacing, GRID - 1),
         rows = 1 + (int)f_min((high.z - low.z) / spacing, GRID - 1);
     for (int i = 0; i < columns * rows; i++) {
@@ -158,59 +174,59 @@ static int points_of(const Sole *sole, bool rough, Vec3 *points) {
     return count;
 }
 
-/* Raises a spot until no part of the sole is in the ground. */
-static void rest_sole(const Walk *walk, const Sole *sole, bool rough, Spot *spot) {
+/* Raises a foothold until no part of the sole is in the ground. */
+static void rest_sole(const Walk *walk, const Sole *sole, bool rough, Foothold *foothold) {
     Vec3 points[SN_SOLE_POINTS + GRID * GRID];
     int total = points_of(sole, rough, points);
     float lift = 0;
     for (int first = 0; first < total; first += SN_MAX_PROBES) {
         Probe probes[SN_MAX_PROBES];
-        Touch touches[SN_MAX_PROBES];
+        RayHit hits[SN_MAX_PROBES];
         int count = i_min(total - first, SN_MAX_PROBES);
         for (int i = 0; i < count; i++)
-            probes[i] = probe_down(v3_add(spot->point, q_rotate(spot->rotation, points[first + i])), spot->up,
-                                   LOOK_FROM, 0);
-        sn_probe_all(walk, probes, touches, count);
+            probes[i] = probe_down(v3_add(foothold->point, q_rotate(foothold->rotation, points[first + i])),
+                                   foothold->up, LOOK_FROM, 0);
+        sn_probe_all(&walk->mover, probes, hits, count);
         for (int i = 0; i < count; i++) {
             float depth =
-                LOOK_FROM + v3_dot(v3_sub(touches[i].point, probes[i].origin), spot->up) - ALLOWED_SINK;
-            if (touches[i].hit && depth > lift) {
+                LOOK_FROM + v3_dot(v3_sub(hits[i].point, probes[i].origin), foothold->up) - ALLOWED_SINK;
+            if (hits[i].found && depth > lift) {
                 lift = depth;
-                spot->surface = touches[i].surface;
+                foothold->surface = hits[i].surface;
             }
         }
     }
-    spot->point = v3_add_scaled(spot->point, spot->up, lift);
+    foothold->point = v3_add_scaled(foothold->point, foothold->up, lift);
 }
 
-Spot sn_settle_sole(const Walk *walk, int leg, const Crawl *crawl, Vec3 forward, bool keep_level) {
-    const Leg *geometry = &walk->stance->legs[leg];
+Foothold sn_settle_sole(const Walk *walk, int leg, const Trace *trace, Vec3 forward, bool keep_level) {
+    const Leg *geometry = &walk->physique->legs[leg];
     const LegSettings *settings = &walk->legs[leg];
     const Sole *sole = &geometry->sole;
-    float margin = f_max(walk->settings->edge_probe_margin, 0.005f);
-    forward = v3_unit(v3_reject(q_rotate(q_arc(walk->state->base.up, crawl->up), forward), crawl->up));
-    Footprint print = {crawl->touch.point,
-                       crawl->up,
-                       {v3_cross(crawl->up, forward), forward},
+    float margin = f_max(walk->settings->edge_probe_margin, LEAST_MARGIN);
+    forward = v3_unit(v3_reject(q_rotate(q_arc(walk->base->up, trace->up), forward), trace->up));
+    Footprint print = {trace->end.point,
+                       trace->up,
+                       {v3_cross(trace->up, forward), forward},
                        {sole->low.x - margin, sole->low.z - margin},
                        {sole->high.x + margin, sole->high.z + margin}};
-    Fit fit = fit_ground(walk, &print, &crawl->touch);
+    Fit fit = fit_ground(walk, &print, &trace->end);
     if (fit.unevenness > 1 && settings->edge_probe > 0) {
         Footprint slid = print;
         slide_to_support(walk, &slid, &fit, settings->edge_probe * f_min(geometry->length, 1), keep_level);
         Fit better = fit_ground(walk, &slid, NULL);
-        if (better.touches[0].hit) {
+        if (better.hits[0].found) {
             print = slid;
             fit = better;
         }
     }
-    Spot spot = {fit.touches[0].point, fit.touches[0].normal, print.up, .surface = fit.touches[0].surface,
-                 .grounded = true};
+    Foothold foothold = {fit.hits[0].point, fit.hits[0].normal, print.up, .surface = fit.hits[0].surface,
+                         .grounded = true};
     bool flat = geometry->flat || !geometry->sprawled;
     if (flat)
-        tilt_sole(&spot, &print, &fit, f_min(settings->foot_tilt, 89) * SN_RADIANS);
-    spot.rotation = sn_facing(spot.normal, q_rotate(q_arc(print.up, spot.normal), forward));
+        tilt_sole(&foothold, &print, &fit, f_min(settings->foot_tilt, 89) * SN_RADIANS);
+    foothold.rotation = sn_facing(foothold.normal, q_rotate(q_arc(print.up, foothold.normal), forward));
     if (flat)
-        rest_sole(walk, sole, fit.unevenness > 0.4f, &spot);
-    return spot;
+        rest_sole(walk, sole, fit.unevenness > ROUGH, &foothold);
+    return foothold;
 }

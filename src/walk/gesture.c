@@ -1,9 +1,46 @@
-/* What makes a walk look alive. It is all read from where the feet are, so it suits any gait, start or stop.
- */
+/* The motion of pelvis, spine, head, arms and tails. It is all read from where the feet are, so it suits any
+ * gait, start or stop. */
 #include "walk/walk.h"
 
-#define GESTURE_LAG 0.08f
+/* Seconds. */
+#define QUICK_LAG 0.08f
+#define SLOW_LAG 0.3f
+#define SLOPE_LAG 1.0f /* the head comes to follow half of a slope that lasts */
+#define ARM_RETURN_TIME \
+    0.5f                    /* a clip's arms are at rest this long before they are taken, and as long after */
+#define TURN_BEND_TIME 0.3f /* the spine bends by as much as the walker turns in this */
+#define BOUNCE_FORESIGHT 0.8f  /* of the body's lag */
 #define COS_HALF_POSED 0.9998f /* a joint more than about two degrees from rest is being animated */
+#define FASTEST_WAVE 100.0f    /* cycles a tick */
+#define STILL_SWAY_PACE 0.5f   /* leg lengths a second, by which breath and sway have faded */
+#define BOUNCING_DUTY 0.55f
+/* Leaning. */
+#define ACCELERATION_LEAN 0.6f /* seconds: an acceleration counts as the speed that it gives in this */
+#define MOST_LEAN_ACCELERATION 3.0f
+#define MOST_LEAN_SPEED 4.0f
+#define MOST_LEAN_TURN 5.0f /* leg lengths a second squared, towards the middle of the turn */
+/* Radians. */
+#define HIP_YAW 0.3f /* for each leg length that one foot is ahead */
+#define HIP_ROLL 0.045f
+#define MOST_TURN_BEND 0.4f
+#define MOST_HEAD_LEAD 0.35f
+#define ARM_SWING 1.05f /* for each leg length that one foot is ahead */
+#define RUNNING_ARM_SWING 0.4f
+#define ELBOW_BEND 0.22f
+#define RUNNING_ELBOW_BEND 1.15f
+/* Shares. */
+#define MOST_SPINE_BEND 3.0f /* of that setting */
+#define ELBOW_BY_SWING 0.55f
+#define HEAD_LEAD 0.5f /* of the turn that is still to come */
+#define HEAD_BY_SPINE 0.4f
+#define TAIL_BY_HIPS 2.0f
+#define RUNNING_SHIFT_LOSS 0.7f
+#define SHIFT_BY_WIDTH 0.16f
+#define DEFAULT_BOUNCE 0.7f /* of `bob` */
+/* Leg lengths. */
+#define LEAST_SHIFT 0.012f
+#define MOST_SHIFT 0.06f
+#define BOUNCE 0.09f
 
 /* The hind feet's rhythm, each from -1 to 1 and positive for the +x side. */
 typedef struct Rhythm {
@@ -13,35 +50,35 @@ typedef struct Rhythm {
 } Rhythm;
 
 static Rhythm rhythm_of(const Walk *walk) {
-    const Stance *stance = walk->stance;
-    const WalkerState *state = walk->state;
+    const Physique *physique = walk->physique;
+    const Gait *gait = &walk->state->gait;
     Rhythm rhythm = {0};
-    for (int leg = 0; leg < stance->leg_count && !stance->sprawled; leg++) {
-        const Foot *foot = &state->feet[leg];
-        float side = f_sign(stance->homes[leg].x), progress = foot->swing.progress;
-        if (stance->legs[leg].row == stance->row_count - 1) {
+    for (int leg = 0; leg < physique->leg_count && walk->style->sway.rhythmic; leg++) {
+        const Foot *foot = &walk->state->feet[leg];
+        float side = f_sign(physique->neutrals[leg].x), progress = foot->step.swing.progress;
+        if (physique->legs[leg].row == physique->row_count - 1) {
             rhythm.lifted += side * 4 * progress * (1 - progress);
             rhythm.ahead +=
-                side * 0.5f * v3_dot(v3_sub(foot->level, state->base.position), state->base.forward);
+                side * 0.5f * v3_dot(v3_sub(foot->pose.footbase, walk->base->position), walk->base->forward);
         }
-        if (is_planted(foot) && state->gait.duty < 0.55f) {
-            float share = f_saturate((foot->stood + 0.8f * walk->settings->body_lag) * state->gait.frequency /
-                                     state->gait.duty);
-            rhythm.bounce -= 8 * share * (1 - share) / (float)stance->leg_count;
+        if (is_planted(&foot->step) && gait->pattern.duty < BOUNCING_DUTY) {
+            float share = f_saturate((foot->step.stance_time + BOUNCE_FORESIGHT * walk->settings->body_lag) *
+                                     gait->frequency / gait->pattern.duty);
+            rhythm.bounce -= 8 * share * (1 - share) / (float)physique->leg_count;
         }
     }
     return rhythm;
 }
 
 static float wave(float *phase, float rate, float delta_time) {
-    *phase += f_clamp(rate * delta_time, -100, 100);
+    *phase += f_clamp(rate * delta_time, -FASTEST_WAVE, FASTEST_WAVE);
     *phase -= f_floor(*phase);
     return f_sin(2 * SN_PI * *phase);
 }
 
-static Vec3 idle_sway(const Walk *walk) {
+static Vec3 idle_sway(const Walk *walk, float *waves) {
     const WalkerSettings *settings = walk->settings;
-    float *waves = walk->state->body.waves, delta_time = walk->delta_time;
+    float delta_time = walk->mover.delta_time;
     Vec3 sway = v3_zero();
     if (settings->sway > 0) {
         sway.x = wave(&waves[1], settings->sway_rate.x, delta_time);
@@ -53,64 +90,55 @@ static Vec3 idle_sway(const Walk *walk) {
         sway.y +=
             settings->breath * (settings->breath_offset +
                                 settings->breath_size * wave(&waves[0], settings->breath_rate, delta_time));
-    return v3_scale(sway, 1 - f_saturate(walk->state->gait.pace / 0.5f));
+    return v3_scale(sway, 1 - f_saturate(walk->state->gait.pace / STILL_SWAY_PACE));
 }
 
-static Vec3 lean_of(const Walk *walk) {
+static Vec3 lean_of(const Walk *walk, Gesture *gesture) {
     const WalkerSettings *settings = walk->settings;
-    const Base *base = &walk->state->base;
-    Body *body = &walk->state->body;
-    bool biped = walk->stance->biped;
-    float speed = v3_dot(base->velocity, base->forward),
-          pushing = f_clamp(base->acceleration, -3, 3) * f_sign(speed);
-    float pitch = or_auto(settings->lean_pitch, biped ? 3.5f : 0) * f_clamp(speed + 0.6f * pushing, -4, 4);
-    float roll = or_auto(settings->lean_roll, walk->stance->sprawled ? 0 : 3) *
-                 f_clamp(-speed * base->turn_rate, -5, 5);
+    const Base *base = walk->base;
+    float speed = v3_dot(base->velocity, base->forward);
+    float pushing =
+        f_clamp(base->acceleration, -MOST_LEAN_ACCELERATION, MOST_LEAN_ACCELERATION) * f_sign(speed);
+    float pitch = or_auto(settings->lean_pitch, walk->style->body.lean_pitch) *
+                  f_clamp(speed + ACCELERATION_LEAN * pushing, -MOST_LEAN_SPEED, MOST_LEAN_SPEED);
+    float roll = or_auto(settings->lean_roll, walk->style->body.lean_roll) *
+                 f_clamp(-speed * base->turn_rate, -MOST_LEAN_TURN, MOST_LEAN_TURN);
     float scale = settings->lean * SN_RADIANS;
     return v3(
-        ease(&body->lean_pitch, f_clamp(pitch * scale, -1, 1), walk_easing(walk, settings->lean_pitch_lag)),
-        0, ease(&body->lean_roll, f_clamp(roll * scale, -1, 1), walk_easing(walk, settings->lean_roll_lag)));
+        ease(&gesture->lean_pitch, f_clamp(pitch * scale, -1, 1),
+             walk_easing(walk, settings->lean_pitch_lag)),
+        0,
+        ease(&gesture->lean_roll, f_clamp(roll * scale, -1, 1), walk_easing(walk, settings->lean_roll_lag)));
 }
 
-/* A pelvis that carries all of a long body turns the whole animal, so it turns less. */
-static float hip_freedom(const Walk *walk) {
-    return walk->stance->biped             ? 1 / f_max(walk->stance->half_length, 1)
-           : walk->walker->life.long_spine ? 0.35f
-                                           : 0.12f;
-}
-
-/* The spine's bend into a turn, from hind hips to front. */
-static float turning_bend(const Walk *walk) {
-    return f_clamp(0.3f * walk->state->base.turn_rate, -0.4f, 0.4f) * f_min(walk->settings->spine_bend, 3);
-}
-
-Vec3 sn_body_sway(const Walk *walk, Vec3 *turn) {
+Sway sn_sway(const Walk *walk, Gesture *gesture) {
     const WalkerSettings *settings = walk->settings;
-    const Stance *stance = walk->stance;
+    const StyleSway *style = &walk->style->sway;
+    const Physique *physique = walk->physique;
     const Gait *gait = &walk->state->gait;
-    Body *body = &walk->state->body;
     Rhythm rhythm = rhythm_of(walk);
-    Easing quickly = walk_easing(walk, GESTURE_LAG);
-    float freedom = hip_freedom(walk), running = f_saturate((0.55f - gait->duty) / 0.15f);
-    *turn = lean_of(walk);
-    turn->y += ease(&body->hip_yaw, -0.3f * rhythm.ahead * freedom * settings->hip_turn, quickly);
-    turn->z += ease(&body->hip_roll, -0.045f * rhythm.lifted * freedom * settings->weight_shift, quickly);
-    if (walk->walker->life.long_spine)
-        turn->y -= 0.5f * body->channels[CHANNEL_SPINE_YAW].value;
-    float width = f_abs(stance->homes[stance->leg_count - 1].x);
-    Vec3 sway = v3_add(idle_sway(walk), settings->body_offset);
-    sway.x *= walk->walker->left;
-    sway.x -= rhythm.lifted * f_min(0.012f + 0.16f * width, 0.06f) * (stance->biped ? 1 : 0.3f) *
-              (1 - 0.7f * running) * settings->weight_shift;
-    sway.y += 0.09f * rhythm.bounce * running * or_auto(settings->bob, 0.7f) * f_saturate(gait->pace);
+    Easing quickly = walk_easing(walk, QUICK_LAG);
+    float running = f_saturate((0.55f - gait->pattern.duty) / 0.15f);
+    Sway sway = {v3_add(idle_sway(walk, gesture->waves), settings->body_offset), lean_of(walk, gesture)};
+    sway.turn.y +=
+        ease(&gesture->hip_yaw, -HIP_YAW * rhythm.ahead * style->hip_freedom * settings->hip_turn, quickly);
+    sway.turn.z += ease(&gesture->hip_roll,
+                        -HIP_ROLL * rhythm.lifted * style->hip_freedom * settings->weight_shift, quickly);
+    /* A long spine bends about its middle. */
+    if (walk->walker->upper.long_spine)
+        sway.turn.y -= 0.5f * gesture->channels[CHANNEL_SPINE_YAW].value;
+    float width = f_abs(physique->neutrals[physique->leg_count - 1].x);
+    sway.offset.x *= physique->left;
+    sway.offset.x -= rhythm.lifted * f_min(LEAST_SHIFT + SHIFT_BY_WIDTH * width, MOST_SHIFT) *
+                     style->side_shift * (1 - RUNNING_SHIFT_LOSS * running) * settings->weight_shift;
+    sway.offset.y +=
+        BOUNCE * rhythm.bounce * running * or_auto(settings->bob, DEFAULT_BOUNCE) * f_saturate(gait->pace);
     return sway;
 }
 
-static bool arms_at_rest(const Walk *walk, const Transform *pose) {
-    const IntList *arms = &walk->walker->life.arms;
-    const Transform *rest = walk->character->rig->skeleton->rest;
-    for (int i = 0; i < arms->count; i++) {
-        if (f_abs(q_dot(pose[arms->items[i]].rotation, rest[arms->items[i]].rotation)) < COS_HALF_POSED)
+static bool are_at_rest(const IntList *joints, const Transform *pose, const Transform *rest) {
+    for (int i = 0; i < joints->count; i++) {
+        if (f_abs(q_dot(pose[joints->items[i]].rotation, rest[joints->items[i]].rotation)) < COS_HALF_POSED)
             return false;
     }
     return true;
@@ -118,49 +146,62 @@ static bool arms_at_rest(const Walk *walk, const Transform *pose) {
 
 /* A clip takes the arms at once, and they come back slowly, so that one passing through rest does not
  * flicker. */
-static void want_arms(const Walk *walk, const Transform *pose, float *wanted) {
+static void want_arms(const Walk *walk, bool at_rest, Gesture *gesture, float *wanted) {
     const WalkerSettings *settings = walk->settings;
-    Body *body = &walk->state->body;
-    bool at_rest = arms_at_rest(walk, pose);
-    body->arms_free = !at_rest ? 0 : walk->snap ? 2 : f_min(body->arms_free + 2 * walk->delta_time, 2);
-    float free = f_smoothstep(body->arms_free - 1),
-          running = f_saturate((0.58f - walk->state->gait.duty) / 0.18f);
-    float swing =
-        walk->stance->biped ? rhythm_of(walk).ahead * settings->arm_swing * (1.05f + 0.4f * running) : 0;
-    float elbow = (0.22f + 1.15f * running * f_saturate(walk->state->gait.pace)) * settings->arm_lower;
+    const Gait *gait = &walk->state->gait;
+    gesture->arms_free = !at_rest ? 0
+                         : walk->mover.starting
+                             ? 2
+                             : f_min(gesture->arms_free + walk->mover.delta_time / ARM_RETURN_TIME, 2);
+    float free = f_smoothstep(gesture->arms_free - 1),
+          running = f_saturate((0.58f - gait->pattern.duty) / 0.18f);
+    float swing = rhythm_of(walk).ahead * settings->arm_swing * (ARM_SWING + RUNNING_ARM_SWING * running) *
+                  walk->style->sway.arm_swing;
+    float elbow = (ELBOW_BEND + RUNNING_ELBOW_BEND * running * f_saturate(gait->pace)) * settings->arm_lower;
     wanted[CHANNEL_ARMS_DOWN] = free * settings->arm_lower;
     wanted[CHANNEL_ARM_SWING] = free * swing;
-    wanted[CHANNEL_ELBOW_PLUS] = free * f_max(elbow - 0.55f * swing, 0);
-    wanted[CHANNEL_ELBOW_MINUS] = free * f_max(elbow + 0.55f * swing, 0);
+    wanted[CHANNEL_ELBOW_PLUS] = free * f_max(elbow - ELBOW_BY_SWING * swing, 0);
+    wanted[CHANNEL_ELBOW_MINUS] = free * f_max(elbow + ELBOW_BY_SWING * swing, 0);
 }
 
-void sn_gesture(const Walk *walk, const Transform *pose) {
-    const WalkerSettings *settings = walk->settings;
-    WalkerState *state = walk->state;
-    Body *body = &state->body;
-    float wanted[CHANNEL_COUNT] = {0}, *channels = state->posture.channels;
-    if (walk->walker->life.arms.count)
-        want_arms(walk, pose, wanted);
-    float bend = turning_bend(walk), steady = settings->head_steady;
-    wanted[CHANNEL_SPINE_YAW] = (walk->stance->biped ? 0.4f : 1) * bend;
+static void want_turn(const Walk *walk, const Gesture *gesture, float *wanted) {
+    float gain = f_min(walk->settings->spine_bend, MOST_SPINE_BEND);
+    float bend = f_clamp(TURN_BEND_TIME * walk->base->turn_rate, -MOST_TURN_BEND, MOST_TURN_BEND) * gain;
+    wanted[CHANNEL_SPINE_YAW] = walk->style->sway.spine_bend * bend;
     wanted[CHANNEL_HEAD_YAW] =
-        f_clamp(0.5f * state->base.turn_left, -0.35f, 0.35f) * f_min(settings->spine_bend, 3) + 0.4f * bend;
-    wanted[CHANNEL_TAIL_YAW] = -bend - 2 * body->hip_yaw.value;
-    for (int i = 0; i < walk->walker->life.overhang_count; i++)
-        wanted[CHANNEL_LIFT + i] = state->survey.lifts[i] * settings->tail_lift;
-    Easing quickly = walk_easing(walk, GESTURE_LAG), slowly = walk_easing(walk, 0.3f);
-    for (int channel = 0; channel < CHANNEL_LIFT + walk->walker->life.overhang_count; channel++) {
-        Eased *eased = &body->channels[channel];
+        f_clamp(HEAD_LEAD * walk->base->turn_left, -MOST_HEAD_LEAD, MOST_HEAD_LEAD) * gain +
+        HEAD_BY_SPINE * bend;
+    wanted[CHANNEL_TAIL_YAW] = -bend - TAIL_BY_HIPS * gesture->hip_yaw.value;
+}
+
+/* The chest turns against the hips, and the neck takes out what is left. */
+static void steady_head(const Walk *walk, Gesture *gesture, float *channels) {
+    const Body *body = &walk->state->body;
+    float against = walk->style->sway.counter_turn, steady = walk->settings->head_steady;
+    float pitch = -v3_dot(q_rotate(body->rotation, AXIS_FORWARD), body->lift_axis);
+    channels[CHANNEL_SPINE_YAW] -= against * gesture->hip_yaw.value;
+    channels[CHANNEL_SPINE_ROLL] -= gesture->hip_roll.value;
+    channels[CHANNEL_HEAD_YAW] += steady * (against - 1) * gesture->hip_yaw.value;
+    channels[CHANNEL_HEAD_ROLL] -= steady * gesture->lean_roll.value;
+    channels[CHANNEL_HEAD_PITCH] -=
+        steady * (pitch - 0.5f * ease(&gesture->slope, pitch, walk_easing(walk, SLOPE_LAG)));
+}
+
+void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, Gesture *gesture,
+                float *channels) {
+    const UpperBody *upper = &walk->walker->upper;
+    float wanted[CHANNEL_COUNT] = {0};
+    if (upper->arms.count)
+        want_arms(walk, are_at_rest(&upper->arms, pose, rest), gesture, wanted);
+    want_turn(walk, gesture, wanted);
+    for (int i = 0; i < upper->extremity_count; i++)
+        wanted[CHANNEL_LIFT + i] = walk->state->clearance.lifts[i] * walk->settings->tail_lift;
+    Easing quickly = walk_easing(walk, QUICK_LAG), slowly = walk_easing(walk, SLOW_LAG);
+    for (int channel = 0; channel < CHANNEL_LIFT + upper->extremity_count; channel++) {
+        Eased *eased = &gesture->channels[channel];
         bool quick =
             channel < CHANNEL_SPINE_YAW || (channel >= CHANNEL_LIFT && wanted[channel] > eased->value);
         channels[channel] = ease(eased, wanted[channel], quick ? quickly : slowly);
     }
-    /* The chest turns against the hips, and the neck takes out what is left. */
-    float against = walk->stance->biped ? 1.7f : 1;
-    channels[CHANNEL_SPINE_YAW] -= against * body->hip_yaw.value;
-    channels[CHANNEL_SPINE_ROLL] -= body->hip_roll.value;
-    channels[CHANNEL_HEAD_YAW] += steady * (against - 1) * body->hip_yaw.value;
-    channels[CHANNEL_HEAD_ROLL] -= steady * body->lean_roll.value;
-    float pitch = -v3_dot(q_rotate(state->posture.rotation, AXIS_FORWARD), body->lift_axis);
-    channels[CHANNEL_HEAD_PITCH] -= steady * (pitch - 0.5f * ease(&body->slope, pitch, walk_easing(walk, 1)));
+    steady_head(walk, gesture, channels);
 }

@@ -1,29 +1,154 @@
-/* A walker's frame: from the root and target to a posture and a goal for each foot. */
+/* A walker's frame: runs the stages in order, from the root and target to a posture and a goal for each foot.
+ */
 #include "math/placement.h"
 #include "walk/walk.h"
 
 #include <string.h>
 
-#define LONGEST_STEP (1.0f / 29)
+/* Seconds. */
+#define LONGEST_TICK (1.0f / 29) /* so that 30 Hz is one tick */
 #define LONGEST_FRAME 0.25f
-/* A root that moves this many leg lengths more than its speed explains has been put elsewhere. */
-#define LONGEST_JUMP 1.5f
+/* Leg lengths. */
+#define LONGEST_JUMP \
+    1.5f /* a root that moves this much more than its speed explains has been put elsewhere */
 #define FURTHEST_TARGET 1e6f
-#define LOST 1000.0f /* leg lengths */
+#define LOST 1000.0f
+#define NO_FLOOR (-10.0f) /* a least height that asks for nothing */
+#define EASY_STRETCH 0.6f /* of a leg's reach: it neither lifts the body nor holds it down */
+
+/* A walk, with leave to write. */
+typedef struct Plan {
+    Walk walk;
+    WalkerState *state;
+    SinewCharacter *character;
+    const Processor *processor;
+    const WalkInput *input;
+} Plan;
 
 Walk sn_walk(const SinewCharacter *character, const Processor *processor, const SinewGround *ground) {
     const Walker *walker = processor->setup;
+    const Style *style = &walker->style;
     const WalkerSettings *settings = sn_character_at(character, processor->settings_at);
+    const WalkerState *state = sn_character_at(character, processor->state_at);
     Climbing climb = (Climbing)settings->climb;
-    return (Walk){walker,
-                  &walker->stance,
+    Mover mover = {&walker->physique,
+                   &settings->mover,
+                   &state->mover,
+                   ground,
+                   character->filter,
+                   .max_step = or_auto(settings->mover.max_step, style->stepping.max_step),
+                   .climbs = climb == CLIMB_AUTO ? style->stepping.climbs : climb == CLIMB_ON,
+                   .feels_grade = style->timing.feels_grade};
+    return (Walk){mover,
+                  walker,
+                  &walker->physique,
+                  style,
                   settings,
                   (const LegSettings *)(settings + 1),
-                  sn_character_at(character, processor->state_at),
-                  sn_character_at(character, 0),
-                  ground,
-                  processor->id,
-                  .climbs = climb == CLIMB_AUTO ? walker->stance.sprawled : climb == CLIMB_ON};
+                  state,
+                  &state->mover.base};
+}
+
+static void post_footfall(const Plan *plan, int leg) {
+    const SinewPlacement *anchor = &plan->state->mover.anchor.placement;
+    const Foothold *foothold = &plan->state->feet[leg].step.foothold;
+    SinewEvent *event = sn_post_event(plan->character, SINEW_EVENT_FOOTFALL, plan->processor->id);
+    event->leg = leg;
+    event->weight = sn_processor_state(plan->character, plan->processor)->outcome.weight;
+    event->point = placement_to_world(anchor, foothold->point);
+    event->normal = q_rotate(anchor->rotation, foothold->normal);
+    event->surface = foothold->surface;
+}
+
+static void keep_on_surface(const Plan *plan) {
+    SupportChange change = sn_keep_on_surface(&plan->walk.mover, &plan->state->mover);
+    sn_follow_support(&plan->walk, &change, plan->state);
+}
+
+static void look_round(const Plan *plan) {
+    sn_sample_surroundings(&plan->walk.mover, &plan->state->mover.support);
+    sn_check_clearance(&plan->walk, &plan->state->clearance);
+}
+
+static void move_feet(const Plan *plan) {
+    WalkerState *state = plan->state;
+    for (int leg = 0; leg < plan->walk.physique->leg_count; leg++) {
+        if (sn_advance_step(&plan->walk, leg, &state->clock, &state->feet[leg].step))
+            post_footfall(plan, leg);
+        sn_pose_foot(&plan->walk, leg, &state->feet[leg].pose);
+    }
+}
+
+static void move_body(const Plan *plan) {
+    const Walk *walk = &plan->walk;
+    WalkerState *state = plan->state;
+    Sway sway = sn_sway(walk, &state->gesture);
+    BodyGoal goal = sn_turn_body(walk, &sway, &state->body);
+    sn_plan_descents(walk, goal.eased.value, state->feet);
+    sn_place_body(walk, &goal, &state->body);
+    sn_measure_stretch(walk, state->body.position.value, state->feet);
+}
+
+static void gesture(const Plan *plan) {
+    sn_gesture(&plan->walk, plan->input->pose, plan->character->rig->skeleton->rest, &plan->state->gesture,
+               plan->state->posture.channels);
+}
+
+static void begin(Plan *plan) {
+    Walk *walk = &plan->walk;
+    const Physique *physique = walk->physique;
+    WalkerState *state = plan->state;
+    MoverState *mover = &state->mover;
+    memset(state, 0, plan->processor->state_size);
+    state->started = walk->mover.starting = true;
+    state->unposed = 1;
+    placement_store(&mover->root_was, plan->character->root);
+    placement_store(&mover->host_root, plan->character->root);
+    placement_store(&mover->anchor.placement, sn_root_anchor(physique, &plan->character->root));
+    mover->anchor.gravity_up = mover->base.up = mover->support.floor_normal = state->body.lift_axis = AXIS_UP;
+    mover->base.forward = mover->base.course = AXIS_FORWARD;
+    state->clock = (StepClock){.parked = true, .random = {(uint64_t)walk->settings->seed}};
+    state->clearance.least_height = NO_FLOOR;
+    keep_on_surface(plan);
+    state->body.rotation = q_identity();
+    state->body.position.value = v3_add_scaled(mover->base.position, AXIS_UP, physique->height);
+    for (int leg = 0; leg < physique->leg_count; leg++)
+        state->feet[leg].pose.hip = v3_add_scaled(physique->legs[leg].hip, AXIS_UP, -physique->rest_height);
+    sn_choose_gait(walk, &state->gait);
+    sn_plant_feet(walk, &state->clock, state->feet);
+    for (int leg = 0; leg < physique->leg_count; leg++) {
+        state->feet[leg].pose.roll.rotation = state->feet[leg].step.foothold.rotation;
+        state->feet[leg].reach.stretch = EASY_STRETCH;
+    }
+    move_feet(plan);
+    /* The body's clearance is found from where it is, so it is placed before and after. */
+    move_body(plan);
+    look_round(plan);
+    move_body(plan);
+    gesture(plan);
+    walk->mover.starting = false;
+}
+
+static void tick(const Plan *plan, const SteeringInput *steering) {
+    const Walk *walk = &plan->walk;
+    WalkerState *state = plan->state;
+    sn_steer(&walk->mover, steering, &state->mover.base);
+    state->mover.support.age += walk->mover.delta_time;
+    if (sn_support_is_due(&walk->mover)) {
+        keep_on_surface(plan);
+        look_round(plan);
+    }
+    sn_choose_gait(walk, &state->gait);
+    sn_take_steps(walk, &state->clock, state->feet);
+    move_feet(plan);
+    move_body(plan);
+    gesture(plan);
+}
+
+static bool is_paused(const Walk *walk) {
+    const WalkerSettings *settings = walk->settings;
+    double age = walk->state->age;
+    return settings->paused > 0 || age < settings->start_time || age >= settings->end_time;
 }
 
 static bool same_placement(const SinewPlacement *a, const SinewPlacement *b) {
@@ -33,90 +158,89 @@ static bool same_placement(const SinewPlacement *a, const SinewPlacement *b) {
            a->rotation.w == b->rotation.w && a->scale == b->scale;
 }
 
-static Aim aim_from(const Walk *walk, SinewPoint position, Quat rotation) {
-    const SinewPlacement *anchor = &walk->state->anchor;
-    Quat axes = q_mul(q_mul(q_inverse(anchor->rotation), rotation), walk->stance->space.axes);
-    return (Aim){v3_limit(placement_to_local(anchor, position), FURTHEST_TARGET),
-                 v3_unit(q_rotate(axes, AXIS_UP)), q_rotate(axes, AXIS_FORWARD), .present = true};
-}
-
-static Aim aim_of_root(const Walk *walk, const SinewPlacement *root) {
-    return aim_from(walk, placement_to_world(root, walk->stance->space.origin), root->rotation);
-}
-
-static void pose_standing(Walk *walk, const Transform *pose) {
-    for (int leg = 0; leg < walk->stance->leg_count; leg++)
-        sn_move_foot(walk, leg);
-    sn_move_body(walk);
-    sn_survey_surroundings(walk);
-    sn_move_body(walk);
-    sn_gesture(walk, pose);
-}
-
-static void begin(Walk *walk, const Transform *pose) {
-    const Stance *stance = walk->stance;
-    WalkerState *state = walk->state;
-    memset(state, 0, sizeof *state + (size_t)stance->leg_count * sizeof(Foot));
-    state->started = state->gait.parked = walk->snap = true;
-    state->random.state = (uint64_t)walk->settings->seed;
-    state->unposed = 1;
-    state->root_was = state->host_root = walk->character->root;
-    state->gravity_up = state->base.up = state->body.lift_axis = state->survey.floor_normal = AXIS_UP;
-    state->base.forward = state->base.course = AXIS_FORWARD;
-    state->survey.least_height = -10;
-    walk->delta_time = 0;
-    state->anchor = sn_root_anchor(walk);
-    sn_survey_base(walk);
-    state->posture.rotation = q_identity();
-    state->posture.position = v3_add_scaled(state->base.position, AXIS_UP, stance->height);
-    for (int leg = 0; leg < stance->leg_count; leg++)
-        state->feet[leg].hip = v3_add_scaled(stance->legs[leg].hip, AXIS_UP, -stance->rest_height);
-    sn_gait_advance(walk);
-    sn_plant_feet(walk);
-    pose_standing(walk, pose);
-    walk->snap = false;
-}
-
-static bool is_paused(const Walk *walk) {
-    const WalkerSettings *settings = walk->settings;
-    double age = walk->state->age;
-    return settings->paused > 0 || age < settings->start_time || age >= settings->end_time;
-}
-
 /* Takes in what the host did to the root. False when that was too much to walk. */
-static bool follow_host(const Walk *walk, bool steering, float delta_time) {
-    WalkerState *state = walk->state;
-    const SinewPlacement *root = &walk->character->root;
-    bool moved = !same_placement(root, &state->root_was);
-    if (moved && (is_paused(walk) || root->scale != state->root_was.scale)) {
-        SinewPlacement resized = {state->root_was.position, state->root_was.rotation, root->scale};
-        state->anchor = placement_carry(&state->anchor, &state->root_was, is_paused(walk) ? root : &resized);
+static bool follow_host(const Plan *plan) {
+    const Walk *walk = &plan->walk;
+    MoverState *mover = &plan->state->mover;
+    SinewPlacement *anchor = &mover->anchor.placement;
+    const SinewPlacement *root = &plan->character->root;
+    bool steering = plan->input->target != NULL, moved = !same_placement(root, &mover->root_was);
+    if (moved && (is_paused(walk) || root->scale != mover->root_was.scale)) {
+        SinewPlacement resized = {mover->root_was.position, mover->root_was.rotation, root->scale};
+        placement_store(anchor, placement_carry(anchor, &mover->root_was, is_paused(walk) ? root : &resized));
     }
-    bool pushed = steering && sn_is_word(walk->settings->direct_control) && walk->walker->moves_root > 0;
-    SinewPoint before = pushed || !steering ? state->root_was.position : state->host_root.position;
-    Vec3 push = v3_scale(q_unrotate(state->anchor.rotation, point_sub(root->position, before)),
-                         1 / state->anchor.scale);
+    bool pushed =
+        steering && sn_is_word(walk->settings->mover.direct_control) && walk->walker->moves_root > 0;
+    SinewPoint before = pushed || !steering ? mover->root_was.position : mover->host_root.position;
+    Vec3 push = v3_scale(q_unrotate(anchor->rotation, point_sub(root->position, before)), 1 / anchor->scale);
     if (moved || !steering)
-        state->host_root = *root;
+        placement_store(&mover->host_root, *root);
     if (!moved || is_paused(walk))
         return true;
     if (pushed)
-        state->base.position = v3_add(state->base.position, v3_reject(push, state->base.up));
+        mover->base.position = v3_add(mover->base.position, v3_reject(push, mover->base.up));
     return v3_length(push) <
-           LONGEST_JUMP + 2 * v3_length(state->base.velocity) * f_min(delta_time, LONGEST_FRAME);
+           LONGEST_JUMP + 2 * v3_length(mover->base.velocity) * f_min(plan->input->delta_time, LONGEST_FRAME);
+}
+
+static Waypoint waypoint_at(const Walk *walk, SinewPoint position, Quat rotation) {
+    const SinewPlacement *anchor = &walk->state->mover.anchor.placement;
+    Quat axes = q_mul(q_mul(q_inverse(anchor->rotation), rotation), walk->physique->space.axes);
+    return (Waypoint){v3_limit(placement_to_local(anchor, position), FURTHEST_TARGET),
+                      v3_unit(q_rotate(axes, AXIS_UP)), q_rotate(axes, AXIS_FORWARD), .present = true};
+}
+
+static SteeringInput steering_input(const Walk *walk, const Target *target) {
+    const SinewPlacement *root = &walk->state->mover.host_root;
+    SteeringInput input = {0};
+    if (!target || or_auto(walk->settings->mover.direct_control, 0) > 0)
+        input.host =
+            waypoint_at(walk, placement_to_world(root, walk->physique->space.origin), root->rotation);
+    if (target) {
+        input.target =
+            waypoint_at(walk, target->position, target->has_rotation ? target->rotation : q_identity());
+        input.target.has_heading = target->has_rotation;
+    }
+    return input;
+}
+
+static void move_root(const Walk *walk, SinewPlacement *root) {
+    const Body *body = &walk->state->body;
+    const SinewPlacement *anchor = &walk->state->mover.anchor.placement;
+    const CharacterSpace *space = &walk->physique->space;
+    Quat frame = walk->mover.climbs ? sn_facing(body->lift_axis, body->forward.value)
+                                    : sn_facing(walk->base->up, walk->base->forward);
+    root->rotation = q_unit(q_mul(q_mul(anchor->rotation, frame), q_inverse(space->axes)));
+    root->position = point_add(placement_to_world(anchor, body->root.value),
+                               v3_scale(q_rotate(root->rotation, space->origin), -root->scale));
+}
+
+static void walk_on(Plan *plan, float delta_time) {
+    Walk *walk = &plan->walk;
+    sn_ride_surfaces(walk, plan->state);
+    sn_recentre(walk, plan->state);
+    SteeringInput steering = steering_input(walk, plan->input->target);
+    int ticks = 1 + (int)(delta_time / LONGEST_TICK);
+    walk->mover.delta_time = delta_time / (float)ticks;
+    for (; ticks > 0; ticks--) {
+        steering.catch_up = 1.0f / (float)ticks;
+        steering.grade = plan->state->gait.grade;
+        tick(plan, &steering);
+    }
+    if (walk->base->steering && walk->walker->moves_root > 0)
+        move_root(walk, &plan->character->root);
 }
 
 /* A wild scale, surface or setting can throw the body or a foot too far to walk back. */
-static bool is_lost(const Walk *walk) {
+static bool is_lost(const Walk *walk, const SinewPlacement *root) {
     const WalkerState *state = walk->state;
-    const StanceSpace *space = &walk->stance->space;
-    const SinewPlacement *root = &walk->character->root;
-    float size = state->anchor.scale / (root->scale * space->length), spread = 0;
-    for (const Foot *foot = state->feet; foot < state->feet + walk->stance->leg_count; foot++) {
-        Vec3 gap = v3_sub(foot->goal.point, state->posture.position);
+    const CharacterSpace *space = &walk->physique->space;
+    float size = state->mover.anchor.placement.scale / (root->scale * space->length), spread = 0;
+    for (const Foot *foot = state->feet; foot < state->feet + walk->physique->leg_count; foot++) {
+        Vec3 gap = v3_sub(foot->pose.goal.point, state->posture.position);
         spread += v3_dot(gap, gap);
     }
-    if (!state->base.steering) {
+    if (!walk->base->steering) {
         Vec3 body = m_point(&state->posture.to_model, state->posture.position);
         Vec3 gap = v3_scale(v3_sub(body, space->origin), 1 / space->length);
         spread += v3_dot(gap, gap);
@@ -124,66 +248,24 @@ static bool is_lost(const Walk *walk) {
     return !(spread < LOST * LOST && size > 0.5f && size < 2);
 }
 
-static void advance(const Walk *walk, const Transform *pose, const Aim *host, const Aim *target,
-                    float catch_up) {
-    sn_steer(walk, host, target, catch_up);
-    walk->state->survey.age += walk->delta_time;
-    if (sn_survey_is_due(walk)) {
-        sn_survey_base(walk);
-        sn_survey_surroundings(walk);
-    }
-    sn_gait_advance(walk);
-    sn_take_steps(walk);
-    for (int leg = 0; leg < walk->stance->leg_count; leg++)
-        sn_move_foot(walk, leg);
-    sn_move_body(walk);
-    sn_gesture(walk, pose);
-}
-
-static void move_root(const Walk *walk) {
-    const WalkerState *state = walk->state;
-    const StanceSpace *space = &walk->stance->space;
-    SinewPlacement *root = &walk->character->root;
-    Quat frame = walk->climbs ? sn_facing(state->body.lift_axis, state->body.forward.value)
-                              : sn_facing(state->base.up, state->base.forward);
-    root->rotation = q_unit(q_mul(q_mul(state->anchor.rotation, frame), q_inverse(space->axes)));
-    root->position = point_add(placement_to_world(&state->anchor, state->body.root.value),
-                               v3_scale(q_rotate(root->rotation, space->origin), -root->scale));
-}
-
-static void walk_on(Walk *walk, const Transform *pose, const Target *target, float delta_time) {
-    WalkerState *state = walk->state;
-    sn_anchor_ride(walk);
-    sn_anchor_follow(walk);
-    Aim host = {0}, goal = {0};
-    if (!target || or_auto(walk->settings->direct_control, 0) > 0)
-        host = aim_of_root(walk, &state->host_root);
-    if (target) {
-        goal = aim_from(walk, target->position, target->has_rotation ? target->rotation : q_identity());
-        goal.has_heading = target->has_rotation;
-    }
-    int steps = 1 + (int)(delta_time / LONGEST_STEP);
-    walk->delta_time = delta_time / (float)steps;
-    for (; steps > 0; steps--)
-        advance(walk, pose, &host, &goal, 1.0f / (float)steps);
-    if (state->base.steering && walk->walker->moves_root > 0)
-        move_root(walk);
-}
-
-void sn_walk_plan(Walk *walk, const Transform *pose, const Target *target, float delta_time, bool fresh) {
-    WalkerState *state = walk->state;
-    const SinewPlacement *root = &walk->character->root;
+void sn_walk_plan(SinewCharacter *character, const Processor *processor, const SinewGround *ground,
+                  const WalkInput *input) {
+    WalkerState *state = sn_character_at(character, processor->state_at);
+    Plan plan = {sn_walk(character, processor, ground), state, character, processor, input};
+    const SinewPlacement *root = &character->root, *anchor = &state->mover.anchor.placement;
     SinewPlacement given = *root;
-    if (fresh || !state->started || !follow_host(walk, target != NULL, delta_time))
-        begin(walk, pose);
-    float scaled = f_min(delta_time * walk->settings->time_scale, LONGEST_FRAME);
-    if (scaled > 0 && !is_paused(walk))
-        walk_on(walk, pose, target, scaled);
-    state->age += delta_time;
-    state->root_was = *root;
-    state->posture.to_model_rotation = q_mul(q_inverse(root->rotation), state->anchor.rotation);
-    state->posture.to_model = placement_between(&state->anchor, root);
-    state->started = placement_valid(root) && !is_lost(walk);
+    if (input->fresh || !state->started || !follow_host(&plan))
+        begin(&plan);
+    float scaled = f_min(input->delta_time * plan.walk.settings->time_scale, LONGEST_FRAME);
+    if (scaled > 0 && !is_paused(&plan.walk))
+        walk_on(&plan, scaled);
+    state->age += input->delta_time;
+    placement_store(&state->mover.root_was, *root);
+    state->posture.position = state->body.position.value;
+    state->posture.rotation = state->body.rotation;
+    state->posture.to_model_rotation = q_mul(q_inverse(root->rotation), anchor->rotation);
+    state->posture.to_model = placement_between(anchor, root);
+    state->started = placement_valid(root) && !is_lost(&plan.walk, root);
     if (!state->started)
-        walk->character->root = given;
+        placement_store(&character->root, given);
 }

@@ -11,7 +11,7 @@ typedef struct WPosture {
     Wide channels[CHANNEL_COUNT];
 } WPosture;
 
-/* The start of a Foot. */
+/* The start of a FootPose. */
 typedef struct WFoot {
     struct {
         WVec3 point, normal, to_end;
@@ -39,7 +39,7 @@ typedef struct Poser {
 } Poser;
 
 static size_t foot_offset(int leg, size_t member) {
-    return offsetof(WalkerState, feet) + (size_t)leg * sizeof(Foot) + member;
+    return offsetof(WalkerState, feet) + (size_t)leg * sizeof(Foot) + offsetof(Foot, pose) + member;
 }
 
 /* Puts a joint at a point of model space, turned from its rest pose by `turn` there. */
@@ -55,10 +55,10 @@ static void place_joint(Step *step, int joint, WVec3 position, WQuat turn) {
     step_write_local(step, joint, &local);
 }
 
-/* The turn in model space that takes the rest pose to a rotation from stance axes. */
+/* The turn in model space that takes the rest pose to a rotation from character axes. */
 static WQuat turn_from_rest(const Poser *poser, WQuat rotation) {
     return wq_mul(wq_mul(poser->posture.to_model_rotation, rotation),
-                  wq_splat(q_inverse(poser->walker->stance.space.axes)));
+                  wq_splat(q_inverse(poser->walker->physique.space.axes)));
 }
 
 static void place_body(Poser *poser) {
@@ -69,22 +69,22 @@ static void place_body(Poser *poser) {
     poser->model_to_body = wm_inverse(&to_model);
     for (int i = 0; i < walker->carriers.count; i++) {
         int joint = walker->carriers.joints[i];
-        Vec3 rest = sn_stance_joint(&walker->stance.space, poser->step->skeleton, joint);
-        rest.y -= walker->stance.rest_height;
+        Vec3 rest = sn_rest_point(&walker->physique.space, poser->step->skeleton, joint);
+        rest.y -= walker->physique.rest_height;
         place_joint(poser->step, joint, wm_point(&to_model, wv3_splat(rest)),
                     turn_from_rest(poser, posture->rotation));
     }
 }
 
 /* The pelvis is about to lose a clip's turn, which the clip's spine was posed against. */
-static void keep_upper_body(Step *step, const Life *life) {
-    WQuat turn = wq_mul(wq_splat(life->to_pelvis), wm_rotation(step_parent_model(step, life->waist)));
-    step_write_rotation(step, life->waist, wq_mul(turn, step_rotation(step, life->waist)));
+static void keep_upper_body(Step *step, const UpperBody *upper) {
+    WQuat turn = wq_mul(wq_splat(upper->to_pelvis), wm_rotation(step_parent_model(step, upper->waist)));
+    step_write_rotation(step, upper->waist, wq_mul(turn, step_rotation(step, upper->waist)));
 }
 
 static void drive_joints(const Poser *poser) {
-    const Life *life = &poser->walker->life;
-    for (const Drive *drive = life->drives; drive && drive < life->drives + life->drive_count; drive++) {
+    const UpperBody *upper = &poser->walker->upper;
+    for (const Drive *drive = upper->drives; drive && drive < upper->drives + upper->drive_count; drive++) {
         WVec3 turn = wv3_zero();
         for (int i = 0; i < drive->count; i++)
             turn =
@@ -116,10 +116,10 @@ static const Girdle *girdle_of(Poser *poser, const Leg *leg) {
     return girdle;
 }
 
-/* The turn in the girdle's space that takes the rest pose to a rotation from stance axes. */
+/* The turn in the girdle's space that takes the rest pose to a rotation from character axes. */
 static WQuat turn_in_girdle(const Leg *leg, const Girdle *girdle, WQuat rotation) {
     return wq_mul(wq_mul(wq_inverse(girdle->to_anchor_rotation), rotation),
-                  wq_splat(q_inverse(leg->from_stance)));
+                  wq_splat(q_inverse(leg->from_character)));
 }
 
 static void write_leg(Step *step, const Leg *leg, const LegSolution *solution) {
@@ -166,13 +166,13 @@ static WVec3 goal_of(const Girdle *girdle, const WFoot *foot) {
 static WRoll roll_tip(const Leg *leg, const Girdle *girdle, const WFoot *foot, const LegSolution *solution,
                       Wide grip) {
     WQuat rotation =
-        wq_mul(wq_mul(girdle->to_anchor_rotation, solution->last_turn), wq_splat(leg->from_stance));
+        wq_mul(wq_mul(girdle->to_anchor_rotation, solution->last_turn), wq_splat(leg->from_character));
     return roll_sole(&leg->sole, &foot->roll, rotation, foot->goal.normal, grip);
 }
 
 static void pose_leg(Poser *poser, int index, WideMask starting) {
     Step *step = poser->step;
-    const Leg *leg = &poser->walker->stance.legs[index];
+    const Leg *leg = &poser->walker->physique.legs[index];
     const Girdle *girdle = girdle_of(poser, leg);
     WFoot foot;
     WIDE_GATHER(step->states, foot_offset(index, 0), &foot);
@@ -191,7 +191,7 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
     if (!leg->flat)
         foot.roll = roll_tip(leg, girdle, &foot, &solution, wf_select(starting, wf_splat(0), foot.goal.grip));
     foot.hip = wm_point(&poser->model_to_body, wm_point(&girdle->model, hip));
-    wf_scatter_all(step->states, foot_offset(index, offsetof(Foot, roll)),
+    wf_scatter_all(step->states, foot_offset(index, offsetof(FootPose, roll)),
                    (sizeof(Roll) + sizeof(Vec3)) / sizeof(float), (const Wide *)&foot.roll);
     if (poser->walker->goals_only == 0)
         write_leg(step, leg, &solution);
@@ -205,13 +205,13 @@ void WIDE(sn_walk_pose)(Step *step) {
     poser.girdle.joint = -2;
     poser.miss = wf_splat(0);
     WIDE_GATHER(step->states, offsetof(WalkerState, posture), &poser.posture);
-    if (poser.walker->life.waist >= 0)
-        keep_upper_body(step, &poser.walker->life);
+    if (poser.walker->upper.waist >= 0)
+        keep_upper_body(step, &poser.walker->upper);
     place_body(&poser);
     drive_joints(&poser);
     reset_legs(&poser);
     WideMask starting = wf_gather(step->states, offsetof(WalkerState, unposed)) > 0.0f;
-    for (int leg = 0; leg < poser.walker->stance.leg_count; leg++)
+    for (int leg = 0; leg < poser.walker->physique.leg_count; leg++)
         pose_leg(&poser, leg, starting);
     wf_scatter(step->states, offsetof(WalkerState, unposed), wf_splat(0));
     step_report_miss(step, poser.miss);

@@ -18,12 +18,13 @@ bool sn_find_walk(Walk *walk, const SinewCharacter *character, int id, SinewErro
 }
 
 /* Before its first update, a walker is where its root is. */
-static SinewPlacement anchor_of(const Walk *walk) {
-    return walk->state->started ? walk->state->anchor : sn_root_anchor(walk);
+static SinewPlacement anchor_of(const Walk *walk, const SinewCharacter *character) {
+    return walk->state->started ? walk->state->mover.anchor.placement
+                                : sn_root_anchor(walk->physique, &character->root);
 }
 
 static Quat from_rest(const Walk *walk, const SinewPlacement *anchor, Quat rotation) {
-    return q_mul(q_mul(anchor->rotation, q_unit(rotation)), q_inverse(walk->stance->space.axes));
+    return q_mul(q_mul(anchor->rotation, q_unit(rotation)), q_inverse(walk->physique->space.axes));
 }
 
 bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *out, SinewError *error) {
@@ -33,16 +34,16 @@ bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *o
         !sn_read_sized(&body, sizeof body, out, SN_SIZE_THROUGH(SinewBody, blocked), "SinewBody", error))
         return false;
     const WalkerState *state = walk.state;
-    SinewPlacement anchor = anchor_of(&walk);
+    SinewPlacement anchor = anchor_of(&walk, character);
     body.position = placement_to_world(&anchor, state->posture.position);
     body.rotation = from_rest(&walk, &anchor, state->posture.rotation);
     body.velocity = v3_scale(q_rotate(anchor.rotation, state->body.position.rate), anchor.scale);
-    body.ground = placement_to_world(&anchor, state->base.position);
+    body.ground = placement_to_world(&anchor, walk.base->position);
     body.leg_length = anchor.scale;
-    body.phase = state->gait.clock - f_floor(state->gait.clock);
-    body.leg_count = walk.stance->leg_count;
+    body.phase = state->clock.phase - f_floor(state->clock.phase);
+    body.leg_count = walk.physique->leg_count;
     body.standing = sn_is_standing(&walk);
-    body.blocked = state->base.blocked;
+    body.blocked = walk.base->blocked;
     memcpy(out, &body, body.size);
     return true;
 }
@@ -54,27 +55,28 @@ bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, Sin
     if (!sn_find_walk(&walk, character, walker, error) ||
         !sn_read_sized(&foot, sizeof foot, out, SN_SIZE_THROUGH(SinewFoot, reach), "SinewFoot", error))
         return false;
-    if (leg < 0 || leg >= walk.stance->leg_count)
+    if (leg < 0 || leg >= walk.physique->leg_count)
         return sn_fail(error, SINEW_ERROR_INPUT, "the walker has %d legs, and no leg %d",
-                       walk.stance->leg_count, leg);
-    const Leg *geometry = &walk.stance->legs[leg];
-    const Foot *state = &walk.state->feet[leg];
-    SinewPlacement anchor = anchor_of(&walk);
-    Vec3 centre = v3_add(state->goal.point, state->roll.offset);
+                       walk.physique->leg_count, leg);
+    const Leg *geometry = &walk.physique->legs[leg];
+    const FootPose *pose = &walk.state->feet[leg].pose;
+    const Footstep *step = step_of(&walk, leg);
+    SinewPlacement anchor = anchor_of(&walk, character);
+    Vec3 centre = v3_add(pose->goal.point, pose->roll.offset);
     Vec3 from_end =
-        v3_sub(sn_stance_joint(&walk.stance->space, character->rig->skeleton, geometry->foot), geometry->end);
+        v3_sub(sn_rest_point(&walk.physique->space, character->rig->skeleton, geometry->foot), geometry->end);
     foot.name = geometry->name;
     foot.hip = geometry->joints[0].joint;
     foot.joint = geometry->foot;
-    foot.planted = is_planted(state) && state->spot.grounded;
-    foot.contact = placement_to_world(&anchor, v3_add(centre, state->roll.lowest));
-    foot.normal = q_rotate(anchor.rotation, state->spot.normal);
-    foot.surface = state->spot.surface;
+    foot.planted = is_planted(step) && step->foothold.grounded;
+    foot.contact = placement_to_world(&anchor, v3_add(centre, pose->roll.lowest));
+    foot.normal = q_rotate(anchor.rotation, step->foothold.normal);
+    foot.surface = step->foothold.surface;
     foot.position = placement_to_world(
-        &anchor, v3_add(v3_add(centre, state->goal.to_end), q_rotate(state->roll.rotation, from_end)));
+        &anchor, v3_add(v3_add(centre, pose->goal.to_end), q_rotate(pose->roll.rotation, from_end)));
     foot.rotation =
-        from_rest(&walk, &anchor, q_mul(state->roll.rotation, q_about(AXIS_SIDE, state->goal.toe_bend)));
-    foot.reach = state->stretch;
+        from_rest(&walk, &anchor, q_mul(pose->roll.rotation, q_about(AXIS_SIDE, pose->goal.toe_bend)));
+    foot.reach = walk.state->feet[leg].reach.stretch;
     memcpy(out, &foot, foot.size);
     return true;
 }

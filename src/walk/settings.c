@@ -4,6 +4,7 @@
 #define LEGS "leg lengths"
 #define LEGS_A_SECOND "leg lengths/s"
 #define OWN(member) LIVE(WalkerSettings, member)
+#define MOVER(member) .name = #member, .offset = offsetof(WalkerSettings, mover.member), .home = HOME_LIVE
 #define LEG(member) PART(LegSettings, member)
 #define AUTO(low, high, in) NUMBER(SINEW_WORD(0), low, high, in), .words = "auto"
 #define LENGTH(value) NUMBER(value, 0, 100, LEGS)
@@ -25,21 +26,21 @@ static const Setting rows[] = {
     {SETUP(Walker, gestures), SWITCH(true),
      .meaning = "Whether the spine, head, arms, wings and tails move too."},
 
-    {OWN(speed), AUTO(0, SN_HUGE, "world units/s"), .main = true,
+    {MOVER(speed), AUTO(0, SN_HUGE, "world units/s"), .main = true,
      .meaning = "How fast it heads for its target; auto is one leg length a second."},
-    {OWN(acceleration), AUTO(0.01f, 1000, "leg lengths/s/s"),
+    {MOVER(acceleration), AUTO(0.01f, 1000, "leg lengths/s/s"),
      .meaning = "How quickly it gathers and loses speed."},
-    {OWN(turn_speed), AUTO(0, 3600, "degrees/s"), .main = true, .meaning = "The fastest that it turns."},
-    {OWN(facing_angle), NUMBER(0, -180, 180, "degrees"),
+    {MOVER(turn_speed), AUTO(0, 3600, "degrees/s"), .main = true, .meaning = "The fastest that it turns."},
+    {MOVER(facing_angle), NUMBER(0, -180, 180, "degrees"),
      .meaning = "From its travel to its facing, towards its left: 90 goes sideways and 180 backwards."},
-    {OWN(direct_control), NUMBER(SINEW_WORD(0), 0, 1, NULL), .words = "off",
+    {MOVER(direct_control), NUMBER(SINEW_WORD(0), 0, 1, NULL), .words = "off",
      .meaning = "While it has a target: 0 steers itself and 1 follows the host's root. When off, the host's "
                 "root pushes it."},
-    {OWN(stop_distance), LENGTH(0.02f), .meaning = "It stops this near to its target."},
-    {OWN(slow_distance), LENGTH(0),
+    {MOVER(stop_distance), LENGTH(0.02f), .meaning = "It stops this near to its target."},
+    {MOVER(slow_distance), LENGTH(0),
      .meaning = "It starts to slow this far from its target, or sooner if it must."},
-    {OWN(stop_angle), ANGLE(0), .meaning = "It stops turning this near to the heading that it wants."},
-    {OWN(slow_angle), ANGLE(25), .meaning = "It turns more slowly within this of that heading."},
+    {MOVER(stop_angle), ANGLE(0), .meaning = "It stops turning this near to the heading that it wants."},
+    {MOVER(slow_angle), ANGLE(25), .meaning = "It turns more slowly within this of that heading."},
     {OWN(paused), SWITCH(false), .meaning = "Holds the pose, which then moves with the root."},
     {OWN(start_time), NUMBER(0, 0, SN_HUGE, "s"), .meaning = "It is paused for this long after it begins."},
     {OWN(end_time), NUMBER(SINEW_WORD(0), 0, SN_HUGE, "s"), .words = "never",
@@ -48,11 +49,11 @@ static const Setting rows[] = {
 
     {OWN(climb), CHOICE(CLIMB_AUTO, "auto|off|on"), .main = true,
      .meaning = "Whether it goes up walls and across ceilings; auto is on for sprawled creatures."},
-    {OWN(max_step), AUTO(0.01f, 100, LEGS), .meaning = "What is higher than this is a wall."},
-    {OWN(max_drop), LENGTH(0.6f), .meaning = "What is deeper than this is a ledge."},
-    {OWN(max_gap), LENGTH(0.5f), .meaning = "It steps across gaps up to this wide."},
-    {OWN(max_slope), NUMBER(50, 0, 89, "degrees"), .meaning = "What is steeper than this is a wall."},
-    {OWN(air_walk), SWITCH(false), .meaning = "Walks on where there is no ground."},
+    {MOVER(max_step), AUTO(0.01f, 100, LEGS), .meaning = "What is higher than this is a wall."},
+    {MOVER(max_drop), LENGTH(0.6f), .meaning = "What is deeper than this is a ledge."},
+    {MOVER(max_gap), LENGTH(0.5f), .meaning = "It steps across gaps up to this wide."},
+    {MOVER(max_slope), NUMBER(50, 0, 89, "degrees"), .meaning = "What is steeper than this is a wall."},
+    {MOVER(air_walk), SWITCH(false), .meaning = "Walks on where there is no ground."},
 
     {OWN(gait), CHOICE(GAIT_AUTO, "auto|reactive|walk|run|trot|pace|gallop|tripod|ripple|wave"), .main = true,
      .meaning = "The order of the steps. Auto blends gaits by speed; reactive has no clock, only triggers."},
@@ -128,13 +129,13 @@ static const Setting rows[] = {
 
     {LEG(wall_probe), LENGTH(10),
      .meaning = "The longest ray that looks for a wall before a foothold; 0 is off."},
-    {OWN(wall_probe_height), AUTO(0.01f, 100, LEGS), .meaning = "Where that ray starts; auto is max_step."},
+    {MOVER(wall_probe_height), AUTO(0.01f, 100, LEGS), .meaning = "Where that ray starts; auto is max_step."},
     {LEG(ground_probe), LENGTH(10), .meaning = "The longest ray that looks down for a foothold; 0 is off."},
-    {OWN(ground_probe_height), AUTO(0.01f, 100, LEGS),
+    {MOVER(ground_probe_height), AUTO(0.01f, 100, LEGS),
      .meaning = "Where that ray starts, before slopes are allowed for."},
     {LEG(air_probe), LENGTH(10),
      .meaning = "With no ground: how far to look under the edge, then all round; 0 is off."},
-    {OWN(air_probe_depth), LENGTH(0.15f), .meaning = "How far below the edge that look starts."},
+    {MOVER(air_probe_depth), LENGTH(0.15f), .meaning = "How far below the edge that look starts."},
     {LEG(corner_probe), LENGTH(10),
      .meaning = "The longest of the rays that find what a swing must clear; 0 is off."},
     {OWN(corner_probe_point), SHARE(0.5f),
@@ -162,9 +163,9 @@ static const Setting rows[] = {
     {OWN(tilt_lag), SECONDS(0.15f), .meaning = "How long its tilt takes to follow."},
     {OWN(pitch_follow), AUTO(0, 1, NULL), .meaning = "How far it pitches with the ground."},
     {OWN(roll_follow), AUTO(0, 1, NULL), .meaning = "How far it rolls with the ground."},
-    {OWN(surface_samples), INTEGER(SINEW_WORD(0), 0, 16), .words = "auto",
+    {MOVER(surface_samples), INTEGER(SINEW_WORD(0), 0, 16), .words = "auto",
      .meaning = "Points round the body that tilt it besides the feet; auto is 4 when climbing, else none."},
-    {OWN(surface_radius), AUTO(0.01f, 100, LEGS), .meaning = "How far out those points are."},
+    {MOVER(surface_radius), AUTO(0.01f, 100, LEGS), .meaning = "How far out those points are."},
     {OWN(lean), SCALE, .meaning = "Multiplies both leans."},
     {OWN(lean_pitch), AUTO(-45, 45, "degrees"), .meaning = "The lean forward at one leg length a second."},
     {OWN(lean_roll), AUTO(-45, 45, "degrees"),

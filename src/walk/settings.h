@@ -3,20 +3,7 @@
 #ifndef SN_WALK_SETTINGS_H
 #define SN_WALK_SETTINGS_H
 
-#include "settings/setting.h"
-
-typedef enum GaitName {
-    GAIT_AUTO,
-    GAIT_REACTIVE,
-    GAIT_WALK,
-    GAIT_RUN,
-    GAIT_TROT,
-    GAIT_PACE,
-    GAIT_GALLOP,
-    GAIT_TRIPOD,
-    GAIT_RIPPLE,
-    GAIT_WAVE
-} GaitName;
+#include "locomotion/settings.h"
 
 typedef enum StepTiming { TIMING_TIME, TIMING_DISTANCE, TIMING_SPEED } StepTiming;
 typedef enum StepOrder { ORDER_FARTHEST, ORDER_PRIORITY } StepOrder;
@@ -35,16 +22,14 @@ typedef struct LegSettings {
 
 typedef struct WalkerSettings {
     LegSettings leg;
-    float speed, acceleration, turn_speed, facing_angle, direct_control;
-    float stop_distance, slow_distance, stop_angle, slow_angle;
+    MoverSettings mover;
     float paused, start_time, end_time, time_scale;
-    float climb, max_step, max_drop, max_gap, max_slope, air_walk;
+    float climb;
     float gait, stride, duty, max_moving, max_moving_neighbours, step_order;
     float step_speed, step_speed_min, slow_speed, fast_speed, slow_step_scale, fast_step_scale, step_time_min;
     float trigger_radius, trigger_urgent;
-    float wall_probe_height, ground_probe_height, air_probe_depth, corner_probe_point, edge_probe_margin;
+    float corner_probe_point, edge_probe_margin;
     float idle_step_time, idle_step_time_max, idle_step_speed, seed;
-    float surface_samples, surface_radius;
     float body_height, body_lag, heading_lag, tilt_lag, pitch_follow, roll_follow;
     float pin_to_feet, pin_to_height, height_follow;
     Vec3 body_offset;
@@ -56,9 +41,5 @@ typedef struct WalkerSettings {
 } WalkerSettings;
 
 extern const SettingTable sn_walker_table;
-
-static inline float or_auto(float setting, float automatic) {
-    return sn_is_word(setting) ? automatic : setting;
-}
 
 #endif

@@ -55,18 +55,18 @@ static bool find_carriers(Preparation *preparation, const Anatomy *anatomy) {
 
 static bool find_neighbours(Preparation *preparation) {
     Walker *walker = preparation->setup;
-    const Stance *stance = &walker->stance;
+    const Physique *physique = &walker->physique;
     walker->neighbours =
-        sn_arena_allocate(preparation->arena, (size_t)stance->leg_count, sizeof *walker->neighbours);
+        sn_arena_allocate(preparation->arena, (size_t)physique->leg_count, sizeof *walker->neighbours);
     if (!walker->neighbours)
         return sn_fail_memory(preparation->error);
-    for (int leg = 0; leg < stance->leg_count; leg++) {
+    for (int leg = 0; leg < physique->leg_count; leg++) {
         int *neighbours = walker->neighbours[leg];
         neighbours[0] = neighbours[1] = neighbours[2] = -1;
-        for (int other = 0; other < stance->leg_count; other++) {
-            int rows = stance->legs[other].row - stance->legs[leg].row;
+        for (int other = 0; other < physique->leg_count; other++) {
+            int rows = physique->legs[other].row - physique->legs[leg].row;
             if (other != leg && rows >= -1 && rows <= 1 &&
-                (rows == 0 || stance->legs[other].side == stance->legs[leg].side))
+                (rows == 0 || physique->legs[other].side == physique->legs[leg].side))
                 neighbours[rows + 1] = other;
         }
     }
@@ -76,17 +76,17 @@ static bool find_neighbours(Preparation *preparation) {
 bool sn_walker_prepare(Preparation *preparation) {
     Walker *walker = preparation->setup;
     Anatomy anatomy;
-    walker->life.waist = -1;
-    walker->left = preparation->skeleton->left_handed ? -1 : 1;
+    walker->upper.waist = -1;
     if (!sn_prepare_legs(preparation, &walker->legs, &anatomy) ||
-        !sn_stance_prepare(&walker->stance, &anatomy, preparation) || !find_carriers(preparation, &anatomy) ||
-        !find_neighbours(preparation))
+        !sn_physique_prepare(&walker->physique, &anatomy, preparation) ||
+        !find_carriers(preparation, &anatomy) || !find_neighbours(preparation))
         return false;
     if (walker->goals_only == 0 && walker->gestures > 0 &&
-        !sn_life_prepare(&walker->life, &walker->stance, &anatomy, walker->body, preparation))
+        !sn_upper_body_prepare(&walker->upper, &walker->physique, &anatomy, walker->body, preparation))
         return false;
+    walker->style = sn_builtin_style(&walker->physique, walker->upper.long_spine);
     for (int leg = 0; leg < anatomy.leg_count; leg++) {
-        if (!own_leg(preparation, &walker->stance.legs[leg]))
+        if (!own_leg(preparation, &walker->physique.legs[leg]))
             return false;
     }
     preparation->state_size = sizeof(WalkerState) + (size_t)anatomy.leg_count * sizeof(Foot);
@@ -98,17 +98,17 @@ bool sn_walker_prepare(Preparation *preparation) {
 
 static void carry_placement(SinewPlacement *placement, const SinewPlacement *from, const SinewPlacement *to) {
     if (placement->scale > 0)
-        *placement = placement_carry(placement, from, to);
+        placement_store(placement, placement_carry(placement, from, to));
 }
 
 /* Surfaces are noted afresh, since the host may or may not have moved them too. */
 void sn_walker_carry(const void *setup, void *untyped, const SinewPlacement *from, const SinewPlacement *to) {
     const Walker *walker = setup;
     WalkerState *state = untyped;
-    carry_placement(&state->anchor, from, to);
-    carry_placement(&state->root_was, from, to);
-    carry_placement(&state->host_root, from, to);
-    state->surface_was.scale = 0;
-    for (int leg = 0; leg < walker->stance.leg_count; leg++)
-        state->feet[leg].surface_was.scale = 0;
+    carry_placement(&state->mover.anchor.placement, from, to);
+    carry_placement(&state->mover.root_was, from, to);
+    carry_placement(&state->mover.host_root, from, to);
+    state->mover.anchor.surface_was.scale = 0;
+    for (int leg = 0; leg < walker->physique.leg_count; leg++)
+        state->feet[leg].step.surface_was.scale = 0;
 }

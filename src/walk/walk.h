@@ -1,142 +1,154 @@
-/* One character's plan for one step of time, and the stages that make it. All is in anchor space. */
+/* One character's plan for one tick, and the stages that make it. All is in anchor space. */
 #ifndef SN_WALK_WALK_H
 #define SN_WALK_WALK_H
 
 #include "walk/walker.h"
 
+/* Leg lengths a second: a pace below this is standing still. */
+#define SN_STILL_PACE 0.02f
+/* A foot trails at most this share of the longest step behind its neutral position. */
+#define SN_TRAIL_SHARE 0.55f
+
+/* What every stage may read. Each writes only through the pointers that it is handed. */
 typedef struct Walk {
+    Mover mover;
     const Walker *walker;
-    const Stance *stance;
+    const Physique *physique;
+    const Style *style;
     const WalkerSettings *settings;
     const LegSettings *legs;
-    WalkerState *state;
-    SinewCharacter *character;
-    const SinewGround *ground;
-    int processor;
-    bool climbs;
-    bool snap; /* it is starting, so nothing is eased */
-    float delta_time;
+    const WalkerState *state;
+    const Base *base;
 } Walk;
 
 /* plan.c */
 Walk sn_walk(const SinewCharacter *character, const Processor *processor, const SinewGround *ground);
-/* `target` is NULL when there is none. `pose` is the incoming one. */
-void sn_walk_plan(Walk *walk, const Transform *pose, const Target *target, float delta_time, bool fresh);
 
-/* anchor.c */
-/* The anchor that makes anchor space the stance space of the root as it is. */
-SinewPlacement sn_root_anchor(const Walk *walk);
-/* Moves the anchor and the feet with the surfaces that they are on. */
-void sn_anchor_ride(const Walk *walk);
-/* Notes where a surface is now, so that sn_anchor_ride can follow it. */
-void sn_anchor_watch(const Walk *walk, uint32_t surface, SinewPlacement *was);
-/* Brings the anchor back under the walker once it has gone far. */
-void sn_anchor_follow(const Walk *walk);
+typedef struct WalkInput {
+    const Transform *pose; /* the incoming one */
+    const Target *target;  /* NULL when there is none */
+    float delta_time;
+    bool fresh;
+} WalkInput;
 
-/* A place and heading for the base. */
-typedef struct Aim {
-    Vec3 position, up, forward;
-    bool present, has_heading;
-} Aim;
+void sn_walk_plan(SinewCharacter *character, const Processor *processor, const SinewGround *ground,
+                  const WalkInput *input);
 
-/* steer.c: moves the base. It goes the share `catch_up` of the way to a host that is in control. */
-void sn_steer(const Walk *walk, const Aim *host, const Aim *target, float catch_up);
-/* How far the base will have moved, and turned in radians, some seconds from now. */
-Vec3 sn_predict(const Walk *walk, float seconds, float *turn);
-float sn_cruise_speed(const Walk *walk);
-float sn_braking_distance(const Walk *walk, float speed);
+/* carry.c: keeps the rest of the state in its place when the anchor or the base's plane changes. */
+void sn_ride_surfaces(const Walk *walk, WalkerState *state);
+void sn_recentre(const Walk *walk, WalkerState *state);
+void sn_follow_support(const Walk *walk, const SupportChange *change, WalkerState *state);
 
-/* survey.c: keeps the base on the surface, and looks round it when that is due. */
-void sn_survey_base(const Walk *walk);
-void sn_survey_surroundings(const Walk *walk);
-bool sn_survey_is_due(const Walk *walk);
-/* Gives the base another up, and turns its heading and motion with it. */
-void sn_tip_base(Base *base, Vec3 up);
-
-/* How far from a wall or a ledge the base stops. */
-static inline float sn_standoff(const Walk *walk) {
-    return walk->stance->radius + 0.25f;
-}
-
-/* gait.c: the clock, and how long steps take. */
-void sn_gait_advance(const Walk *walk);
-/* Of the clock, when a leg lifts. */
-static inline float sn_gait_offset(const Walk *walk, int leg) {
-    const Gait *gait = &walk->state->gait;
-    const Leg *geometry = &walk->stance->legs[leg];
-    bool second = geometry->side == SIDE_RIGHT || (geometry->side == SIDE_MIDDLE && leg % 2);
-    return gait->row_lag * (float)(walk->stance->row_count - 1 - geometry->row) +
-           (second ? gait->side_lag : 0) + walk->legs[leg].phase;
-}
-
+/* gait.c: the pattern, rate and length of the steps. */
+void sn_choose_gait(const Walk *walk, Gait *gait);
 float sn_step_duration(const Walk *walk, int leg, float length);
+/* 0 at a walk, and 1 in a gait that flies. */
+float sn_running(const Gait *gait);
 
-/* stepping.c: which feet lift, and where for. */
-void sn_plant_feet(const Walk *walk);
-void sn_take_steps(const Walk *walk);
+/* stepping.c: which feet lift and land, and when. These write each foot's `step`. */
+void sn_plant_feet(const Walk *walk, StepClock *clock, Foot *feet);
+void sn_take_steps(const Walk *walk, StepClock *clock, Foot *feet);
+/* Moves a step on in time. True when its foot has just landed on the ground. */
+bool sn_advance_step(const Walk *walk, int leg, StepClock *clock, Footstep *step);
 bool sn_is_standing(const Walk *walk);
 
-/* Where a hip will be when its foot lands, and midway through its stand. */
-typedef struct HipWay {
-    Vec3 landing, midway;
-} HipWay;
+/* step_target.c: where a foot should land, before the ground has a say. */
+typedef struct StepTarget {
+    Vec3 point, forward;
+    Vec3 travel;  /* of the base, until the foot is in mid-stance */
+    float flight; /* the share of that before the foot lands */
+} StepTarget;
 
-/* foothold.c: the best spot near a wish. Not grounded if there is none. */
-Spot sn_find_foothold(const Walk *walk, int leg, Vec3 wish, Vec3 forward, const HipWay *hip);
+/* For a foot that lands in `flight` seconds. */
+StepTarget sn_step_target(const Walk *walk, int leg, float flight);
 
-/* swing.c */
-/* Shapes the way from where the foot lifted to its spot, clear of the ground between. */
-void sn_swing_shape(const Walk *walk, int leg);
-Vec3 sn_swing_point(const Foot *foot);
-Quat sn_swing_rotation(const Foot *foot);
-void sn_move_foot(const Walk *walk, int leg);
+/* foothold.c: the best foothold near a target. Not grounded if there is none. */
+Foothold sn_find_foothold(const Walk *walk, int leg, const StepTarget *target);
 
-/* How much higher the body may be: to aim for, given that it follows with a lag, and at the very most. */
-typedef struct Headroom {
-    float easy, most;
+/* swing.c: the way through the air. */
+/* Shapes it from where the foot lifted to its foothold, clear of the ground between. */
+void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing);
+float sn_swing_lift(const Footstep *step);
+Vec3 sn_swing_point(const Footstep *step, float lift);
+Quat sn_swing_rotation(const Footstep *step);
+/* 0 at both ends of a swing, and 1 early in it. */
+float sn_swing_bump(float progress);
+
+/* foot_path.c */
+void sn_pose_foot(const Walk *walk, int leg, FootPose *pose);
+
+/* reach.c: how much higher the legs let the body be. */
+typedef struct ReachSlack {
+    float easy;    /* to aim for, given that the body follows with a lag */
+    float most;    /* at the very most */
     float least;   /* how much higher it must be, for no planted leg to fold too far */
-    float ends[2]; /* the easy room of the back legs and of the front */
-} Headroom;
+    float ends[2]; /* `easy` for the back legs and for the front */
+} ReachSlack;
 
-/* headroom.c: for a body at `position`. */
-Headroom sn_headroom(const Walk *walk, Vec3 position);
+/* These are for a body at `position`. The first and the last write each foot's `reach`. */
+void sn_plan_descents(const Walk *walk, Vec3 position, Foot *feet);
+ReachSlack sn_reach_slack(const Walk *walk, Vec3 position);
+void sn_measure_stretch(const Walk *walk, Vec3 position, Foot *feet);
 
-/* body.c and gesture.c */
-void sn_move_body(const Walk *walk);
-/* The body's move and turn that come from the feet's rhythm, leaning and breathing, in stance axes. */
-Vec3 sn_body_sway(const Walk *walk, Vec3 *turn);
-void sn_gesture(const Walk *walk, const Transform *pose);
+/* clearance.c */
+void sn_check_clearance(const Walk *walk, Clearance *clearance);
 
-static inline bool is_planted(const Foot *foot) {
-    return foot->swing.progress >= 1;
+/* gesture.c */
+/* The body's move and turn that come from the feet's rhythm, leaning and breathing, in character axes. */
+typedef struct Sway {
+    Vec3 offset, turn;
+} Sway;
+
+Sway sn_sway(const Walk *walk, Gesture *gesture);
+void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, Gesture *gesture,
+                float *channels);
+
+/* body.c */
+typedef struct BodyGoal {
+    Vec3 position;
+    EasedVec3 eased; /* where following that would take it, if the legs and the belly allowed */
+} BodyGoal;
+
+BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body);
+void sn_place_body(const Walk *walk, const BodyGoal *goal, Body *body);
+
+static inline bool is_planted(const Footstep *step) {
+    return step->swing.progress >= 1;
 }
 
-static inline Vec3 base_side(const Base *base) {
-    return v3_cross(base->up, base->forward);
+static inline bool is_clocked(const Walk *walk) {
+    return (GaitName)walk->settings->gait != GAIT_REACTIVE;
 }
 
-/* From stance axes to the base's. */
-static inline Vec3 base_vector(const Base *base, Vec3 v) {
-    return v3_add_scaled(v3_add_scaled(v3_scale(base_side(base), v.x), base->up, v.y), base->forward, v.z);
+static inline const Footstep *step_of(const Walk *walk, int leg) {
+    return &walk->state->feet[leg].step;
 }
 
-/* A level vector, turned about a unit axis. */
-static inline Vec3 turned(Vec3 level, Vec3 up, float angle) {
-    float sine, cosine;
-    f_sincos(angle, &sine, &cosine);
-    return v3_add_scaled(v3_scale(level, cosine), v3_cross(up, level), sine);
-}
-
-/* Where a leg's foot belongs, in stance space. */
-static inline Vec3 leg_home(const Walk *walk, int leg) {
+/* Where a leg's foot belongs, in character space. */
+static inline Vec3 neutral_of(const Walk *walk, int leg) {
     const LegSettings *settings = &walk->legs[leg];
-    Vec3 home = walk->stance->homes[leg];
-    return v3(home.x * settings->stance_width + settings->foot_offset.x * walk->walker->left, 0,
-              home.z + settings->foot_offset.z);
+    Vec3 neutral = walk->physique->neutrals[leg];
+    return v3(neutral.x * settings->stance_width + settings->foot_offset.x * walk->physique->left, 0,
+              neutral.z + settings->foot_offset.z);
+}
+
+/* The same in anchor space, on the plane of the base. */
+SN_INLINE Vec3 neutral_point(const Walk *walk, int leg) {
+    return v3_add(walk->base->position, base_vector(walk->base, neutral_of(walk, leg)));
+}
+
+/* A share of the longest step that its legs and its `stride` setting allow. */
+static inline float of_longest_step(const Walk *walk, float share) {
+    return share * walk->physique->step_length * f_max(walk->settings->stride, 1);
+}
+
+/* Where the leg ends, with its foot as posed. */
+static inline Vec3 leg_end(const FootPose *pose) {
+    return v3_add(v3_add(pose->goal.point, pose->roll.offset), pose->goal.to_end);
 }
 
 static inline Easing walk_easing(const Walk *walk, float lag) {
-    return walk->snap ? (Easing){0} : easing(lag, walk->delta_time);
+    return mover_easing(&walk->mover, lag);
 }
 
 #endif

@@ -1,12 +1,33 @@
 /* Brings arms and wings down from the pose that they were modelled in. */
-#include "walk/rigging.h"
+#include "style/drives.h"
 
+/* Leg lengths. */
 #define ARM_THICKNESS 0.06f
 #define LOWEST_HAND 0.62f
 /* Radians. */
 #define LEAST_ARM_SPLAY 0.14f
 #define FINGER_CURL 0.35f
 #define WING_LEAN 0.7f
+#define MOST_ARM_SPLAY 0.7f
+#define WING_ROLL 1.1f /* of one that is laid back whole */
+/* Shares of the arm's length: the skin that a hanging forearm must clear lies this far below the shoulder,
+ * within that distance of it, and that near fore and aft. */
+#define BESIDE_BELOW 0.45f
+#define BESIDE_WITHIN 1.1f
+#define BESIDE_DEPTH 0.25f
+#define NOT_OF_ARM 0.05f    /* of a vertex's weight */
+#define SHOULDER_SHARE 0.6f /* of holding a long arm up; the elbow does the rest */
+#define HELD_AHEAD_SWING 0.3f
+#define FEWEST_HAND_JOINTS 7 /* of one that has fingers */
+/* Cosines. */
+#define COS_ALONG_ARM 0.85f
+#define COS_HELD_AHEAD 0.5f
+#define COS_SPREAD_WING 0.7f
+/* A folded wing's elbow and wrist, in shares of its span, and the ways that its three parts then point. */
+#define WING_ELBOW 0.2f
+#define WING_WRIST 0.4f
+static const Vec3 folded_wing[] = {{0.3f, 0.25f, -1}, {0.25f, 0.2f, 1}, {0, -0.02f, -1}};
+static const Vec3 laid_back_wing = {0.2f, 0.12f, -1};
 
 /* The angle from straight down at which an arm of `length` clears the trunk and thighs. */
 static float arm_splay(const Rigging *rigging, int top, float length) {
@@ -15,13 +36,13 @@ static float arm_splay(const Rigging *rigging, int top, float length) {
     float splay = LEAST_ARM_SPLAY;
     for (const SinewSkinVertex *vertex = skeleton->vertices;
          vertex < skeleton->vertices + skeleton->vertex_count; vertex++) {
-        Vec3 offset = v3_sub(sn_to_stance(&rigging->stance->space, vertex->position), shoulder);
-        bool beside = -offset.y > 0.45f * length && v3_length(offset) < 1.1f * length &&
-                      f_abs(offset.z) < 0.25f * length;
-        if (beside && sn_subtree_weight(skeleton, vertex, top) < 0.05f)
+        Vec3 offset = v3_sub(sn_to_character(&rigging->physique->space, vertex->position), shoulder);
+        bool beside = -offset.y > BESIDE_BELOW * length && v3_length(offset) < BESIDE_WITHIN * length &&
+                      f_abs(offset.z) < BESIDE_DEPTH * length;
+        if (beside && sn_subtree_weight(skeleton, vertex, top) < NOT_OF_ARM)
             splay = f_max(splay, f_atan2(offset.x * f_sign(shoulder.x) + ARM_THICKNESS, -offset.y));
     }
-    return f_min(splay, 0.7f);
+    return f_min(splay, MOST_ARM_SPLAY);
 }
 
 /* How far the skin of an arm, and what it holds, reaches from the shoulder: along the arm, and forward. */
@@ -31,7 +52,8 @@ static void measure_arm(const Rigging *rigging, int top, Vec3 along, float *leng
     for (int i = 0; i < skeleton->vertex_count; i++) {
         if (!sn_in_subtree(skeleton, top, skeleton->vertices[i].joints[0]))
             continue;
-        Vec3 offset = v3_sub(sn_to_stance(&rigging->stance->space, skeleton->vertices[i].position), shoulder);
+        Vec3 offset =
+            v3_sub(sn_to_character(&rigging->physique->space, skeleton->vertices[i].position), shoulder);
         *length = f_max(*length, v3_dot(offset, along));
         *ahead = f_max(*ahead, offset.z);
     }
@@ -42,10 +64,11 @@ static void relax_fingers(Rigging *rigging, int hand, Vec3 along) {
     const SinewSkeleton *skeleton = rigging->preparation->skeleton;
     for (int i = 1; i < skeleton->subtree_size[hand]; i++) {
         int joint = skeleton->order[skeleton->rank[hand] + i], child = sn_first_child(skeleton, joint);
-        if (child < 0 || skeleton->subtree_size[hand] < 7 || sn_next_sibling(skeleton, child) >= 0)
+        if (child < 0 || skeleton->subtree_size[hand] < FEWEST_HAND_JOINTS ||
+            sn_next_sibling(skeleton, child) >= 0)
             continue;
         Vec3 bone = v3_unit(v3_sub(joint_position(rigging, child), joint_position(rigging, joint)));
-        if (v3_dot(bone, along) > 0.85f)
+        if (v3_dot(bone, along) > COS_ALONG_ARM)
             sn_drive(rigging, joint, CHANNEL_ARMS_DOWN, v3_scale(v3_cross(AXIS_UP, bone), FINGER_CURL), true);
     }
 }
@@ -59,16 +82,18 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
     /* Arms that would drag on the ground are held out, and bent. */
     float held_up = f_acos(f_saturate((shoulder.y - LOWEST_HAND) / f_max(length, 0.01f)));
     float side = f_sign(shoulder.x), splay = f_max(arm_splay(rigging, top, v3_length(line)),
-                                                   f_min((arm->count > 1 ? 0.6f : 1) * held_up, 1));
+                                                   f_min((arm->count > 1 ? SHOULDER_SHARE : 1) * held_up, 1));
     Vec3 hanging = v3(side * f_sin(splay), -f_cos(splay), 0);
     bool held_out = along.x * side > f_abs(along.z) && along.y > hanging.y;
     Quat lower = held_out ? q_arc(along, hanging) : q_identity();
     sn_yield_to_clip(rigging, top);
     sn_drive(rigging, top, CHANNEL_ARMS_DOWN, q_to_turn(lower), true);
     sn_drive(rigging, top, CHANNEL_ARM_SWING,
-             v3(side * (along.z > 0.5f ? 0.3f : 1 / f_max(f_max(length, 2 * ahead), 1)), 0, 0), true);
+             v3(side * (along.z > COS_HELD_AHEAD ? HELD_AHEAD_SWING : 1 / f_max(f_max(length, 2 * ahead), 1)),
+                0, 0),
+             true);
     sn_lift_if_low(rigging, arm, lower, 1);
-    if (arm->count < 2 || along.z > 0.5f)
+    if (arm->count < 2 || along.z > COS_HELD_AHEAD)
         return;
     Vec3 bend = v3_unit(v3_cross(along, AXIS_FORWARD));
     sn_drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS, bend, true);
@@ -111,9 +136,7 @@ static void fold_wing(Rigging *rigging, const JointChain *wing, float side, floa
     for (int i = 0; i + 1 < wing->count; i++) {
         Vec3 bone = bone_from(rigging, wing->joints[i], wing->joints[i + 1]);
         float out = f_abs(bone_from(rigging, wing->joints[0], wing->joints[i]).x + 0.5f * bone.x) / span;
-        Vec3 folded = out < 0.2f   ? v3(0.3f * side, 0.25f, -1)
-                      : out < 0.4f ? v3(0.25f * side, 0.2f, 1)
-                                   : v3(0, -0.02f, -1);
+        Vec3 folded = v3_mul(folded_wing[(out >= WING_ELBOW) + (out >= WING_WRIST)], v3(side, 1, 1));
         Quat turn = q_mul(lean, q_arc(v3_unit(bone), v3_unit(folded)));
         pose_joint(rigging, wing->joints[i], above, turn);
         trail_feathers(rigging, wing, i, lean, &turn);
@@ -125,7 +148,7 @@ void sn_rig_wing(Rigging *rigging, const JointChain *wing) {
     int top = wing->joints[0], feathers = 0;
     Vec3 line = v3_sub(sn_chain_end(rigging, wing), joint_position(rigging, top)), along = v3_unit(line);
     float side = f_sign(along.x);
-    if (f_abs(along.x) < 0.7f)
+    if (f_abs(along.x) < COS_SPREAD_WING)
         return;
     sn_yield_to_clip(rigging, top);
     for (int i = 0; i + 1 < wing->count; i++)
@@ -135,6 +158,6 @@ void sn_rig_wing(Rigging *rigging, const JointChain *wing) {
         return;
     }
     /* One without feather bones would crumple, so it is laid back whole, with its trailing edge up. */
-    Vec3 back = v3_unit(v3(0.2f * side, 0.12f, -1));
-    pose_joint(rigging, top, q_identity(), q_mul(q_about(back, side * 1.1f), q_arc(along, back)));
+    Vec3 back = v3_unit(v3_mul(laid_back_wing, v3(side, 1, 1)));
+    pose_joint(rigging, top, q_identity(), q_mul(q_about(back, side * WING_ROLL), q_arc(along, back)));
 }

@@ -1,15 +1,15 @@
 /* The motion of the rest of the body: spine, head, arms, wings and tails. The plan sets a few angles, the
  * channels, and each driven joint turns by a fixed share of some of them. */
-#ifndef SN_WALK_LIFE_H
-#define SN_WALK_LIFE_H
+#ifndef SN_STYLE_UPPER_BODY_H
+#define SN_STYLE_UPPER_BODY_H
 
-#include "foot/stance.h"
+#include "foot/physique.h"
 
-#define SN_MAX_OVERHANGS 6
-#define SN_OVERHANG_PROBES 3
+#define SN_MAX_EXTREMITIES 6
+#define SN_EXTREMITY_PROBES 3
 #define SN_DRIVE_TERMS 3
 
-/* Radians about stance axes, but for the first. */
+/* Radians about character axes, but for the first. */
 typedef enum Channel {
     CHANNEL_ARMS_DOWN, /* a share */
     CHANNEL_ARM_SWING, /* of the arms on the +x side */
@@ -22,7 +22,7 @@ typedef enum Channel {
     CHANNEL_HEAD_ROLL,
     CHANNEL_TAIL_YAW,
     CHANNEL_LIFT,
-    CHANNEL_COUNT = CHANNEL_LIFT + SN_MAX_OVERHANGS
+    CHANNEL_COUNT = CHANNEL_LIFT + SN_MAX_EXTREMITIES
 } Channel;
 
 /* One turn of one joint, in its parent's space: the sum of each channel times its vector. */
@@ -34,24 +34,24 @@ typedef struct Drive {
 } Drive;
 
 /* A tail, an antenna, or a low neck or arm. Its points are from the middle of the hips. */
-typedef struct Overhang {
+typedef struct Extremity {
     Vec3 root;
-    Vec3 probes[SN_OVERHANG_PROBES]; /* on its underside */
-} Overhang;
+    Vec3 probes[SN_EXTREMITY_PROBES]; /* on its underside */
+} Extremity;
 
-typedef struct Life {
+typedef struct UpperBody {
     int drive_count;
     Drive *drives;
     IntList arms; /* the upper joints of arms and wings that are lowered unless a clip moves them */
-    int overhang_count;
-    Overhang overhangs[SN_MAX_OVERHANGS];
+    int extremity_count;
+    Extremity extremities[SN_MAX_EXTREMITIES];
     int waist;       /* of a biped: the joint that takes over a clip's turn of the pelvis, or -1 */
     Quat to_pelvis;  /* from model space to that of its parent, at rest */
     bool long_spine; /* it has hips at both ends */
-} Life;
+} UpperBody;
 
 /* With a `body` other than -1, only the joints below that are driven. */
-bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, int body,
-                     Preparation *preparation);
+bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Anatomy *anatomy, int body,
+                           Preparation *preparation);
 
 #endif

@@ -1,19 +1,19 @@
-/* Adding drives while a walker is prepared. Positions and turns are in stance space, at rest. */
-#ifndef SN_WALK_RIGGING_H
-#define SN_WALK_RIGGING_H
+/* Adding drives while a walker is prepared. Positions and turns are in character space, at rest. */
+#ifndef SN_STYLE_DRIVES_H
+#define SN_STYLE_DRIVES_H
 
-#include "walk/life.h"
+#include "style/upper_body.h"
 
 typedef struct Rigging {
-    Life *life;
-    const Stance *stance;
+    UpperBody *upper;
+    const Physique *physique;
     Preparation *preparation;
     int body;
     bool failed; /* memory ran out */
 } Rigging;
 
 static inline Vec3 joint_position(const Rigging *rigging, int joint) {
-    return sn_stance_joint(&rigging->stance->space, rigging->preparation->skeleton, joint);
+    return sn_rest_point(&rigging->physique->space, rigging->preparation->skeleton, joint);
 }
 
 static inline bool is_own(const Rigging *rigging, int joint) {
@@ -27,7 +27,7 @@ void sn_yield_to_clip(Rigging *rigging, int top);
 /* The far end of a chain: its last joint, or the skin of one that has a single joint. */
 Vec3 sn_chain_end(const Rigging *rigging, const JointChain *chain);
 
-/* overhangs.c */
+/* extremities.c */
 void sn_rig_tail(Rigging *rigging, const JointChain *chain);
 void sn_rig_antenna(Rigging *rigging, const JointChain *chain);
 /* For a neck or an arm, which is turned from rest by `posed`. Its first `count` joints lift it. */

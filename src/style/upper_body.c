@@ -1,10 +1,10 @@
-#include "walk/rigging.h"
+#include "style/drives.h"
 
 #define NECK_RISE 1.15f /* radians */
 
 static bool carries_leg(const Rigging *rigging, int joint, int row) {
-    const Stance *stance = rigging->stance;
-    for (const Leg *leg = stance->legs; leg < stance->legs + stance->leg_count; leg++) {
+    const Physique *physique = rigging->physique;
+    for (const Leg *leg = physique->legs; leg < physique->legs + physique->leg_count; leg++) {
         if (leg->row == row && sn_in_subtree(rigging->preparation->skeleton, joint, leg->joints[0].joint))
             return true;
     }
@@ -13,20 +13,21 @@ static bool carries_leg(const Rigging *rigging, int joint, int row) {
 
 /* Only the joints beyond the hind hips, so that the pelvis keeps the body's own turn. */
 static void rig_spine(Rigging *rigging, const JointChain *spine) {
-    const Stance *stance = rigging->stance;
+    const Physique *physique = rigging->physique;
     int first = 0;
-    while (first < spine->count && carries_leg(rigging, spine->joints[first], stance->row_count - 1))
+    while (first < spine->count && carries_leg(rigging, spine->joints[first], physique->row_count - 1))
         first++;
-    if (stance->biped && first < spine->count && is_own(rigging, spine->joints[first])) {
+    if (physique->plan == BODY_BIPED && first < spine->count && is_own(rigging, spine->joints[first])) {
         Matrix pelvis = sn_rest_parent(rigging->preparation->skeleton, spine->joints[first]);
-        rigging->life->waist = spine->joints[first];
-        rigging->life->to_pelvis = q_inverse(m_rotation(&pelvis));
+        rigging->upper->waist = spine->joints[first];
+        rigging->upper->to_pelvis = q_inverse(m_rotation(&pelvis));
     }
-    for (int i = first; i < spine->count && stance->row_count <= 2 && !stance->sprawled; i++) {
+    for (int i = first; i < spine->count && physique->row_count <= 2 && physique->plan != BODY_SPRAWLED;
+         i++) {
         float share = 1.0f / (float)(spine->count - first);
         sn_drive(rigging, spine->joints[i], CHANNEL_SPINE_YAW, v3(0, share, 0), false);
         sn_drive(rigging, spine->joints[i], CHANNEL_SPINE_ROLL, v3(0, 0, share), false);
-        rigging->life->long_spine |= stance->row_count == 2 && carries_leg(rigging, spine->joints[i], 0);
+        rigging->upper->long_spine |= physique->row_count == 2 && carries_leg(rigging, spine->joints[i], 0);
     }
 }
 
@@ -36,7 +37,7 @@ static void raise_neck(Rigging *rigging, const Anatomy *anatomy) {
     bool winged = false;
     for (int i = 0; i < anatomy->appendage_count; i++)
         winged |= anatomy->appendages[i].kind == APPENDAGE_WING;
-    if (!winged || !rigging->stance->biped || neck->count < 2)
+    if (!winged || rigging->physique->plan != BODY_BIPED || neck->count < 2)
         return;
     int head = neck->joints[neck->count - 1];
     Vec3 line = v3_sub(joint_position(rigging, head), joint_position(rigging, neck->joints[0]));
@@ -58,9 +59,9 @@ static void rig_neck(Rigging *rigging, const JointChain *neck) {
     }
 }
 
-bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, int body,
-                     Preparation *preparation) {
-    Rigging rigging = {life, stance, preparation, body, false};
+bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Anatomy *anatomy, int body,
+                           Preparation *preparation) {
+    Rigging rigging = {upper, physique, preparation, body, false};
     rig_spine(&rigging, &anatomy->spine);
     raise_neck(&rigging, anatomy);
     rig_neck(&rigging, &anatomy->neck);
@@ -68,19 +69,19 @@ bool sn_life_prepare(Life *life, const Stance *stance, const Anatomy *anatomy, i
         const Appendage *appendage = &anatomy->appendages[i];
         if (!is_own(&rigging, appendage->chain.joints[0]))
             continue;
-        if (appendage->kind == APPENDAGE_ARM && !stance->sprawled)
+        if (appendage->kind == APPENDAGE_ARM && physique->plan != BODY_SPRAWLED)
             sn_rig_arm(&rigging, &appendage->chain);
         else if (appendage->kind == APPENDAGE_WING)
             sn_rig_wing(&rigging, &appendage->chain);
-        else if (carries_leg(&rigging, appendage->chain.joints[0], stance->row_count - 1))
+        else if (carries_leg(&rigging, appendage->chain.joints[0], physique->row_count - 1))
             continue;
         else if (appendage->kind == APPENDAGE_TAIL)
             sn_rig_tail(&rigging, &appendage->chain);
-        else if (appendage->kind == APPENDAGE_ANTENNA && stance->sprawled)
+        else if (appendage->kind == APPENDAGE_ANTENNA && physique->plan == BODY_SPRAWLED)
             sn_rig_antenna(&rigging, &appendage->chain);
     }
     const JointChain *neck = &anatomy->neck;
-    if (!stance->sprawled && neck->count > 0 && !carries_leg(&rigging, neck->joints[0], 0))
+    if (physique->plan != BODY_SPRAWLED && neck->count > 0 && !carries_leg(&rigging, neck->joints[0], 0))
         sn_lift_if_low(&rigging, neck, q_identity(), neck->count - 1);
     return !rigging.failed || sn_fail_memory(preparation->error);
 }

@@ -1,0 +1,154 @@
+/* Where a character goes, apart from how its legs get it there: steering, support and routes.
+ *
+ * State is in anchor space: a frame near the character, in leg lengths, that rides on the surface under it.
+ * So a teleport, an origin shift or a moving platform changes only the anchor. */
+#ifndef SN_LOCOMOTION_MOVER_H
+#define SN_LOCOMOTION_MOVER_H
+
+#include "foot/physique.h"
+#include "locomotion/settings.h"
+#include "math/ease.h"
+
+/* Leg lengths between the outermost foot and a wall or a ledge that it stops at. */
+#define SN_STOPPING_MARGIN 0.25f
+
+typedef struct Anchor {
+    SinewPlacement placement;
+    SinewPlacement surface_was; /* of the surface that it rides on, at the last update */
+    Vec3 gravity_up;
+} Anchor;
+
+/* The point of the surface under the hips, and how it moves. */
+typedef struct Base {
+    Vec3 position, up, forward;
+    Vec3 motion;        /* its velocity in this tick alone */
+    Vec3 velocity;      /* the same, smoothed where a host moves it */
+    float turn_rate;    /* radians a second about `up` */
+    float acceleration; /* along its travel */
+    Vec3 pilot;         /* from here to where steering alone would be */
+    Vec3 pilot_velocity;
+    float pilot_turn, pilot_turn_rate;
+    float float_height; /* where the root or the straight line to the target is, above it */
+    /* While steering: what is still to do. */
+    int steering, blocked;
+    float wanted_speed, wanted_turn_rate, distance_left, turn_left;
+    Vec3 course; /* the unit direction of travel */
+} Base;
+
+typedef enum EdgeKind { EDGE_NONE, EDGE_PASSABLE, EDGE_IMPASSABLE } EdgeKind;
+
+/* What rays found under and round the base. It is sampled again after a short travel or a while. */
+typedef struct Support {
+    Vec3 position, forward, course; /* the base's, when it was sampled */
+    float age;                      /* seconds */
+    Vec3 floor_normal;              /* smoothed */
+    Vec3 ring_normal;               /* of the plane through points all round, or zero when there are none */
+    float grade;                    /* the rise over the run, of the way ahead */
+    int in_corner;                  /* one of those points is on a wall that faces it */
+    EdgeKind edge;                  /* the way ahead meets a wall or a ledge */
+    Vec3 edge_point, edge_normal;
+    uint32_t surface;
+} Support;
+
+typedef struct MoverState {
+    Anchor anchor;
+    SinewPlacement root_was, host_root; /* as the last update left it, and as the host last set it */
+    Base base;
+    Support support;
+} MoverState;
+
+/* What every stage may read in one tick. Each writes only through the pointers that it is handed. */
+typedef struct Mover {
+    const Physique *physique;
+    const MoverSettings *settings;
+    const MoverState *state;
+    const SinewGround *ground; /* may be NULL */
+    uint32_t filter;
+    float max_step; /* the setting, with "auto" resolved */
+    bool climbs;
+    bool feels_grade; /* it looks ahead under a host's control too */
+    bool starting;    /* so nothing is eased */
+    float delta_time;
+} Mover;
+
+/* A place and heading for the base. */
+typedef struct Waypoint {
+    Vec3 position, up, forward;
+    bool present, has_heading;
+} Waypoint;
+
+/* anchor.c */
+/* The placement that makes anchor space the character space of a root. */
+SinewPlacement sn_root_anchor(const Physique *physique, const SinewPlacement *root);
+/* Notes where a surface is now, so that sn_ride_surface can follow it. */
+void sn_watch_surface(const Mover *mover, uint32_t surface, SinewPlacement *was);
+/* Moves `rider` as its surface has moved since `was`. False when the surface is gone. */
+bool sn_ride_surface(const Mover *mover, uint32_t surface, SinewPlacement *was, SinewPlacement *rider);
+void sn_anchor_ride(const Mover *mover, Anchor *anchor, Support *support);
+/* Brings the anchor back under a base that has gone far. Every other point must then lose `shift`. */
+bool sn_anchor_recentre(MoverState *state, Vec3 *shift);
+
+/* steering.c */
+typedef struct SteeringInput {
+    Waypoint host, target;
+    float catch_up; /* the share of the way to a host in control that this tick covers */
+    float grade;    /* of the ground that the feet are crossing */
+} SteeringInput;
+
+void sn_steer(const Mover *mover, const SteeringInput *input, Base *base);
+/* How far the base will have moved, and turned in radians, some seconds from now. */
+Vec3 sn_predict(const Mover *mover, float seconds, float *turn);
+float sn_cruise_speed(const Mover *mover);
+float sn_braking_distance(const Mover *mover, float speed);
+
+/* support.c */
+/* A climber's base went over to another plane, by `turn` about `pivot`. */
+typedef struct PlaneChange {
+    Quat turn;
+    Vec3 pivot, old_up;
+} PlaneChange;
+
+/* What keeping to the surface did to the base. */
+typedef struct SupportChange {
+    Vec3 shift;
+    int plane_count;
+    PlaneChange planes[2];
+} SupportChange;
+
+bool sn_support_is_due(const Mover *mover);
+SupportChange sn_keep_on_surface(const Mover *mover, MoverState *state);
+void sn_sample_surroundings(const Mover *mover, Support *support);
+/* Gives the base another up, and turns its heading and motion with it. */
+void sn_tip_base(Base *base, Vec3 up);
+
+/* How far from a wall or a ledge the base stops. */
+static inline float sn_standoff(const Mover *mover) {
+    return mover->physique->radius + SN_STOPPING_MARGIN;
+}
+
+static inline Vec3 base_side(const Base *base) {
+    return v3_cross(base->up, base->forward);
+}
+
+/* From character axes to the base's. */
+static inline Vec3 base_vector(const Base *base, Vec3 v) {
+    return v3_add_scaled(v3_add_scaled(v3_scale(base_side(base), v.x), base->up, v.y), base->forward, v.z);
+}
+
+/* A level vector, turned about a unit axis. */
+static inline Vec3 turned(Vec3 level, Vec3 up, float angle) {
+    float sine, cosine;
+    f_sincos(angle, &sine, &cosine);
+    return v3_add_scaled(v3_scale(level, cosine), v3_cross(up, level), sine);
+}
+
+/* The share of a gap that a first-order lag of that many seconds closes in this tick. */
+static inline float closing_share(const Mover *mover, float lag) {
+    return 1 - decay_of(mover->delta_time / lag);
+}
+
+static inline Easing mover_easing(const Mover *mover, float lag) {
+    return mover->starting ? (Easing){0} : easing(lag, mover->delta_time);
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* Asking the ground, in anchor space. */
+#ifndef SN_LOCOMOTION_PROBE_H
+#define SN_LOCOMOTION_PROBE_H
+
+#include "locomotion/mover.h"
+
+#define SN_MAX_PROBES 24
+
+typedef struct Probe {
+    Vec3 origin, direction;
+    float length;
+} Probe;
+
+typedef struct RayHit {
+    bool found;
+    Vec3 point, normal;
+    uint32_t surface;
+} RayHit;
+
+void sn_probe_all(const Mover *mover, const Probe *probes, RayHit *hits, int count);
+RayHit sn_probe(const Mover *mover, Probe probe);
+/* Misses when the ground cannot tell. */
+RayHit sn_probe_nearest(const Mover *mover, Vec3 centre, float radius);
+
+/* From `above` over a point to `below` under it. */
+static inline Probe probe_down(Vec3 point, Vec3 up, float above, float below) {
+    return (Probe){v3_add_scaled(point, up, above), v3_negate(up), above + below};
+}
+
+/* The rise over the run of a face, along a level direction; at most that of 45 degrees. */
+static inline float slope_along(Vec3 normal, Vec3 up, Vec3 direction) {
+    return f_clamp(-v3_dot(normal, direction) / f_max(v3_dot(normal, up), 0.1f), -1, 1);
+}
+
+/* trace.c */
+/* The longest ray of each kind; 0 leaves it out. */
+typedef struct TraceRays {
+    float wall, ground, air;
+} TraceRays;
+
+typedef struct Trace {
+    RayHit end;
+    Vec3 up;       /* there */
+    bool bridged;  /* the offset ends over a gap, and `end` is beyond that */
+    bool met_edge; /* a wall or a ledge */
+    Vec3 edge_point, edge_normal;
+} Trace;
+
+/* Follows the surface from a point on it by a level offset: wall, then ground, then under the edge. A mover
+ * that climbs goes on round an edge, as if the surface were unrolled. */
+Trace sn_trace(const Mover *mover, Vec3 from, Vec3 up, Vec3 offset, TraceRays rays);
+void sn_trace_all(const Mover *mover, Vec3 from, Vec3 up, const Vec3 *offsets, TraceRays rays, Trace *traces,
+                  int count);
+
+#endif

@@ -1,0 +1,109 @@
+/* A way of moving, as data. The planner and the pose read it, and never ask what kind of creature they have.
+ * Lengths are in leg lengths, speeds in leg lengths a second, and angles in radians unless a field says. */
+#ifndef SN_STYLE_STYLE_H
+#define SN_STYLE_STYLE_H
+
+#include "foot/physique.h"
+
+#define SN_MAX_GAIT_CHANGES 2
+#define SN_FOOTHOLD_TRIES 6
+
+typedef enum GaitName {
+    GAIT_AUTO,
+    GAIT_REACTIVE,
+    GAIT_WALK,
+    GAIT_RUN,
+    GAIT_TROT,
+    GAIT_PACE,
+    GAIT_GALLOP,
+    GAIT_TRIPOD,
+    GAIT_RIPPLE,
+    GAIT_WAVE,
+    GAIT_COUNT
+} GaitName;
+
+/* A gait as Hildebrand's diagrams give it, in shares of a stride. Blending the numbers blends the gaits. */
+typedef struct GaitPattern {
+    float row_lag;  /* how long after the row behind it a row of legs lifts */
+    float side_lag; /* how long after the left side the right does */
+    float duty;     /* the share on the ground */
+} GaitPattern;
+
+/* From `speed` on, over a further `range`, it changes to that gait. */
+typedef struct GaitChange {
+    GaitName gait;
+    float speed, range;
+} GaitChange;
+
+typedef struct StyleTiming {
+    GaitPattern patterns[GAIT_COUNT]; /* by name, from GAIT_WALK on */
+    GaitName slowest;
+    int change_count;
+    GaitChange changes[SN_MAX_GAIT_CHANGES];
+    float step_length;      /* at a speed of 1; it grows with the root of the speed */
+    float sidestep_cost;    /* how many times more a sideways speed asks of a leg than a forward one */
+    float turn_as_sidestep; /* 1 when a turn moves the feet sideways, and 0 when it moves them all ways */
+    float most_hurry;       /* how much faster the clock may run for a foot that landed short */
+    bool feels_grade;       /* slopes and stairs shorten its steps */
+} StyleTiming;
+
+/* A place to look for a foothold: a share of the way out from the middle, and a move along the course. */
+typedef struct FootholdTry {
+    float share, along;
+} FootholdTry;
+
+typedef struct StyleStepping {
+    float most_stretch; /* of its reach: a leg steps when stretched further */
+    float most_trail;   /* or when its foot is this many of its lengths behind the end of a usual stance */
+    FootholdTry tries[SN_FOOTHOLD_TRIES];
+    int near_tries;   /* it goes on past these only for a foothold that is no easier, or when it has none */
+    float retry_cost; /* the effort that each further try counts as */
+    float max_step;   /* the default of that setting */
+    bool climbs;      /* likewise */
+} StyleStepping;
+
+typedef struct StyleSwing {
+    float lift, running_lift; /* the height of a step, and how much more it is at a run */
+    bool lifts_sideways;      /* a step to the side is as high as one ahead */
+    float trail_angle;        /* degrees that the heel rises before the foot lifts */
+    float lead_angle;         /* degrees that the toes rise for landing */
+    float level_lead_angle;   /* and how many more on level ground */
+    float peak_pitch;         /* early in the air, in trail angles */
+    float turn_from, turn_to; /* the part of the swing in which it turns from that to the lead angle */
+} StyleSwing;
+
+typedef struct StyleBody {
+    /* Its legs have slack and its belly is low, so the belly sets its height and a foot must find a place in
+     * reach. Otherwise the legs' reach sets it, and the body comes down to a low foothold. */
+    bool rides_on_belly;
+    float pitch_follow, climbing_pitch_follow; /* defaults of that setting */
+    float roll_follow;                         /* likewise; a climber's is 1 */
+    float slope_roll; /* otherwise, how far it rolls with the faces that its feet stand on */
+    float see_saw;    /* how far it pitches when only one end must come down */
+    float bob;        /* the default of that setting */
+    float standing_slack, moving_slack; /* what a leg keeps of its reach */
+    float lean_pitch, lean_roll;        /* degrees: defaults of those settings */
+} StyleBody;
+
+/* How far the feet's rhythm moves the rest. 1 is as far as a person's does. */
+typedef struct StyleSway {
+    bool rhythmic;
+    float hip_freedom;  /* the turn and list of the pelvis */
+    float side_shift;   /* of the weight over the standing leg */
+    float counter_turn; /* of the chest against the pelvis, in the pelvis's turns */
+    float spine_bend;   /* into a turn: 1 is as far as a long body's */
+    float arm_swing;
+} StyleSway;
+
+typedef struct Style {
+    StyleTiming timing;
+    StyleStepping stepping;
+    StyleSwing swing;
+    StyleBody body;
+    StyleSway sway;
+} Style;
+
+/* builtin.c. A `long_spine` has hips at both ends. */
+Style sn_builtin_style(const Physique *physique, bool long_spine);
+
+#endif

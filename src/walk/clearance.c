@@ -1,0 +1,115 @@
+/* Rays through the belly and the extremities, which find how far each must rise to clear the ground. */
+#include "locomotion/probe.h"
+#include "walk/walk.h"
+
+/* Leg lengths. */
+#define LOOK_FROM 0.5f /* above the point */
+#define LOOK_PAST 0.4f
+#define NOTHING_NEAR 10.0f
+#define SLOWEST_FADE 0.06f /* of an obstacle that rays have stopped finding, in each check */
+#define FURTHEST_ESCAPE 0.7f
+#define SHORTEST_EXTREMITY 0.1f
+#define FURTHEST_DIP 2.0f /* an extremity's margin grows with its distance, up to this */
+/* For each leg length that the point is from the middle: how much higher a ray starts, and for a climber, how
+ * much nearer the middle, since the point itself may be in a wall. */
+#define LOOK_FROM_RISE 0.35f
+#define CLIMBER_INSET 0.45f
+#define COS_STEEPEST_FACE 0.2f
+#define CORNER_FORESIGHT 0.1f /* seconds: a check grows old, and the body lags */
+#define ESCAPE_PASSES 4
+#define COS_HIGHEST_LIFT 0.9f
+#define LIFT_MARGIN 1.15f /* the first joints share the turn, so the tip rises less */
+#define MOST_LIFT 1.2f    /* radians */
+
+/* A ray from above through a point of the body. */
+SN_INLINE Probe probe_through(const Walk *walk, Vec3 point) {
+    const Body *body = &walk->state->body;
+    Vec3 offset = q_rotate(body->rotation, point), level = v3_reject(offset, body->lift_axis);
+    Vec3 line = v3_add_scaled(v3_scale(level, walk->mover.climbs ? CLIMBER_INSET : 0), body->lift_axis,
+                              -LOOK_FROM - LOOK_FROM_RISE * v3_length(level));
+    return (Probe){v3_sub(v3_add(body->position.value, offset), line), v3_unit(line),
+                   v3_length(line) + LOOK_PAST};
+}
+
+static Vec3 probed_point(const Probe *probe) {
+    return v3_add_scaled(probe->origin, probe->direction, probe->length - LOOK_PAST);
+}
+
+/* How far a point of the body is above what its ray met. */
+static float gap_under(const Walk *walk, const Probe *probe, const RayHit *hit) {
+    if (!hit->found)
+        return INFINITY;
+    Vec3 up = walk->state->body.lift_axis, offset = v3_sub(probed_point(probe), hit->point);
+    float height = v3_dot(offset, up);
+    return height > 0 ? height
+                      : f_max(height, v3_dot(offset, hit->normal) /
+                                          f_max(v3_dot(up, hit->normal), COS_STEEPEST_FACE));
+}
+
+/* In an inner corner, the least move from over the base that takes the body out of both surfaces. */
+static Vec3 escape_corner(const Walk *walk, const Probe *probes, const RayHit *hits, int count) {
+    const Body *body = &walk->state->body;
+    Vec3 upright = v3_add_scaled(walk->base->position, body->lift_axis, walk->physique->height);
+    Vec3 back = v3_sub(upright, body->position.value), move = v3_zero();
+    for (int pass = 0; pass < ESCAPE_PASSES * count; pass++) {
+        const RayHit *hit = &hits[pass % count];
+        Vec3 point = v3_add(probed_point(&probes[pass % count]), v3_add(back, move));
+        float closing = f_max(-v3_dot(walk->base->velocity, hit->normal), 0) * CORNER_FORESIGHT;
+        float depth = SN_CLEARANCE + closing - v3_dot(v3_sub(point, hit->point), hit->normal);
+        if (hit->found && depth > 0)
+            move = v3_add_scaled(move, hit->normal, depth);
+    }
+    return v3_limit(move, FURTHEST_ESCAPE);
+}
+
+static void check_hull(const Walk *walk, Clearance *clearance) {
+    const Physique *physique = walk->physique;
+    const Body *body = &walk->state->body;
+    Probe probes[SN_MAX_HULL_POINTS];
+    RayHit hits[SN_MAX_HULL_POINTS];
+    int count = 0;
+    for (int i = 0; i < physique->hull_count; i++) {
+        if (walk->mover.climbs || sn_may_touch_ground(physique, physique->hull[i]))
+            probes[count++] = probe_through(walk, physique->hull[i]);
+    }
+    if (count > 0)
+        sn_probe_all(&walk->mover, probes, hits, count);
+    float gap = NOTHING_NEAR;
+    for (int i = 0; i < count; i++)
+        gap = f_min(gap, gap_under(walk, &probes[i], &hits[i]));
+    float height = v3_dot(v3_sub(body->position.value, walk->base->position), body->lift_axis);
+    clearance->least_height = f_max(height - gap + SN_CLEARANCE, clearance->least_height - SLOWEST_FADE);
+    clearance->push = v3_zero();
+    if (walk->state->mover.support.in_corner) {
+        Vec3 move = escape_corner(walk, probes, hits, count);
+        clearance->least_height = physique->height + v3_dot(move, body->lift_axis);
+        clearance->push = v3_reject(move, body->lift_axis);
+    }
+}
+
+static float lift_needed(const Walk *walk, const Extremity *extremity) {
+    Probe probes[SN_EXTREMITY_PROBES];
+    RayHit hits[SN_EXTREMITY_PROBES];
+    for (int i = 0; i < SN_EXTREMITY_PROBES; i++)
+        probes[i] = probe_through(walk, extremity->probes[i]);
+    sn_probe_all(&walk->mover, probes, hits, SN_EXTREMITY_PROBES);
+    float lift = 0;
+    for (int i = 0; i < SN_EXTREMITY_PROBES; i++) {
+        /* The further out, the faster it dips as the body pitches. */
+        float margin = SN_CLEARANCE * (1 + f_min(f_abs(extremity->probes[i].z), FURTHEST_DIP));
+        float lacking = margin - gap_under(walk, &probes[i], &hits[i]);
+        Vec3 arm = v3_sub(extremity->probes[i], extremity->root);
+        float length = f_max(v3_length(arm), SHORTEST_EXTREMITY);
+        if (lacking > 0)
+            lift = f_max(lift, f_acos(arm.y / length) -
+                                   f_acos(f_min((arm.y + lacking) / length, COS_HIGHEST_LIFT)));
+    }
+    return f_min(LIFT_MARGIN * lift, MOST_LIFT);
+}
+
+void sn_check_clearance(const Walk *walk, Clearance *clearance) {
+    const UpperBody *upper = &walk->walker->upper;
+    check_hull(walk, clearance);
+    for (int i = 0; i < upper->extremity_count; i++)
+        clearance->lifts[i] = walk->settings->tail_lift > 0 ? lift_needed(walk, &upper->extremities[i]) : 0;
+}

@@ -1,0 +1,85 @@
+/* Poses a foot on its way: where its step has got to, and its roll from heel to toe. */
+#include "walk/walk.h"
+
+#define MOST_TOE_BEND 0.6f /* radians */
+#define TOE_RELEASE 0.4f   /* the share of a swing in which the toes straighten */
+#define HEEL_RISE 12.0f /* degrees times leg lengths: a long foot lifts its ankle as far by a smaller angle \
+                         */
+#define GRIP_RELEASE 3.0f /* the roll's drift fades this many times over in a swing */
+/* Leg lengths behind its neutral position at which the heel starts to rise, and how much further it takes. */
+#define HEEL_OFF 0.1f
+#define HEEL_OFF_RANGE 0.38f
+#define FULL_ROLL_SPEED 0.3f /* leg lengths a second */
+#define LEVEL_STEP 0.1f      /* leg lengths up or down; by twice this, the foot lands flat */
+/* On stairs of this steepness the heel rises only this many trail angles, so that the toes clear the treads.
+ */
+#define STAIR_STEEPNESS 0.35f
+#define STAIR_PEAK_PITCH 0.6f
+
+/* Radians, heel up. It rises as the foot trails, peaks early in the air, and turns to toes up for landing. */
+static float wanted_pitch(const Walk *walk, int leg) {
+    const StyleSwing *style = &walk->style->swing;
+    const LegSettings *settings = &walk->legs[leg];
+    const Base *base = walk->base;
+    const Footstep *step = step_of(walk, leg);
+    const Swing *swing = &step->swing;
+    const Leg *geometry = &walk->physique->legs[leg];
+    float lever = geometry->sole.centre.z + geometry->sole.high.z - geometry->end.z;
+    float trail = or_auto(settings->trail_angle, f_min(style->trail_angle, HEEL_RISE / f_max(lever, 0.01f))) *
+                  SN_RADIANS * settings->foot_roll;
+    if (is_planted(step)) {
+        float behind =
+            v3_dot(v3_sub(base->position, step->foothold.point), base->forward) + neutral_of(walk, leg).z;
+        return trail * f_smoothstep((behind - HEEL_OFF) / HEEL_OFF_RANGE) *
+               f_saturate(v3_dot(base->velocity, base->forward) / FULL_ROLL_SPEED);
+    }
+    float rise = f_abs(v3_dot(v3_sub(step->foothold.point, swing->from.point), swing->up));
+    float level = 1 - f_saturate((rise - LEVEL_STEP) / LEVEL_STEP);
+    float lead = or_auto(settings->lead_angle, style->lead_angle + style->level_lead_angle * level) *
+                 SN_RADIANS * settings->foot_roll;
+    float peak = f_lerp(style->peak_pitch, STAIR_PEAK_PITCH,
+                        f_saturate(walk->state->gait.steepness / STAIR_STEEPNESS));
+    float turning = f_smoothstep((swing->progress - style->turn_from) / (style->turn_to - style->turn_from));
+    return swing->forwardness * f_lerp(peak * trail, -lead, turning);
+}
+
+/* The toes stay down while the heel rises, until they can bend no more; then the sole rolls over them. */
+static void pitch_foot(const Walk *walk, int leg, FootPose *pose) {
+    const Leg *geometry = &walk->physique->legs[leg];
+    const Footstep *step = step_of(walk, leg);
+    FootGoal *goal = &pose->goal;
+    float rate = pose->pitch.value > 0 ? walk->legs[leg].trail_rate : walk->legs[leg].lead_rate;
+    float pitch = ease(&pose->pitch, wanted_pitch(walk, leg), walk_easing(walk, 2 / rate));
+    float bending = is_planted(step) ? 1 : 1 - f_smoothstep(step->swing.progress / TOE_RELEASE);
+    goal->toe_bend = geometry->toe < 0 ? 0 : f_clamp(pitch, 0, MOST_TOE_BEND) * bending;
+    goal->rotation = q_mul(goal->rotation, q_about(AXIS_SIDE, pitch - goal->toe_bend));
+    Vec3 from_toe =
+        q_rotate(q_about(AXIS_SIDE, goal->toe_bend), v3_sub(geometry->end, geometry->toe_position));
+    goal->to_end =
+        q_rotate(goal->rotation, v3_add(v3_sub(geometry->toe_position, geometry->sole.centre), from_toe));
+    WRoll before = {wq_splat(pose->roll.rotation), wv3_splat(pose->roll.drift)};
+    WRoll roll =
+        roll_sole(&geometry->sole, &before, wq_splat(goal->rotation), wv3_splat(goal->normal), goal->grip);
+    pose->roll =
+        (Roll){goal->rotation, wv3_lane(roll.drift, 0), wv3_lane(roll.offset, 0), wv3_lane(roll.lowest, 0)};
+}
+
+void sn_pose_foot(const Walk *walk, int leg, FootPose *pose) {
+    const Footstep *step = step_of(walk, leg);
+    const Swing *swing = &step->swing;
+    if (is_planted(step)) {
+        pose->footbase = step->foothold.point;
+        pose->goal = (FootGoal){step->foothold.point, step->foothold.normal,
+                                .rotation = step->foothold.rotation, .grip = 1};
+    } else {
+        float lift = sn_swing_lift(step);
+        Vec3 point = sn_swing_point(step, lift);
+        Quat rotation = sn_swing_rotation(step);
+        pose->footbase = v3_add_scaled(point, swing->up, -lift);
+        pose->goal = (FootGoal){point, q_rotate(rotation, AXIS_UP), .rotation = rotation,
+                                .curl = sn_swing_bump(swing->progress),
+                                .grip = decay_of(GRIP_RELEASE * walk->mover.delta_time / swing->duration)};
+    }
+    if (walk->physique->legs[leg].flat)
+        pitch_foot(walk, leg, pose);
+}
