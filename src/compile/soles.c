@@ -35,7 +35,8 @@ bool sn_read_soles(SinewRig *rig, const Value *soles, SinewError *error) {
 static bool write_soles(SinewBuilder *builder, const SinewSkeleton *skeleton, const FootIkSetup *setup) {
     Value *soles = sn_builder_member(builder, builder->document, "soles", VALUE_OBJECT);
     for (const FootIkLeg *foot = setup->feet; foot < setup->feet + setup->leg_count; foot++) {
-        for (const SolePoint *point = foot->points; point < foot->points + foot->point_count; point++) {
+        for (const SolePoint *point = foot->sole.points; point < foot->sole.points + foot->sole.count;
+             point++) {
             JointLabel label;
             Vec3 at = m_point(&skeleton->rest_model[point->joint], point->point);
             Value *points =

@@ -7,7 +7,6 @@
 /* Radians. */
 #define INVENTED_ARCH 1.8f
 #define INVENTED_ZIGZAG 0.12f
-#define MOST_BEND 2.4f
 #define CLOSED_BEND 2.8f
 #define STRAIGHT_WRIST 0.25f
 #define LEAST_KNEE_BEND 0.16f
@@ -111,8 +110,9 @@ static void find_hinges(Leg *leg, const Outline *outline, bool knee_forward) {
         leg->joints[i].bend = leg->sprawled ? INVENTED_ARCH / (float)(leg->count - 1) : INVENTED_ZIGZAG;
     /* A sprawled leg's hinges are not parallel, so folding them all far would wring it. */
     for (LegJoint *joint = leg->joints; joint < leg->joints + leg->count; joint++)
-        joint->most_bend = f_max(
-            f_min(leg->sprawled ? joint->bend + SPRAWLED_EXTRA_BEND : MOST_BEND, MOST_BEND), joint->bend);
+        joint->most_bend =
+            f_max(f_min(leg->sprawled ? joint->bend + SPRAWLED_EXTRA_BEND : SN_MOST_BEND, SN_MOST_BEND),
+                  joint->bend);
 }
 
 /* From the joint `first` to the joint `last`, or to the end, with each joint between at `fold` of its natural
@@ -217,6 +217,9 @@ static void move_to_parent_space(Leg *leg, const SinewSkeleton *skeleton, const 
     leg->from_character = sn_character_to_parent(space, skeleton, hip);
     leg->up = q_rotate(leg->from_character, AXIS_UP);
     leg->aim = v3_unit_or(m_vector(&from_character, v3_sub(leg->end, leg->hip)), v3_negate(leg->up));
+    leg->outward = v3_unit_or(v3_reject(leg->aim, leg->up), v3_perpendicular(leg->up));
+    Matrix to_last_bone = m_inverse(&skeleton->rest_model[leg->joints[leg->count - 1].joint]);
+    leg->socket = m_point(&to_last_bone, sn_rest_position(skeleton, leg->foot));
     leg->foot_from_end =
         m_vector(&from_character, v3_sub(sn_rest_point(space, skeleton, leg->foot), leg->end));
     for (LegJoint *joint = leg->joints; joint < leg->joints + leg->count; joint++) {

@@ -7,6 +7,7 @@
 #define SN_MAX_LEG_JOINTS (SN_MAX_LEG_BONES + 1)
 /* The share of its natural bend that a joint other than the knee keeps at full reach. */
 #define SN_LEAST_FOLD 0.35f
+#define SN_MOST_BEND 2.4f /* radians, of such a joint */
 
 /* Vectors are in the space of the hip's parent, at rest. */
 typedef struct LegJoint {
@@ -34,12 +35,14 @@ typedef struct Leg {
     bool sprawled; /* it swings about the up axis, as an insect's does, rather than under its hip */
     /* In the space of the hip's parent. */
     Vec3 aim, up;
+    Vec3 outward; /* the level part of `aim`, at unit length */
     Vec3 foot_from_end;
     float natural, reach;     /* from hip to end, with the natural bends and at full stretch */
     float shortest, tightest; /* below the first it gives up being exact, and it never gets to the second */
     Quat from_character;
     /* Rotations from that space to those of the foot's parent and the foot, at rest. */
     Quat to_foot_parent, to_foot;
+    Vec3 socket;    /* where the foot's joint belongs, in the space of the last bone */
     Vec3 toe_hinge; /* in the space of the toe's parent */
     /* In character space, at rest. */
     Vec3 hip, end, toe_position;

@@ -192,8 +192,24 @@ static void find_neutrals(Physique *physique) {
         physique->turn_arm = f_max(physique->turn_arm, SN_SIDESTEP_COST * f_abs(physique->neutrals[index].z));
 }
 
+/* Where a host gives no skin, the rig's soles stand in for it. */
+static bool lend_skin(const Preparation *preparation, SinewSkeleton *skeleton) {
+    const SinewRig *rig = preparation->rig;
+    if (skeleton->vertex_count > 0 || rig->sole_count == 0)
+        return true;
+    skeleton->vertices = SN_NEW(preparation->arena, SinewSkinVertex, rig->sole_count);
+    for (const SolePoint *sole = rig->soles; skeleton->vertices && sole < rig->soles + rig->sole_count;
+         sole++)
+        skeleton->vertices[skeleton->vertex_count++] =
+            (SinewSkinVertex){sole->point, {(uint16_t)sole->joint}, {1}};
+    return skeleton->vertices || sn_fail_memory(preparation->error);
+}
+
 bool sn_physique_prepare(Physique *physique, const Anatomy *anatomy, const Preparation *preparation) {
-    const SinewSkeleton *skeleton = preparation->skeleton;
+    SinewSkeleton skinned = *preparation->skeleton;
+    const SinewSkeleton *skeleton = &skinned;
+    if (!lend_skin(preparation, &skinned))
+        return false;
     *physique = (Physique){.leg_count = anatomy->leg_count, .row_count = anatomy->row_count};
     bool biped = anatomy->leg_count <= 2, sprawled = is_sprawled(skeleton, anatomy);
     physique->plan = biped ? BODY_BIPED : sprawled ? BODY_SPRAWLED : BODY_QUADRUPED;

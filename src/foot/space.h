@@ -19,6 +19,10 @@ static inline Vec3 sn_to_character(const CharacterSpace *space, Vec3 model) {
     return v3_scale(q_unrotate(space->axes, v3_sub(model, space->origin)), 1 / space->length);
 }
 
+static inline Vec3 sn_from_character(const CharacterSpace *space, Vec3 point) {
+    return v3_add_scaled(space->origin, q_rotate(space->axes, point), space->length);
+}
+
 static inline Vec3 sn_rest_point(const CharacterSpace *space, const SinewSkeleton *skeleton, int joint) {
     return sn_to_character(space, sn_rest_position(skeleton, joint));
 }

@@ -41,8 +41,8 @@ static bool is_swinging(const FootIk *ik, const IkFoot *foot) {
     const FootState *state = foot->state;
     float rate = 1 / ik->delta_time, length = ik->setup->length;
     Vec3 travel = level(ik, work->travel);
-    Vec3 heel = level(ik, v3_sub(work->points[foot->leg->heel], state->last_heel));
-    Vec3 toe = level(ik, v3_sub(work->points[foot->leg->toe], state->last_toe));
+    Vec3 heel = level(ik, v3_sub(work->points[foot->leg->sole.heel], state->last_heel));
+    Vec3 toe = level(ik, v3_sub(work->points[foot->leg->sole.toe], state->last_toe));
     Vec3 own = v3_length(v3_add(heel, travel)) < v3_length(v3_add(toe, travel)) ? heel : toe;
     work->velocity = v3_scale(v3_add(own, travel), rate);
     /* A stroke against the body's travel is a push, however badly its speed matches. */
@@ -68,8 +68,8 @@ static void detect_contact(const FootIk *ik, const IkFoot *foot) {
     state->plant = towards(state->plant, down && !state->slipped, change);
     state->swing =
         towards(state->swing, state->slipped || (!down && (swinging || work->lift >= most)), change);
-    state->last_heel = work->points[foot->leg->heel];
-    state->last_toe = work->points[foot->leg->toe];
+    state->last_heel = work->points[foot->leg->sole.heel];
+    state->last_toe = work->points[foot->leg->sole.toe];
 }
 
 /* A critically damped return, so that the foot leaves its place from rest. */
@@ -139,7 +139,7 @@ int sn_foot_ik_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays)
     ik.fresh = ik.fresh || is_spoilt(&ik);
     if (ik.fresh) {
         memset(ik.state, 0, step->processor->state_size);
-        ik.state->root = ik.character->root;
+        placement_store(&ik.state->root, ik.character->root);
     }
     for (int leg = 0; leg < setup->leg_count; leg++) {
         IkFoot foot = foot_of(&ik, feet, leg);
@@ -151,7 +151,7 @@ int sn_foot_ik_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays)
         follow_surface(&ik, &foot);
         detect_contact(&ik, &foot);
         hold_or_release(&ik, &foot);
-        Vec3 heel = placed_point(&foot, foot.leg->heel), toe = placed_point(&foot, foot.leg->toe);
+        Vec3 heel = placed_point(&foot, foot.leg->sole.heel), toe = placed_point(&foot, foot.leg->sole.toe);
         Vec3 margin = v3_scale(v3_unit(v3_sub(toe, heel)), PROBE_MARGIN * setup->length);
         toe = v3_add(toe, margin);
         rays[count++] = probe_under(&ik, v3_sub(heel, margin));
@@ -160,13 +160,13 @@ int sn_foot_ik_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays)
             rays[count++] = probe_under(&ik, v3_add(toe, v3_limit(v3_scale(foot.work->velocity, LOOK_AHEAD),
                                                                   FURTHEST_AHEAD * setup->length)));
     }
-    ik.state->root = ik.character->root;
+    placement_store(&ik.state->root, ik.character->root);
     return count;
 }
 
 void sn_foot_ik_carry(const void *setup, void *memory, const SinewPlacement *from, const SinewPlacement *to) {
     FootIkState *state = memory;
-    state->root = placement_carry(&state->root, from, to);
+    placement_store(&state->root, placement_carry(&state->root, from, to));
     for (int leg = 0; leg < ((const FootIkSetup *)setup)->leg_count; leg++)
         state->feet[leg].surface = SINEW_STATIC_SURFACE;
 }

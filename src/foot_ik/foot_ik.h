@@ -3,23 +3,19 @@
 #ifndef SN_FOOT_IK_FOOT_IK_H
 #define SN_FOOT_IK_FOOT_IK_H
 
-#include "processor/processor.h"
+#include "foot/contacts.h"
 
-#define SN_MAX_SOLE_POINTS 24
 #define SN_FOOT_IK_PROBES 3 /* under the heel, under the toe, and ahead of a moving foot */
 
 typedef struct FootIkLeg {
-    int hip, knee, foot;    /* `knee` is -1 in a leg of one bone */
-    bool ankle;             /* the foot turns by itself; otherwise the leg ends at its first sole point */
-    bool detached, carried; /* `carried`: the foot moves with the pelvis */
-    Vec3 hinge;             /* in the space of the knee's parent */
-    Vec3 side;              /* in the foot's space: the character's side at rest */
-    Vec3 socket;            /* where a detached foot belongs, in the space of the last bone */
-    float reach;            /* of a sprawled leg, which straightens at every joint; otherwise 0 */
-    int last_bone, bend_count;
-    int bends[SN_MAX_LEG_BONES]; /* the joints between hip and end, the knee among them */
-    int point_count, heel, toe;
-    SolePoint points[SN_MAX_SOLE_POINTS]; /* each in its joint's space */
+    const Leg *leg;
+    int hip, knee, foot; /* `knee` is -1 in a leg of one bone */
+    int bend_count;      /* of the leg's joints, from the hip */
+    bool ankle;          /* the foot turns by itself; otherwise the leg ends where its tip touches */
+    bool carried;        /* the foot moves with the pelvis */
+    Vec3 side;           /* in the foot's space: the character's side at rest */
+    float reach;         /* of a sprawled leg, which straightens at every joint; otherwise 0 */
+    Contacts sole;
 } FootIkLeg;
 
 typedef struct FootIkSetup {

@@ -54,7 +54,7 @@ static inline float towards(float value, float goal, float most) {
 
 static inline int lowest_point(const FootIk *ik, const IkFoot *foot) {
     int lowest = 0;
-    for (int i = 1; i < foot->leg->point_count; i++)
+    for (int i = 1; i < foot->leg->sole.count; i++)
         lowest = height(ik, foot->work->points[i]) < height(ik, foot->work->points[lowest]) ? i : lowest;
     return lowest;
 }

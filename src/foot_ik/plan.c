@@ -121,7 +121,7 @@ static float needed_rise(const FootIk *ik, const IkFoot *foot) {
     float most = -HUGE_VALF,
           step = plane_height(ik, &planes[1], centre) - plane_height(ik, &planes[0], centre);
     bool stepped = is_stair(ik, f_abs(step));
-    for (int i = 0; i < foot->leg->point_count; i++) {
+    for (int i = 0; i < foot->leg->sole.count; i++) {
         Vec3 point = placed_point(foot, i);
         Vec3 to_heel = level(ik, v3_sub(point, planes[0].point)),
              to_toe = level(ik, v3_sub(point, planes[1].point));

@@ -1,12 +1,11 @@
 /* Fits an authored pose to the ground. src/foot_ik plans; this reads the pose and bends the legs. */
+#include "foot/authored_leg.h"
 #include "foot/leg_list.h"
 #include "foot_ik/foot_ik.h"
 #include "processor/draw.h"
 #include "processors/frames.h"
-#include "solve/two_bone.h"
 
-#define FOLD_ITERATIONS 6
-#define LARGEST_FOLD_STEP 0.4f /* radians */
+#define TOUCH_BAND 0.02f /* leg lengths */
 
 typedef FootIkSetup Setup;
 typedef FootIkSettings Settings;
@@ -64,6 +63,20 @@ static bool prepare(Preparation *preparation) {
     return true;
 }
 
+/* The mean of the points that are nearly lowest, which moves smoothly as a tip rolls. */
+static WVec3 touching_point(const Setup *setup, const WVec3 *points, int count) {
+    WVec3 up = wv3_splat(setup->up), sum = wv3_zero();
+    Wide lowest = wv3_dot(points[0], up), total = wf_splat(0);
+    for (int i = 1; i < count; i++)
+        lowest = wf_min(lowest, wv3_dot(points[i], up));
+    for (int i = 0; i < count; i++) {
+        Wide weight = wf_saturate(1.0f - (wv3_dot(points[i], up) - lowest) / (TOUCH_BAND * setup->length));
+        sum = wv3_add_scaled(sum, points[i], weight);
+        total += weight;
+    }
+    return wv3_scale(sum, 1.0f / total);
+}
+
 static void read_foot(Step *step, int index, void *const *work) {
     const FootIkLeg *leg = &((const Setup *)step->setup)->feet[index];
     size_t at = (size_t)index * sizeof(FootWork);
@@ -71,14 +84,17 @@ static void read_foot(Step *step, int index, void *const *work) {
     WVec3 joints[] = {step_model(step, leg->hip)->origin,
                       step_model(step, leg->knee < 0 ? leg->hip : leg->knee)->origin, foot->origin,
                       foot->origin, wm_vector(foot, wv3_splat(leg->side))};
-    if (leg->detached)
-        joints[2] = wm_point(step_model(step, leg->last_bone), wv3_splat(leg->socket));
-    for (int i = 0; i < leg->point_count; i++) {
-        WVec3 point = wm_point(step_model(step, leg->points[i].joint), wv3_splat(leg->points[i].point));
-        WIDE_SCATTER(work, at + offsetof(FootWork, points) + (size_t)i * sizeof(Vec3), &point);
-        if (i == 0 && !leg->ankle)
-            joints[2] = point;
+    if (leg->leg->detached)
+        joints[2] = socket_of(step, leg->leg);
+    WVec3 points[SN_MAX_SOLE_POINTS];
+    points[0] = joints[2];
+    for (int i = 0; i < leg->sole.count; i++) {
+        points[i] =
+            wm_point(step_model(step, leg->sole.points[i].joint), wv3_splat(leg->sole.points[i].point));
+        WIDE_SCATTER(work, at + offsetof(FootWork, points) + (size_t)i * sizeof(Vec3), &points[i]);
     }
+    if (!leg->ankle)
+        joints[2] = touching_point(step->setup, points, leg->sole.count);
     wf_scatter_all(work, at + offsetof(FootWork, hip), 3 * SN_COUNT(joints), (const Wide *)joints);
 }
 
@@ -94,94 +110,6 @@ static void move_carrier(Step *step, int joint, const WPelvisMove *move) {
     step_write_rotation(step, joint, turned_rotation(step, joint, move->turn));
 }
 
-/* A leg in model space, while it folds. */
-typedef struct Fold {
-    WVec3 bones[SN_MAX_LEG_BONES + 1];
-    WQuat turns[SN_MAX_LEG_BONES + 1]; /* that each has had */
-    WVec3 hinge;                       /* of the knee */
-} Fold;
-
-static WVec3 fold_span(const Fold *fold, int count) {
-    WVec3 span = fold->bones[0];
-    for (int i = 1; i <= count; i++)
-        span = wv3_add(span, fold->bones[i]);
-    return span;
-}
-
-static void fold_knee(Fold *fold, Wide distance) {
-    WBones bones = wbones(fold->bones[0], fold->bones[1]);
-    WHinge hinge = wbones_hinge(&bones, fold->hinge, true, 0);
-    fold->turns[1] = wq_unit(wbones_bend(&bones, &hinge, distance).turn);
-    fold->bones[1] = wq_rotate(fold->turns[1], fold->bones[1]);
-}
-
-/* One step of Newton's method on the leg's length. Each joint turns by how bent it is already, so one that
- * the clip takes through straight does not flip. */
-static void fold_joints(Fold *fold, const FootIkLeg *leg, Wide distance, float unit) {
-    WVec3 axes[SN_MAX_LEG_BONES], span = fold_span(fold, leg->bend_count), above = wv3_zero();
-    Wide total = wf_splat(1e-6f), largest = wf_splat(SN_TINY);
-    for (int i = 0; i < leg->bend_count; i++) {
-        above = wv3_add(above, fold->bones[i]);
-        WVec3 axis = wv3_cross(wv3_unit(fold->bones[i]), wv3_unit(fold->bones[i + 1]));
-        if (leg->bends[i] == leg->knee)
-            axis = wv3_add_scaled(axis, fold->hinge, wf_splat(0.1f));
-        Wide hold = wf_max(wv3_dot(axis, wv3_cross(above, span)) * unit, wf_splat(0));
-        axes[i] = wv3_scale(axis, hold);
-        total += hold * hold;
-        largest = wf_max(largest, wv3_length(axes[i]));
-    }
-    Wide most = LARGEST_FOLD_STEP / largest;
-    Wide amount = wf_clamp((wv3_dot(span, span) - distance * distance) * unit / (2.0f * total), -most, most);
-    WQuat turn = wq_identity();
-    for (int i = 0; i < leg->bend_count; i++) {
-        turn = wq_mul(turn, wq_unit(wq_make(wv3_scale(axes[i], amount * 0.5f), wf_splat(1))));
-        fold->bones[i + 1] = wq_rotate(turn, fold->bones[i + 1]);
-        fold->turns[i + 1] = wq_mul(turn, fold->turns[i + 1]);
-    }
-}
-
-/* A rest pose may not show which way a knee bends. While a clip holds it straight, it goes as it last did. */
-static void learn_hinge(Step *step, const FootIkLeg *leg, Fold *fold) {
-    size_t index = (size_t)(leg - ((const Setup *)step->setup)->feet);
-    size_t at = offsetof(FootIkState, feet) + index * sizeof(FootState) + offsetof(FootState, bend);
-    int knee = 0;
-    while (leg->bends[knee] != leg->knee)
-        knee++;
-    Wide bend = wv3_dot(wv3_cross(wv3_unit(fold->bones[knee]), wv3_unit(fold->bones[knee + 1])), fold->hinge);
-    bend = wf_select(wf_abs(bend) > SN_OVERSTRETCH_SINE, bend, wf_gather(step->states, at));
-    wf_scatter(step->states, at, bend);
-    fold->hinge = wv3_scale(fold->hinge, wf_sign(bend));
-}
-
-/* Brings the leg's end to `distance` from its hip. Returns the turn of the last bone. */
-static WQuat fold_leg(Step *step, const FootIkLeg *leg, WVec3 *span, Wide distance) {
-    if (leg->bend_count == 0)
-        return wq_identity();
-    float length = ((const Setup *)step->setup)->length;
-    const WMatrix *above = step_parent_model(step, leg->knee);
-    Fold fold = {0};
-    fold.hinge = wv3_scale(wv3_unit(wm_vector(above, wv3_splat(leg->hinge))), wf_sign(wm_determinant(above)));
-    WVec3 from = step_model(step, leg->hip)->origin, end = wv3_add(from, *span);
-    for (int i = 0; i <= leg->bend_count; i++) {
-        WVec3 to = i < leg->bend_count ? step_model(step, leg->bends[i])->origin : end;
-        fold.bones[i] = wv3_sub(to, from);
-        fold.turns[i] = wq_identity();
-        from = to;
-    }
-    learn_hinge(step, leg, &fold);
-    if (leg->bend_count == 1)
-        fold_knee(&fold, distance);
-    for (int i = 0; i < FOLD_ITERATIONS && leg->bend_count > 1; i++)
-        fold_joints(&fold, leg, distance, 1 / (length * length));
-    /* From the bottom up, so that each joint's parent is still as it was. */
-    for (int i = leg->bend_count; i > 0; i--) {
-        WQuat turn = wq_mul(wq_inverse(fold.turns[i - 1]), fold.turns[i]);
-        step_write_rotation(step, leg->bends[i - 1], turned_rotation(step, leg->bends[i - 1], turn));
-    }
-    *span = fold_span(&fold, leg->bend_count);
-    return fold.turns[leg->bend_count];
-}
-
 /* Returns the miss. */
 static Wide bend_leg(Step *step, int index, void *const *work, WQuat tilt) {
     const FootIkLeg *leg = &((const Setup *)step->setup)->feet[index];
@@ -195,20 +123,28 @@ static Wide bend_leg(Step *step, int index, void *const *work, WQuat tilt) {
     } plan;
     WIDE_GATHER(work, (size_t)index * sizeof(FootWork) + offsetof(FootWork, hip), &posed);
     WIDE_GATHER(work, (size_t)index * sizeof(FootWork) + offsetof(FootWork, turn), &plan);
-    WVec3 hip = step_model(step, leg->hip)->origin, way = wv3_sub(plan.goal, hip);
-    WVec3 span = wq_rotate(tilt, wv3_sub(posed.end, posed.hip));
-    WQuat fold = fold_leg(step, leg, &span, wf_min(wv3_length(way), plan.distance));
-    WQuat swing = waim(span, way, wv3_zero());
-    step_write_rotation(step, leg->hip, turned_rotation(step, leg->hip, swing));
-    WVec3 end = wv3_add(hip, wq_rotate(swing, span));
+    size_t side_at =
+        offsetof(FootIkState, feet) + (size_t)index * sizeof(FootState) + offsetof(FootState, bend);
+    Wide side = wf_gather(step->states, side_at);
+    AuthoredLeg job = {
+        leg->bend_count,
+        wv3_add(step_model(step, leg->hip)->origin, wq_rotate(tilt, wv3_sub(posed.end, posed.hip))),
+        plan.goal,
+        plan.distance,
+        wf_splat(0),
+        leg->ankle ? wq_mul(plan.turn, wq_inverse(tilt)) : wq_identity(),
+        &side};
+    WQuat turn;
+    WVec3 end = WIDE(sn_bend_authored_leg)(step, leg->leg, &job, &turn);
+    wf_scatter(step->states, side_at, side);
     WQuat inherited = leg->carried ? tilt : wq_identity();
-    if (leg->detached)
+    if (leg->leg->detached)
         step_write_translation(
             step, leg->foot,
             translation_to(step, leg->foot,
                            wv3_add(end, wq_rotate(plan.turn, wv3_sub(posed.foot, posed.end)))));
     else
-        inherited = wq_mul(wq_mul(swing, fold), inherited);
+        inherited = wq_mul(turn, inherited);
     if (leg->ankle)
         step_write_rotation(step, leg->foot,
                             turned_rotation(step, leg->foot, wq_mul(plan.turn, wq_inverse(inherited))));
@@ -257,7 +193,7 @@ static void draw(const Drawing *drawing) {
              end = drawing->model[leg->foot].origin;
         sn_draw_line(drawing, drawing->model[leg->hip].origin, knee, SINEW_LINE_BONE);
         sn_draw_line(drawing, knee, end, SINEW_LINE_BONE);
-        for (const SolePoint *point = leg->points; point < leg->points + leg->point_count; point++)
+        for (const SolePoint *point = leg->sole.points; point < leg->sole.points + leg->sole.count; point++)
             sn_draw_cross(drawing, m_point(&drawing->model[point->joint], point->point),
                           0.01f * setup->length, SINEW_LINE_GOAL);
         if (foot->found)

@@ -12,8 +12,8 @@
 /* Leg lengths a second. */
 #define FULL_CROUCH_PACE 0.5f
 #define FASTEST_FORCED_DROP 0.5f /* that it keeps after the legs have pulled it down */
-#define SWEEP_DROP 0.55f /* a straight leg whose foot is x from under its hip lowers that by this x squared \
-                          */
+/* a straight leg whose foot is x from under its hip lowers that by this x squared */
+#define SWEEP_DROP 0.55f
 /* Leg lengths. */
 #define STANDING_ROUNDING 0.004f /* of the corner where the legs' reach takes over from the belly */
 #define MOVING_ROUNDING 0.03f

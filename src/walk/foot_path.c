@@ -3,8 +3,8 @@
 
 #define MOST_TOE_BEND 0.6f /* radians */
 #define TOE_RELEASE 0.4f   /* the share of a swing in which the toes straighten */
-#define HEEL_RISE 12.0f /* degrees times leg lengths: a long foot lifts its ankle as far by a smaller angle \
-                         */
+/* degrees times leg lengths: a long foot lifts its ankle as far by a smaller angle */
+#define HEEL_RISE 12.0f
 #define GRIP_RELEASE 3.0f /* the roll's drift fades this many times over in a swing */
 /* Leg lengths behind its neutral position at which the heel starts to rise, and how much further it takes. */
 #define HEEL_OFF 0.1f

@@ -9,8 +9,8 @@
 #define UNEVEN 0.03f    /* a sole may lie on ground that is no further than this from a plane */
 #define ALLOWED_SINK 0.003f
 #define NO_GROUND (-1.0f)
-#define USUAL_SOLE 0.3f /* its length; one that is up to twice as long is allowed that much more unevenness \
-                         */
+/* its length; one that is up to twice as long is allowed that much more unevenness */
+#define USUAL_SOLE 0.3f
 #define LEAST_MARGIN 0.005f
 #define FLAT_OF_SOLE 0.02f /* the height up to which its points are part of that */
 #define GRID_SPACING 0.18f

@@ -6,14 +6,13 @@
 #define QUICK_LAG 0.08f
 #define SLOW_LAG 0.3f
 #define SLOPE_LAG 1.0f /* the head comes to follow half of a slope that lasts */
-#define ARM_RETURN_TIME \
-    0.5f                    /* a clip's arms are at rest this long before they are taken, and as long after */
-#define TURN_BEND_TIME 0.3f /* the spine bends by as much as the walker turns in this */
+/* a clip's arms are at rest this long before they are taken, and as long after */
+#define ARM_RETURN_TIME 0.5f
+#define TURN_BEND_TIME 0.3f    /* the spine bends by as much as the walker turns in this */
 #define BOUNCE_FORESIGHT 0.8f  /* of the body's lag */
 #define COS_HALF_POSED 0.9998f /* a joint more than about two degrees from rest is being animated */
 #define FASTEST_WAVE 100.0f    /* cycles a tick */
 #define STILL_SWAY_PACE 0.5f   /* leg lengths a second, by which breath and sway have faded */
-#define BOUNCING_DUTY 0.55f
 /* Leaning. */
 #define ACCELERATION_LEAN 0.6f /* seconds: an acceleration counts as the speed that it gives in this */
 #define MOST_LEAN_ACCELERATION 3.0f
@@ -61,7 +60,7 @@ static Rhythm rhythm_of(const Walk *walk) {
             rhythm.ahead +=
                 side * 0.5f * v3_dot(v3_sub(foot->pose.footbase, walk->base->position), walk->base->forward);
         }
-        if (is_planted(&foot->step) && gait->pattern.duty < BOUNCING_DUTY) {
+        if (is_planted(&foot->step) && sn_running(gait) > 0) {
             float share = f_saturate((foot->step.stance_time + BOUNCE_FORESIGHT * walk->settings->body_lag) *
                                      gait->frequency / gait->pattern.duty);
             rhythm.bounce -= 8 * share * (1 - share) / (float)physique->leg_count;
@@ -118,7 +117,7 @@ Sway sn_sway(const Walk *walk, Gesture *gesture) {
     const Gait *gait = &walk->state->gait;
     Rhythm rhythm = rhythm_of(walk);
     Easing quickly = walk_easing(walk, QUICK_LAG);
-    float running = f_saturate((0.55f - gait->pattern.duty) / 0.15f);
+    float running = sn_running(gait);
     Sway sway = {v3_add(idle_sway(walk, gesture->waves), settings->body_offset), lean_of(walk, gesture)};
     sway.turn.y +=
         ease(&gesture->hip_yaw, -HIP_YAW * rhythm.ahead * style->hip_freedom * settings->hip_turn, quickly);
@@ -153,8 +152,7 @@ static void want_arms(const Walk *walk, bool at_rest, Gesture *gesture, float *w
                          : walk->mover.starting
                              ? 2
                              : f_min(gesture->arms_free + walk->mover.delta_time / ARM_RETURN_TIME, 2);
-    float free = f_smoothstep(gesture->arms_free - 1),
-          running = f_saturate((0.58f - gait->pattern.duty) / 0.18f);
+    float free = f_smoothstep(gesture->arms_free - 1), running = sn_running(gait);
     float swing = rhythm_of(walk).ahead * settings->arm_swing * (ARM_SWING + RUNNING_ARM_SWING * running) *
                   walk->style->sway.arm_swing;
     float elbow = (ELBOW_BEND + RUNNING_ELBOW_BEND * running * f_saturate(gait->pace)) * settings->arm_lower;

@@ -9,8 +9,8 @@
 #define LONGEST_TICK (1.0f / 29) /* so that 30 Hz is one tick */
 #define LONGEST_FRAME 0.25f
 /* Leg lengths. */
-#define LONGEST_JUMP \
-    1.5f /* a root that moves this much more than its speed explains has been put elsewhere */
+/* a root that moves this much more than its speed explains has been put elsewhere */
+#define LONGEST_JUMP 1.5f
 #define FURTHEST_TARGET 1e6f
 #define LOST 1000.0f
 #define NO_FLOOR (-10.0f) /* a least height that asks for nothing */

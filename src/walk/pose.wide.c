@@ -125,7 +125,8 @@ static WQuat turn_in_girdle(const Leg *leg, const Girdle *girdle, WQuat rotation
 static void write_leg(Step *step, const Leg *leg, const LegSolution *solution) {
     for (int i = 0; i < leg->count; i++) {
         int joint = leg->joints[i].joint;
-        WQuat turn = i == 0 ? solution->hip_turn : hinge_turn(solution, i, leg->joints[i].local_hinge);
+        WQuat turn =
+            i == 0 ? solution->hip_turn : hinge_turn(solution, i, wv3_splat(leg->joints[i].local_hinge));
         step_write_rotation(step, joint, wq_mul(turn, wq_splat(step->skeleton->rest[joint].rotation)));
     }
 }
@@ -178,9 +179,11 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
     WIDE_GATHER(step->states, foot_offset(index, 0), &foot);
     WVec3 hip = wv3_splat(step->skeleton->rest[leg->joints[0].joint].translation);
     WQuat sole = turn_in_girdle(leg, girdle, foot.goal.rotation);
+    LegPose rest;
     LegSolution solution;
+    rest_leg_pose(leg, &rest);
     for (int pass = !leg->flat && wf_any(starting) ? 0 : 2; pass < 3; pass++) {
-        solve_leg(leg, wv3_sub(goal_of(girdle, &foot), hip), foot.goal.curl, sole, &solution);
+        solve_leg(leg, &rest, wv3_sub(goal_of(girdle, &foot), hip), foot.goal.curl, sole, &solution);
         if (pass < 2)
             foot.roll.offset = wv3_select(
                 starting, roll_tip(leg, girdle, &foot, &solution, wf_splat(0)).offset, foot.roll.offset);

@@ -12,9 +12,9 @@
 #define EARLY_START 0.15f
 #define DESCENT_MARGIN 0.06f
 #define LEAST_DESCENT_LEFT 0.1f
-#define DESCENT_OVERSHOOT 0.07f /* the share by which it aims below, so that its lag does not make it late \
-                                 */
-#define DESCENT_LEEWAY 1.2f     /* how far behind it may fall before it is forced down */
+/* the share by which it aims below, so that its lag does not make it late */
+#define DESCENT_OVERSHOOT 0.07f
+#define DESCENT_LEEWAY 1.2f /* how far behind it may fall before it is forced down */
 /* Shares of its length that a leg keeps above its tightest exact fold. */
 #define EASY_FOLD_MARGIN 0.1f
 #define LEAST_FOLD_MARGIN 0.02f

@@ -10,11 +10,11 @@
 #define SHORTEST_STANCE 0.3f
 #define LONGEST_STANCE 1.15f
 /* Leg lengths. */
-#define LEADING 0.15f     /* a leg whose neutral position is this far ahead leads, and as far behind trails */
-#define FULL_TRAVEL 0.2f  /* the offsets of the settings fade in up to this travel */
-#define GRADE_SHIFT 0.25f /* ahead, for each unit of grade: uphill the trailing leg runs out of reach first \
-                           */
-#define FULL_TURN 0.2f    /* radians, likewise for the turn's offset */
+#define LEADING 0.15f    /* a leg whose neutral position is this far ahead leads, and as far behind trails */
+#define FULL_TRAVEL 0.2f /* the offsets of the settings fade in up to this travel */
+/* ahead, for each unit of grade: uphill the trailing leg runs out of reach first */
+#define GRADE_SHIFT 0.25f
+#define FULL_TURN 0.2f /* radians, likewise for the turn's offset */
 
 /* How long a foot that lands in `flight` seconds will stand. */
 static float stance_duration(const Walk *walk, int leg, float flight) {

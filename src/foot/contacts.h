@@ -1,0 +1,20 @@
+/* The points of a sole as a clip moves them: each is carried by the foot or a joint below it. */
+#ifndef SN_FOOT_CONTACTS_H
+#define SN_FOOT_CONTACTS_H
+
+#include "foot/leg.h"
+#include "processor/processor.h"
+
+#define SN_MAX_SOLE_POINTS 24
+
+typedef struct Contacts {
+    int count, heel, toe;
+    SolePoint points[SN_MAX_SOLE_POINTS]; /* each in its joint's space */
+    float floor;                          /* the height of the lowest at rest, in model space */
+} Contacts;
+
+/* Those that the rig lists, or else the leg's sole and the rim of its skin. */
+bool sn_find_contacts(Contacts *contacts, const Leg *leg, const CharacterSpace *space,
+                      const Preparation *preparation);
+
+#endif
