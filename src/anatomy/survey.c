@@ -127,9 +127,11 @@ static Vec3 leaf_end(const Study *study, int joint) {
     const Part *part = &study->parts[joint];
     Vec3 end = v3_add_scaled(part->at, v3_unit(part->skin), part->extent);
     float furthest = f_max(0.4f * part->extent, 1e-4f * study->size);
+    /* Converters misplace markers, and one far beyond a bone's own skin is not believed. */
+    float most = part->vertices > 8 ? f_min(4 * part->extent, study->size / 2) : study->size / 2;
     for (int c = sn_first_child(skeleton, joint); c >= 0; c = sn_next_sibling(skeleton, c)) {
         float distance = v3_distance(study->parts[c].at, part->at);
-        if (!study->parts[c].holds && distance > furthest && distance < study->size / 2)
+        if (!study->parts[c].holds && distance > furthest && distance < most)
             furthest = distance, end = study->parts[c].at;
     }
     return end;

@@ -1,6 +1,7 @@
 /* Tells a file's format and hands it to its reader. */
 #include "io/assimp/assimp.h"
 #include "io/bvh/bvh.h"
+#include "io/fbx/fbx.h"
 #include "io/files.h"
 #include "io/gltf/parse.h"
 #include "math/float_mode.h"
@@ -36,9 +37,9 @@ static bool parse(SinewModel *model, Bytes file, SinewError *error) {
         return sn_gltf_parse(model, file, error);
     if (starts_with(file, "HIERARCHY") || sn_has_ending(model->name, ".bvh"))
         return sn_bvh_parse(model, file, error);
-    if (starts_with(file, "Kaydara FBX"))
-        return sn_assimp_parse(model, file, ".fbx", error);
-    static const char *const endings[] = {".fbx", ".dae", ".obj", ".stl", ".ply"};
+    if (starts_with(file, "Kaydara FBX") || starts_with(file, "; FBX") || sn_has_ending(model->name, ".fbx"))
+        return sn_fbx_parse(model, file, error);
+    static const char *const endings[] = {".dae", ".obj", ".stl", ".ply"};
     for (int i = 0; i < SN_COUNT(endings); i++) {
         if (sn_has_ending(model->name, endings[i]))
             return sn_assimp_parse(model, file, endings[i], error);

@@ -54,28 +54,34 @@ char *sn_path_to_uri(const char *path, Arena *arena) {
     return uri;
 }
 
-static bool decode_base64(const char *text, Arena *arena, Bytes *bytes, SinewError *error) {
+bool sn_base64_decode(const char *text, uint8_t *data, size_t *size) {
     uint8_t values[256] = {['-'] = 63, ['_'] = 64}; /* one above each digit's value */
     for (uint8_t i = 0; i < 64; i++)
         values[(uint8_t)base64_digits[i]] = i + 1;
-    uint8_t *data = SN_NEW(arena, uint8_t, strlen(text) / 4 * 3 + 3);
-    if (!data)
-        return sn_fail_memory(error);
-    *bytes = (Bytes){data, 0};
+    *size = 0;
     for (uint32_t bits = 0, held = 0; *text && *text != '='; text++) {
         uint32_t value = values[(uint8_t)*text];
         if (!value && strchr(" \t\r\n", *text))
             continue;
         if (!value)
-            return sn_fail(error, SINEW_ERROR_INPUT, "its data is not base64; export the file again");
+            return false;
         bits = (bits & 0xffff) << 6 | (value - 1);
         held += 6;
         if (held >= 8) {
             held -= 8;
-            data[bytes->size++] = (uint8_t)(bits >> held);
+            data[(*size)++] = (uint8_t)(bits >> held);
         }
     }
     return true;
+}
+
+static bool decode_base64(const char *text, Arena *arena, Bytes *bytes, SinewError *error) {
+    uint8_t *data = SN_NEW(arena, uint8_t, strlen(text) / 4 * 3 + 3);
+    if (!data)
+        return sn_fail_memory(error);
+    bytes->data = data;
+    return sn_base64_decode(text, data, &bytes->size) ||
+           sn_fail(error, SINEW_ERROR_INPUT, "its data is not base64; export the file again");
 }
 
 static bool read_data(const char *uri, Arena *arena, Bytes *bytes, SinewError *error) {

@@ -20,5 +20,7 @@ static inline size_t sn_base64_length(size_t size) {
 
 /* Writes sn_base64_length(size) characters, with no terminator. */
 void sn_base64_encode(const uint8_t *data, size_t size, char *text);
+/* Writes no more than three bytes for every four characters. False for text that is not base 64. */
+bool sn_base64_decode(const char *text, uint8_t *data, size_t *size);
 
 #endif

@@ -235,6 +235,7 @@ TEST(fuzzing_seeds_survive_each_failed_allocation) {
     glob_t seeds;
     assert_int_equal(glob(SOURCE_DIR "/fuzz/seeds/gltf/*", 0, NULL, &seeds), 0);
     assert_int_equal(glob(SOURCE_DIR "/fuzz/seeds/bvh/*", GLOB_APPEND, NULL, &seeds), 0);
+    assert_int_equal(glob(SOURCE_DIR "/fuzz/seeds/fbx/*", GLOB_APPEND, NULL, &seeds), 0);
     for (size_t i = 0; i < seeds.gl_pathc; i++) {
         Arena arena = sn_arena(NULL);
         Bytes file;

@@ -1,10 +1,10 @@
-/* FBX, COLLADA, OBJ, STL and PLY: Assimp reads them, and its scene becomes a glTF document. */
+/* COLLADA, OBJ, STL and PLY: Assimp reads them, and its scene becomes a glTF document. */
 #ifndef SN_IO_ASSIMP_ASSIMP_H
 #define SN_IO_ASSIMP_ASSIMP_H
 
-#include "io/model.h"
+#include "io/omissions.h"
 
-/* Fills an empty model. `ending`, such as ".fbx", is the format. */
+/* Fills an empty model. `ending`, such as ".dae", is the format. */
 bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewError *error);
 
 /* Assimp hangs or crashes on a PLY file with less in it than its header says, so that is refused first. */
@@ -22,6 +22,7 @@ typedef struct Import {
     int node_count;
     const struct aiNode **nodes; /* in the document's order */
     json_t *named;               /* each name's node */
+    Omissions omissions;
 } Import;
 
 static inline Vec3 sn_import_vector(struct aiVector3D v) {
@@ -35,7 +36,7 @@ static inline Matrix sn_import_matrix(const struct aiMatrix4x4 *m) {
 
 /* -1 when no node has the name. */
 int sn_import_find(const Import *import, const struct aiString *name);
-bool sn_import_nodes(Import *import, bool fbx);
+bool sn_import_nodes(Import *import);
 bool sn_import_materials(Import *import);
 bool sn_import_meshes(Import *import);
 bool sn_import_animations(Import *import);

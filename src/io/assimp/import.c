@@ -85,8 +85,6 @@ static const struct aiScene *run_assimp(Import *import, Bytes file, const char *
     snprintf(files.name, sizeof files.name, "the-model%s", ending);
     struct aiFileIO system = {open_file, close_file, (char *)&files};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
-    /* Pivots would put helper nodes between the joints. */
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
@@ -123,12 +121,14 @@ bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewErr
     if (sound)
         import.scene = aiApplyPostProcessing(import.scene, aiProcess_Triangulate);
     if (sound && import.scene)
-        done = sn_import_nodes(&import, strcmp(ending, ".fbx") == 0) && sn_import_materials(&import) &&
-               sn_import_meshes(&import) && sn_import_animations(&import);
+        done = sn_import_nodes(&import) && sn_import_materials(&import) && sn_import_meshes(&import) &&
+               sn_import_animations(&import);
     else
         sn_fail(error, SINEW_ERROR_INPUT,
                 "it is damaged or cut short (%.200s); export it again, as glTF if you can",
                 import.scene ? "a face has no such vertex" : aiGetErrorString());
+    if (done)
+        sn_warn_of_omissions(model, &import.omissions);
     aiReleaseImport(import.scene);
     json_decref(import.named);
     sn_arena_release(import.scratch);

@@ -5,6 +5,9 @@
 
 #include "io/gltf/build.h"
 #include "io/gltf/fields.h"
+#include "io/materials.h"
+#include "io/skin_fit.h"
+#include "io/weights.h"
 
 #include <string.h>
 
@@ -15,6 +18,7 @@ typedef struct NodeMeshes {
     int *places; /* for each node, 1 + its place in the skin */
     int joint_count, *joints;
     Matrix *binds;
+    Matrix shape; /* from the vertices to the space that the skin was bound in */
 } NodeMeshes;
 
 static uint16_t place_in_skin(NodeMeshes *own, int node, Matrix bind) {
@@ -28,7 +32,7 @@ static uint16_t place_in_skin(NodeMeshes *own, int node, Matrix bind) {
 
 static Matrix scene_matrix(const struct aiNode *node) {
     Matrix matrix = m_identity();
-    for (; node->mParent; node = node->mParent) {
+    for (; node && node->mParent; node = node->mParent) {
         Matrix local = sn_import_matrix(&node->mTransformation);
         matrix = m_mul(&local, &matrix);
     }
@@ -39,53 +43,86 @@ static Matrix scene_matrix(const struct aiNode *node) {
 static Matrix bind_of(const NodeMeshes *own, const struct aiBone *bone, int node) {
     Matrix bind = sn_import_matrix(&bone->mOffsetMatrix);
     if (f_abs(m_determinant(&bind)) > 0)
-        return bind;
+        return m_mul(&bind, &own->shape);
     Matrix joint = scene_matrix(own->import->nodes[node]), mesh = scene_matrix(own->import->nodes[own->node]);
     bind = m_inverse(&joint);
     return m_mul(&bind, &mesh);
 }
 
-/* A vertex keeps its four heaviest joints. */
-static void offer_weight(uint16_t *joints, float *weights, uint16_t joint, float weight) {
-    int lightest = 0;
-    for (int i = 0; i < 4; i++) {
-        if (weights[i] > 0 && joints[i] == joint) {
-            weights[i] += weight;
-            return;
+static double misfit_of(const NodeMeshes *own) {
+    const Import *import = own->import;
+    const struct aiNode *node = import->nodes[own->node];
+    SkinFit fit = {0};
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = import->scene->mMeshes[node->mMeshes[i]];
+        for (unsigned k = 0; k < mesh->mNumBones; k++) {
+            const struct aiBone *bone = mesh->mBones[k];
+            int joint = sn_import_find(import, &bone->mName);
+            if (joint < 0)
+                continue;
+            Matrix placed = scene_matrix(import->nodes[joint]), bind = bind_of(own, bone, joint);
+            Matrix skinning = m_mul(&placed, &bind);
+            for (const struct aiVertexWeight *w = bone->mWeights; w && w < bone->mWeights + bone->mNumWeights;
+                 w++)
+                if (w->mVertexId < mesh->mNumVertices)
+                    sn_skin_fit_add(&fit, m_point(&skinning, sn_import_vector(mesh->mVertices[w->mVertexId])),
+                                    placed.origin, f_saturate(w->mWeight));
         }
-        lightest = weights[i] < weights[lightest] ? i : lightest;
     }
-    if (weight > weights[lightest]) {
-        joints[lightest] = joint;
-        weights[lightest] = weight;
+    return sn_skin_misfit(&fit);
+}
+
+/* COLLADA places a skin by its bind shape alone, but Blender leaves out of that what is above the mesh's
+ * node, such as the armature's scale. The file does not say so; the skin then fits far better with it. */
+static void choose_shape(NodeMeshes *own, const struct aiBone *first) {
+    const struct aiNode *node = own->import->nodes[own->node];
+    int joint = sn_import_find(own->import, &first->mName);
+    if (joint < 0)
+        return;
+    Matrix above = scene_matrix(node->mParent), placed = scene_matrix(own->import->nodes[joint]);
+    Matrix bind = bind_of(own, first, joint), stated = m_mul(&placed, &bind), unstated = m_inverse(&stated);
+    Matrix moved = m_mul(&above, &stated), best = own->shape;
+    const Matrix shapes[] = {scene_matrix(node), m_mul(&unstated, &moved)};
+    double least = misfit_of(own) / 2;
+    for (int i = 0; i < SN_COUNT(shapes); i++) {
+        own->shape = shapes[i];
+        double misfit = misfit_of(own);
+        if (misfit < least)
+            least = 0.95 * misfit, best = shapes[i];
     }
+    own->shape = best;
 }
 
 static bool add_weights(NodeMeshes *own, const struct aiMesh *mesh, PrimitiveDef *def) {
     size_t count = mesh->mNumVertices;
     uint16_t *joints = SN_NEW(&own->arena, uint16_t, 4 * count);
     float *weights = SN_NEW(&own->arena, float, 4 * count);
-    if (!joints || !weights)
+    float *totals = SN_NEW(&own->arena, float, count);
+    if (!joints || !weights || !totals)
         return false;
     for (unsigned index = 0; index < mesh->mNumBones; index++) {
         const struct aiBone *bone = mesh->mBones[index];
         int node = sn_import_find(own->import, &bone->mName);
-        if (node < 0)
+        if (node < 0) {
+            sn_omit(&own->import->omissions, "skin weights of joints that are not in the file");
             continue;
+        }
         uint16_t joint = place_in_skin(own, node, bind_of(own, bone, node));
         for (unsigned i = 0; i < bone->mNumWeights; i++) {
             size_t vertex = bone->mWeights[i].mVertexId;
-            if (vertex < count)
-                offer_weight(joints + 4 * vertex, weights + 4 * vertex, joint,
-                             f_saturate(bone->mWeights[i].mWeight));
+            float weight = f_saturate(bone->mWeights[i].mWeight);
+            if (vertex >= count)
+                continue;
+            totals[vertex] += weight;
+            sn_offer_weight(joints + 4 * vertex, weights + 4 * vertex, joint, weight);
         }
     }
     for (size_t at = 0; at < 4 * count; at += 4) {
-        float total = weights[at] + weights[at + 1] + weights[at + 2] + weights[at + 3];
-        for (size_t i = at; total > 0 && i < at + 4; i++)
-            weights[i] /= total;
-        if (total == 0)
-            offer_weight(joints + at, weights + at, place_in_skin(own, own->node, m_identity()), 1);
+        float kept = sn_normalise_weights(weights + at);
+        if (kept < 0.95f * totals[at / 4])
+            sn_omit(&own->import->omissions, OMITTED_WEIGHTS);
+        if (kept == 0)
+            sn_offer_weight(joints + at, weights + at, place_in_skin(own, own->node, m_identity()), 1);
     }
     def->joints = joints;
     def->weights = weights;
@@ -95,9 +132,10 @@ static bool add_weights(NodeMeshes *own, const struct aiMesh *mesh, PrimitiveDef
 static bool make_primitive(NodeMeshes *own, const struct aiMesh *mesh, PrimitiveDef *def) {
     Arena *arena = &own->arena;
     size_t count = mesh->mNumVertices, corners = 0;
-    const json_t *material = sn_json_item(own->import->model->root, "materials", (int)mesh->mMaterialIndex);
-    bool textured = json_object_get(material, "normalTexture") ||
-                    json_object_get(json_object_get(material, "pbrMetallicRoughness"), "baseColorTexture");
+    if (mesh->mNumAnimMeshes > 0)
+        sn_omit(&own->import->omissions, "blend shapes");
+    if (mesh->mTextureCoords[1])
+        sn_omit(&own->import->omissions, "UV sets after the first");
     const struct aiVector3D *uv = mesh->mTextureCoords[0];
     const struct aiColor4D *tint = mesh->mColors[0];
     Vec3 *positions = SN_NEW(arena, Vec3, count), *normals = SN_NEW(arena, Vec3, mesh->mNormals ? count : 0);
@@ -116,6 +154,8 @@ static bool make_primitive(NodeMeshes *own, const struct aiMesh *mesh, Primitive
             memcpy(texcoords + 2 * i, (float[]){uv[i].x, 1 - uv[i].y}, 2 * sizeof(float));
     }
     for (size_t face = 0; face < mesh->mNumFaces; face++) {
+        if (mesh->mFaces[face].mNumIndices < 3)
+            sn_omit(&own->import->omissions, OMITTED_LINES);
         for (int i = 0; i < 3 && mesh->mFaces[face].mNumIndices == 3; i++)
             indices[corners++] = mesh->mFaces[face].mIndices[i];
     }
@@ -126,7 +166,8 @@ static bool make_primitive(NodeMeshes *own, const struct aiMesh *mesh, Primitive
                           uv ? texcoords : NULL,
                           .index_count = (int)corners,
                           .indices = indices,
-                          .material = material && (uv || !textured) ? (int)mesh->mMaterialIndex : -1};
+                          .material =
+                              sn_usable_material(own->import->model, (int)mesh->mMaterialIndex, uv != NULL)};
     return true;
 }
 
@@ -134,8 +175,13 @@ static bool add_meshes(NodeMeshes *own) {
     Import *import = own->import;
     const struct aiNode *node = import->nodes[own->node];
     size_t bones = 0;
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
-        bones += import->scene->mMeshes[node->mMeshes[i]]->mNumBones;
+    own->shape = m_identity();
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh *mesh = import->scene->mMeshes[node->mMeshes[i]];
+        if (bones == 0 && mesh->mNumBones > 0)
+            choose_shape(own, mesh->mBones[0]);
+        bones += mesh->mNumBones;
+    }
     PrimitiveDef *primitives = SN_NEW(&own->arena, PrimitiveDef, node->mNumMeshes);
     own->joints = SN_NEW(&own->arena, int, bones + 1);
     own->binds = SN_NEW(&own->arena, Matrix, bones + 1);

@@ -8,37 +8,6 @@
 
 #include <string.h>
 
-static double setting(const struct aiMetadata *data, const char *key, double fallback) {
-    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &data->mValues[i];
-        if (strcmp(data->mKeys[i].data, key) != 0)
-            continue;
-        if (entry->mType == AI_INT32)
-            return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT)
-            return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE)
-            return *(const double *)entry->mData;
-    }
-    return fallback;
-}
-
-static Vec3 axis_setting(const struct aiMetadata *data, const char *key, const char *sign_key, int usual) {
-    double axis = setting(data, key, usual);
-    return v3_scale(v3(axis == 0, axis == 1, axis == 2), setting(data, sign_key, 1) < 0 ? -1.0f : 1.0f);
-}
-
-/* From an FBX file's own axes and unit to glTF's. Versions of Assimp differ in how much of this they do. */
-static Transform fbx_space(const struct aiMetadata *data) {
-    Vec3 up = axis_setting(data, "UpAxis", "UpAxisSign", 1),
-         front = axis_setting(data, "FrontAxis", "FrontAxisSign", 2);
-    Vec3 side = v3_cross(up, front);
-    double centimetres = setting(data, "UnitScaleFactor", 1);
-    float scale = centimetres > 1e-6 && centimetres < 1e9 ? (float)(centimetres / 100) : 0.01f;
-    Quat turn = v3_length(side) > 0 ? q_inverse(q_from_axes(side, up, front)) : q_identity();
-    return (Transform){v3_zero(), turn, v3(scale, scale, scale)};
-}
-
 int sn_import_find(const Import *import, const struct aiString *name) {
     return sn_json_as_index(json_object_get(import->named, name->data), import->node_count);
 }
@@ -58,9 +27,13 @@ static bool add_node(Import *import, const struct aiNode *node, int parent, cons
     return sn_add_node(import->model, node->mName.data, parent, transform, import->error) >= 0;
 }
 
-bool sn_import_nodes(Import *import, bool fbx) {
+bool sn_import_nodes(Import *import) {
     Matrix matrix = sn_import_matrix(&import->scene->mRootNode->mTransformation);
-    Transform transform = fbx ? fbx_space(import->scene->mMetaData) : sn_matrix_transform(&matrix);
+    Transform transform = sn_matrix_transform(&matrix);
+    if (import->scene->mNumCameras > 0)
+        sn_omit(&import->omissions, "cameras");
+    if (import->scene->mNumLights > 0)
+        sn_omit(&import->omissions, "lights");
     if (!add_node(import, import->scene->mRootNode, -1, &transform))
         return false;
     for (int parent = 0; parent < import->node_count; parent++) {

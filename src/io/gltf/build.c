@@ -99,14 +99,14 @@ int sn_add_view(SinewModel *model, Bytes bytes, SinewError *error) {
                        json_pack("{sisI}", "buffer", buffer, "byteLength", (json_int_t)bytes.size), error);
 }
 
-static bool set_bounds(json_t *accessor, const AccessorDef *def, SinewError *error) {
+static bool set_bounds(json_t *accessor, const AccessorDef *def, bool with_zero, SinewError *error) {
     const float *values = def->values;
     float low[16] = {0}, high[16] = {0};
     for (size_t i = 0, width = (size_t)def->width; i < def->count * width; i++) {
         if (!isfinite(values[i]))
             return sn_fail(error, SINEW_ERROR_INPUT, "a position or a time is not finite");
-        low[i % width] = i < width ? values[i] : f_min(low[i % width], values[i]);
-        high[i % width] = i < width ? values[i] : f_max(high[i % width], values[i]);
+        low[i % width] = i < width && !with_zero ? values[i] : f_min(low[i % width], values[i]);
+        high[i % width] = i < width && !with_zero ? values[i] : f_max(high[i % width], values[i]);
     }
     return (sn_json_set(accessor, "min", sn_json_floats(low, def->width)) &&
             sn_json_set(accessor, "max", sn_json_floats(high, def->width))) ||
@@ -125,7 +125,33 @@ int sn_add_accessor(SinewModel *model, const AccessorDef *def, SinewError *error
     json_t *accessor = json_pack("{sisisIss}", "bufferView", view, "componentType", def->component_type,
                                  "count", (json_int_t)def->count, "type", types[def->width]);
     int index = sn_add_item(model, "accessors", NULL, accessor, error);
-    return index >= 0 && def->bounded && def->count > 0 && !set_bounds(accessor, def, error) ? -1 : index;
+    return index >= 0 && def->bounded && def->count > 0 && !set_bounds(accessor, def, false, error) ? -1
+                                                                                                    : index;
+}
+
+static int add_copied_view(SinewModel *model, const void *items, size_t count, size_t size,
+                           SinewError *error) {
+    const uint8_t *copy = sn_arena_copy(&model->arena, items, count, size);
+    return copy ? sn_add_view(model, (Bytes){copy, count * size}, error) : out_of_memory(error);
+}
+
+int sn_add_sparse_positions(SinewModel *model, size_t count, const uint32_t *places, const Vec3 *values,
+                            size_t moved, SinewError *error) {
+    json_t *accessor =
+        json_pack("{sisIss}", "componentType", GLTF_FLOAT, "count", (json_int_t)count, "type", "VEC3");
+    int index = sn_add_item(model, "accessors", NULL, accessor, error);
+    if (index < 0 || !set_bounds(accessor, &(AccessorDef){values, moved, 3}, moved < count, error))
+        return -1;
+    if (moved == 0)
+        return index;
+    int place_view = add_copied_view(model, places, moved, sizeof *places, error);
+    int value_view = place_view < 0 ? -1 : add_copied_view(model, values, moved, sizeof *values, error);
+    if (value_view < 0 || !sn_json_set(accessor, "sparse",
+                                       json_pack("{sIs{sisi}s{si}}", "count", (json_int_t)moved, "indices",
+                                                 "bufferView", place_view, "componentType", GLTF_UNSIGNED_INT,
+                                                 "values", "bufferView", value_view)))
+        return out_of_memory(error);
+    return index;
 }
 
 /* Sets a member to a new accessor, unless there are no values. */
@@ -248,6 +274,29 @@ static int add_times(SinewModel *model, SharedTimes *shared, const SinewChannel 
     return shared->accessors[slot] = sn_add_accessor(model, &def, error);
 }
 
+bool sn_add_channel(json_t *animation, json_t *target, int input, int output, const char *interpolation) {
+    int sampler = sn_json_count(animation, "samplers");
+    bool done =
+        target &&
+        sn_json_append(
+            animation, "samplers",
+            json_pack("{sisiss}", "input", input, "output", output, "interpolation", interpolation)) &&
+        sn_json_append(animation, "channels", json_pack("{sisO}", "sampler", sampler, "target", target));
+    json_decref(target);
+    return done;
+}
+
+bool sn_add_weights_channel(SinewModel *model, int animation, int node, const float *times,
+                            const float *weights, size_t count, size_t width, SinewError *error) {
+    int input = sn_add_accessor(model, &(AccessorDef){times, count, 1, GLTF_FLOAT, .bounded = true}, error);
+    int output =
+        input < 0 ? -1 : sn_add_accessor(model, &(AccessorDef){weights, count * width, 1, GLTF_FLOAT}, error);
+    return output >= 0 &&
+           (sn_add_channel(sn_json_item(model->root, "animations", animation),
+                           json_pack("{siss}", "node", node, "path", "weights"), input, output, "LINEAR") ||
+            sn_fail_memory(error));
+}
+
 int sn_add_animation(SinewModel *model, const char *name, const SinewChannel *channels, int count,
                      SinewError *error) {
     static const char *const paths[] = {"translation", "rotation", "scale"};
@@ -264,12 +313,9 @@ int sn_add_animation(SinewModel *model, const char *name, const SinewChannel *ch
         int output = input >= 0 ? sn_add_accessor(model, &def, error) : -1;
         if (output < 0 || !unfold_matrix(sn_json_item(model->root, "nodes", channel->joint), error))
             return -1;
-        if (!sn_json_append(animation, "samplers",
-                            json_pack("{sisiss}", "input", input, "output", output, "interpolation",
-                                      kinds[channel->interpolation])) ||
-            !sn_json_append(animation, "channels",
-                            json_pack("{sis{siss}}", "sampler", i, "target", "node", channel->joint, "path",
-                                      paths[channel->path])))
+        if (!sn_add_channel(animation,
+                            json_pack("{siss}", "node", channel->joint, "path", paths[channel->path]), input,
+                            output, kinds[channel->interpolation]))
             return out_of_memory(error);
     }
     return index;

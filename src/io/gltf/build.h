@@ -42,6 +42,11 @@ bool sn_attach_mesh(SinewModel *model, int node, int mesh, int skin, SinewError 
 /* The channels' joints are nodes. Their values are borrowed, not copied. */
 int sn_add_animation(SinewModel *model, const char *name, const SinewChannel *channels, int count,
                      SinewError *error);
+/* Adds linear keys of a node's morph weights, `width` a key, to an animation. */
+bool sn_add_weights_channel(SinewModel *model, int animation, int node, const float *times,
+                            const float *weights, size_t count, size_t width, SinewError *error);
+/* Adds a sampler, and a channel that it drives, to an animation. It takes over `target`. */
+bool sn_add_channel(json_t *animation, json_t *target, int input, int output, const char *interpolation);
 
 typedef enum AccessorUse { ACCESSOR_DATA, ACCESSOR_VERTICES = 34962, ACCESSOR_INDICES } AccessorUse;
 
@@ -56,6 +61,9 @@ typedef struct AccessorDef {
 } AccessorDef;
 
 int sn_add_accessor(SinewModel *model, const AccessorDef *def, SinewError *error);
+/* `count` positions, which are zero but at `moved` rising places. */
+int sn_add_sparse_positions(SinewModel *model, size_t count, const uint32_t *places, const Vec3 *values,
+                            size_t moved, SinewError *error);
 /* These two borrow the bytes, which must last as long as the model. A view gets a buffer of its own. */
 int sn_add_buffer(SinewModel *model, Bytes bytes, SinewError *error);
 int sn_add_view(SinewModel *model, Bytes bytes, SinewError *error);

@@ -1,5 +1,7 @@
 /* A model's nodes and meshes as a skeleton. */
+#include "pose/skeleton.h"
 #include "io/gltf/scene.h"
+#include "io/skin_fit.h"
 #include "math/placement.h"
 
 typedef struct Skin {
@@ -97,9 +99,34 @@ static SinewSkeleton *read_skeleton(Reader *reader) {
     return sinew_skeleton_create(&def, reader->error);
 }
 
+/* Fewer than four joints may stand anywhere, as a door's hinge does. */
+static void check_skin(const SinewModel *model, const SinewSkeleton *skeleton) {
+    SkinFit fit = {0};
+    int joints[4], count = 0;
+    for (int i = 0; i < skeleton->vertex_count; i++) {
+        int joint = skeleton->vertices[i].joints[0], known = 0;
+        if (!skeleton->skinned[joint])
+            continue;
+        while (known < count && joints[known] != joint)
+            known++;
+        if (known == count && count < SN_COUNT(joints))
+            joints[count++] = joint;
+        sn_skin_fit_add(&fit, skeleton->vertices[i].position, sn_rest_position(skeleton, joint), 1);
+    }
+    double misfit = sn_skin_misfit(&fit);
+    if (count == SN_COUNT(joints) && (misfit > 1.2 || misfit < 0.005))
+        sn_model_warn(
+            model,
+            "its skin does not fit its skeleton: %s; apply the armature's and the meshes' transforms, "
+            "and export it again",
+            misfit > 1 ? "the vertices are far from their joints" : "it has shrunk onto the joints");
+}
+
 SinewSkeleton *sinew_model_create_skeleton(const SinewModel *model, SinewError *error) {
     Reader reader;
     SinewSkeleton *skeleton = sn_reader_begin(&reader, model, error) ? read_skeleton(&reader) : NULL;
+    if (skeleton)
+        check_skin(model, skeleton);
     sn_reader_end(&reader, skeleton != NULL);
     return skeleton;
 }
