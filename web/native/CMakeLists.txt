@@ -8,10 +8,22 @@ add_subdirectory(${root} core EXCLUDE_FROM_ALL)
 set_target_properties(sinew_core sinew_core_w1 sinew_core_w4 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 # Everything is compiled for size but the ray cast, which is small and takes much of a walker's time.
 foreach(target sinew_core sinew_core_w1 sinew_core_w4)
-    target_compile_options(${target} PRIVATE -Oz -Wno-missing-prototypes)
+    target_compile_options(${target} PRIVATE -Oz -flto -Wno-missing-prototypes)
     target_compile_definitions(${target} PRIVATE SN_NARROWEST=4)
 endforeach()
 set_source_files_properties(${root}/src/ground/cast.wide.c TARGET_DIRECTORY sinew_core_w4 PROPERTIES COMPILE_OPTIONS -Os)
+# Even at -Oz, clang inlines the vector maths. It stays out of line in what runs once for a rig, and in the
+# processors that a few characters run and a crowd does not.
+set(rarely_run)
+foreach(pattern anatomy/* author/* body/* compile/* registry/* settings/* text/* */*draw* */*setup */settings */*_api
+        chain/chain_plan pose/clip pose/retarget pose/skeleton processor/joint_limits spring/strands
+        processors/chain processors/copy_transform processors/full_body processors/grip processors/hit_reaction
+        processors/offset processors/reach processors/twist processors/vrm_constraint processors/weapon_aim)
+    file(GLOB found CONFIGURE_DEPENDS ${root}/src/${pattern}.c)
+    list(APPEND rarely_run ${found})
+endforeach()
+list(REMOVE_DUPLICATES rarely_run)
+set_source_files_properties(${rarely_run} TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fno-inline-functions)
 
 function(sinew_wasm name)
     add_executable(${name} ${ARGN})
@@ -19,9 +31,10 @@ function(sinew_wasm name)
     target_include_directories(${name} PRIVATE ${root}/src)
     target_compile_options(${name} PRIVATE -Os -ffp-contract=off)
     target_link_libraries(${name} PRIVATE sinew)
-    # With the stack first, an overflow traps and so cannot overwrite data.
-    target_link_options(${name} PRIVATE LINKER:--stack-first,-z,stack-size=1048576,--strip-debug)
-    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} -Oz --strip-debug --strip-producers
+    # With the stack first, an overflow traps and so cannot overwrite data. It also leaves the lowest
+    # addresses unused, which lets wasm-opt fold offsets into loads.
+    target_link_options(${name} PRIVATE -flto LINKER:--stack-first,-z,stack-size=1048576,--strip-debug)
+    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} -Oz --low-memory-unused --strip-debug --strip-producers
         $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 
