@@ -3,6 +3,7 @@
 #define SINEW_SINEW_H
 
 #include "base.h"
+#include "blend.h"
 #include "character.h"
 #include "ground.h"
 #include "pose.h"
