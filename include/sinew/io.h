@@ -6,7 +6,7 @@
 #define SINEW_IO_H
 
 #include "ground.h"
-#include "pose.h"
+#include "rig.h"
 
 #define SINEW_MAX_FILE_BYTES 2000000000 /* a model with all of its buffers */
 #define SINEW_MAX_NODES 1000000         /* a skeleton has at most SINEW_MAX_JOINTS */
@@ -36,6 +36,14 @@ SINEW_API void sinew_model_destroy(SinewModel *model);
 
 /* Joint i is node i, for every node. The rest pose is the nodes' own, and the skin is every mesh in it. */
 SINEW_API SinewSkeleton *sinew_model_create_skeleton(const SinewModel *model, SinewError *error);
+
+/* Adds a VRM avatar's own rig to a builder, as sinew_builder_read_vrm does. Another model adds nothing. */
+SINEW_API bool sinew_model_add_rig(const SinewModel *model, const SinewSkeleton *skeleton,
+                                   SinewBuilder *builder, SinewError *error);
+/* The joints and inverse bind matrices of the file's skin number `skin`, for a SinewSkin. Returns how many
+ * there are, or -1, and stores up to `capacity` of each. */
+SINEW_API int sinew_model_skin(const SinewModel *model, int skin, int *joints, SinewMatrix *inverse_binds,
+                               int capacity, SinewError *error);
 
 SINEW_API int sinew_model_clip_count(const SinewModel *model);
 /* "" for a clip without a name; NULL for one that does not exist. */

@@ -50,6 +50,11 @@ SINEW_API void sinew_rig_destroy(SinewRig *rig);
 /* What is odd about the rig but obeyed. NULL past the last. */
 SINEW_API const char *sinew_rig_warning(const SinewRig *rig, int index);
 
+/* The way that the model faces, unit and level in model space: the skeleton's own, or else the one found. */
+SINEW_API SinewVec3 sinew_rig_forward(const SinewRig *rig);
+/* The rotation of a root that stays upright and faces the model along `direction`, in world space. */
+SINEW_API SinewQuat sinew_rig_heading(const SinewRig *rig, SinewVec3 direction);
+
 typedef enum SinewVerdict { SINEW_SOUND, SINEW_DOUBTFUL, SINEW_BROKEN } SinewVerdict;
 /* `subject` is a processor's key, or for a fault elsewhere a set's name, "tags", "limits" and so on. */
 typedef void SinewReport(void *context, const char *subject, SinewVerdict verdict, const char *message);

@@ -5,7 +5,6 @@
 #include "bake/stage.h"
 #include "processor/processor.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool retarget_clip(Scene *scene, const char *name, SinewError *error) {
@@ -45,44 +44,16 @@ static bool open_model(Scene *scene, SinewError *error) {
     return scene->skeleton != NULL;
 }
 
-static bool has_vrm_extension(const json_t *object) {
-    const char *name;
-    json_t *extension;
-    json_object_foreach(json_object_get(object, "extensions"), name, extension) {
-        if (strncmp(name, "VRM", 3) == 0)
-            return true;
-    }
-    return false;
-}
-
-/* Hands over only the nodes and extensions: the rest may hold whole buffers as text. */
-static bool add_vrm_rig(SinewBuilder *builder, const SinewModel *model, const SinewSkeleton *skeleton,
-                        SinewError *error) {
-    json_t *nodes = json_object_get(model->root, "nodes");
-    bool found = has_vrm_extension(model->root);
-    for (size_t i = 0; i < json_array_size(nodes) && !found; i++)
-        found = has_vrm_extension(json_array_get(nodes, i));
-    if (!found)
-        return true;
-    json_t *parts =
-        json_pack("{sO*sO*}", "nodes", nodes, "extensions", json_object_get(model->root, "extensions"));
-    char *text = parts ? json_dumps(parts, JSON_COMPACT) : NULL;
-    bool done = text ? sinew_builder_read_vrm(builder, skeleton, text, strlen(text), model->name, error)
-                     : sn_fail_memory(error);
-    free(text);
-    json_decref(parts);
-    return done;
-}
-
 bool sn_propose_rig(SinewBuilder *builder, const SinewModel *model, const SinewSkeleton *skeleton,
                     SinewError *error) {
-    return add_vrm_rig(builder, model, skeleton, error) &&
+    return sinew_model_add_rig(model, skeleton, builder, error) &&
            (sinew_builder_propose(builder, skeleton, error) || sn_error_prefix(error, "%s", model->name));
 }
 
 /* The rig of a shot that names none. */
 static bool add_default_rig(const Scene *scene, SinewBuilder *builder, SinewError *error) {
-    return (scene->shot->walks ? sn_propose_rig : add_vrm_rig)(builder, scene->model, scene->skeleton, error);
+    return scene->shot->walks ? sn_propose_rig(builder, scene->model, scene->skeleton, error)
+                              : sinew_model_add_rig(scene->model, scene->skeleton, builder, error);
 }
 
 static bool add_rig(const Scene *scene, SinewBuilder *builder, SinewError *error) {

@@ -1,4 +1,5 @@
 /* Between a rig's names and its ids. */
+#include "math/float_mode.h"
 #include "processor/names.h"
 #include "settings/key.h"
 
@@ -6,6 +7,18 @@
 
 const char *sinew_rig_warning(const SinewRig *rig, int index) {
     return index >= 0 && index < rig->warnings.count ? rig->warnings.names[index] : NULL;
+}
+
+SinewVec3 sinew_rig_forward(const SinewRig *rig) {
+    return rig->anatomy.forward;
+}
+
+SinewQuat sinew_rig_heading(const SinewRig *rig, SinewVec3 direction) {
+    FloatMode host = sn_float_mode_enter();
+    Vec3 up = rig->skeleton->up;
+    Quat heading = q_unit(q_about(up, v3_angle_about(rig->anatomy.forward, direction, up)));
+    sn_float_mode_leave(host);
+    return heading;
 }
 
 int sinew_rig_count(const SinewRig *rig, SinewKind kind) {
