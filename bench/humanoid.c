@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sinew/sinew.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { JOINTS = 65, KEYS = 31, FINGERS = 5, FINGER_JOINTS = 4, HEAD = 5, SIDES = 2, TARGETS = 3 };
@@ -19,6 +20,14 @@ static const char rig_text[] =
     "{\"type\": \"two_bone\", \"name\": \"right\", \"root\": \"right_hip\", \"tip\": \"right_ankle\", "
     "\"target\": \"right\"},"
     "{\"type\": \"look_at\", \"root\": \"#2\", \"tip\": \"#5\", \"target\": \"look\"}]}]}";
+
+/* The library's Pick Up. */
+static const char full_body_text[] =
+    "{\"version\": 1, \"sets\": [{\"name\": \"All\", \"processors\": ["
+    "{\"type\": \"full_body\", \"left_hand\": \"box\", \"right_hand\": \"box\", \"thickness\": 0.7, "
+    "\"overrides\": {"
+    "\"left_hand\": {\"offset\": [0.35, 0, 0], \"palm\": [-1, 0, 0], \"fingers\": [0, -1, 0.8]},"
+    "\"right_hand\": {\"offset\": [-0.35, 0, 0], \"palm\": [1, 0, 0], \"fingers\": [0, -1, 0.8]}}}]}]}";
 
 typedef struct Body {
     int count, parents[JOINTS];
@@ -36,6 +45,7 @@ typedef struct Crowd {
     Body body;
     SinewSkeleton *skeleton;
     SinewClip *clips[MOST_CLIPS];
+    const char *rig_text;
     SinewRig *rig;
     int count, frames, clip_count;
     SinewJob *jobs;
@@ -116,11 +126,11 @@ static bool make_assets(Crowd *crowd, SinewError *error) {
         made = crowd->clips[i] != NULL;
     }
     SinewBuilder *builder = made ? sinew_builder_create(NULL, error) : NULL;
-    if (builder && sinew_builder_read(builder, rig_text, sizeof rig_text - 1, "humanoid", error))
+    if (builder && sinew_builder_read(builder, crowd->rig_text, strlen(crowd->rig_text), "humanoid", error))
         crowd->rig = sinew_rig_create(builder, crowd->skeleton, error);
     sinew_builder_destroy(builder);
     for (int i = 0; i < TARGETS && crowd->rig; i++)
-        crowd->targets[i] = sinew_rig_find(crowd->rig, SINEW_TARGET, targets[i], error);
+        crowd->targets[i] = sinew_rig_find(crowd->rig, SINEW_TARGET, targets[i], NULL);
     return crowd->rig != NULL;
 }
 
@@ -244,8 +254,23 @@ static void time_alone(Bench *bench, Crowd *crowd) {
                NULL);
 }
 
+static void destroy_crowd(Crowd *crowd) {
+    for (int i = 0; i < crowd->count && crowd->jobs; i++)
+        sinew_character_destroy(crowd->jobs[i].character);
+    sinew_rig_destroy(crowd->rig);
+    for (int i = 0; i < crowd->clip_count; i++)
+        sinew_clip_destroy(crowd->clips[i]);
+    sinew_skeleton_destroy(crowd->skeleton);
+    free(crowd->frame.scratch);
+    free(crowd->jobs);
+    free(crowd->aims);
+    free(crowd->matrices);
+    free(crowd);
+}
+
 static bool run_row(Bench *bench, int count, int frames, int clip_count, void (*measure)(Bench *, Crowd *)) {
     Crowd *crowd = bench_allocate(1, sizeof *crowd);
+    crowd->rig_text = rig_text;
     crowd->count = count;
     crowd->frames = frames;
     crowd->clip_count = clip_count;
@@ -256,17 +281,7 @@ static bool run_row(Bench *bench, int count, int frames, int clip_count, void (*
     for (int i = 0; i < count && done; i++)
         done =
             (!crowd->failed && has_arrived(crowd, i)) || bench_fail(bench, "character %d missed a target", i);
-    for (int i = 0; i < count && crowd->jobs; i++)
-        sinew_character_destroy(crowd->jobs[i].character);
-    sinew_rig_destroy(crowd->rig);
-    for (int i = 0; i < clip_count; i++)
-        sinew_clip_destroy(crowd->clips[i]);
-    sinew_skeleton_destroy(crowd->skeleton);
-    free(crowd->frame.scratch);
-    free(crowd->jobs);
-    free(crowd->aims);
-    free(crowd->matrices);
-    free(crowd);
+    destroy_crowd(crowd);
     return done;
 }
 
@@ -288,4 +303,33 @@ bool bench_humanoid_mixed(Bench *bench) {
 
 bool bench_humanoid_threads(Bench *bench) {
     return run_row(bench, 1000, 100, 1, time_threads);
+}
+
+/* The box goes from the knees to the chest and back, once in each loop of the clip. */
+static void lift_box(void *context) {
+    Crowd *crowd = context;
+    SinewJob *job = crowd->jobs;
+    for (int frame = 0; frame < crowd->frames; frame++) {
+        job->clip_time = (float)(frame % 60) / 60;
+        SinewPoint box = {0, 0.5 + 1.6 * fabs((double)job->clip_time - 0.5), 0.3};
+        crowd->failed |= !sinew_character_set_target(job->character, crowd->targets[0], &box, NULL, NULL) ||
+                         !sinew_update(&crowd->frame, job, 1, NULL) ||
+                         !(sinew_character_outcome(job->character, 0).miss < 0.02f);
+    }
+}
+
+bool bench_full_body(Bench *bench) {
+    Crowd *crowd = bench_allocate(1, sizeof *crowd);
+    crowd->rig_text = full_body_text;
+    crowd->count = crowd->clip_count = 1;
+    crowd->frames = 300;
+    bool done = make_assets(crowd, &bench->error) && make_characters(crowd, &bench->error);
+    if (done) {
+        crowd->frame.lane_width = bench->lane_width;
+        crowd->targets[0] = sinew_rig_find(crowd->rig, SINEW_TARGET, "box", NULL);
+        bench_time(bench, &(BenchWork){.run = lift_box, .context = crowd, .operations = crowd->frames}, NULL);
+        done = !crowd->failed || bench_fail(bench, "a hand missed the box");
+    }
+    destroy_crowd(crowd);
+    return done;
 }

@@ -1,6 +1,6 @@
 # libsinew: needs only libc. Processors and files named *.wide.c are compiled once for each lane width.
 set(core_sources)
-foreach(part base math text pose ground solve anatomy settings processor chain spring foot foot_ik style locomotion walk
+foreach(part base math text pose ground solve anatomy settings processor chain body spring foot foot_ik style locomotion walk
         registry author compile character)
     file(GLOB part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${part}/*.c)
     list(APPEND core_sources ${part_sources})

@@ -37,6 +37,11 @@ SINEW_API bool sinew_character_match(SinewCharacter *character, int processor, c
 SINEW_API bool sinew_character_set_parameter(SinewCharacter *character, int parameter, float value,
                                              SinewError *error);
 
+/* A blow at a joint, for the rig's hit_reaction: `impulse` is the speed that it gives that joint, in world
+ * space. It does nothing while the reaction is off. */
+SINEW_API bool sinew_character_hit(SinewCharacter *character, int joint, SinewVec3 impulse,
+                                   SinewError *error);
+
 /* The value of a number setting that is given one of its words, such as "auto". The first word is 0. */
 #define SINEW_WORD(index) (1e30f * (float)((index) + 1))
 

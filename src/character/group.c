@@ -47,7 +47,7 @@ static void begin_group(Group *group, const SinewFrame *frame) {
     step->varied = (bool *)(scratch + plan.varied);
     step->path = (int *)(scratch + plan.path);
     step->scratch = scratch + plan.processor;
-    step->overflowed = step->touched = false;
+    step->overflowed = step->touched = step->measuring = false;
     group->packed = 0;
     sn_take_incoming_poses(group, &(PoseScratch){(Transform *)(scratch + plan.poses),
                                                  scratch + plan.rotations, plan.rotations_size});
@@ -82,6 +82,25 @@ static int pack(Group *group, unsigned chosen) {
     return sn_width_for(step->count, step->widest);
 }
 
+/* The lanes of the chosen jobs have their weights already. */
+static inline void run_step(Group *group, const Processor *processor, unsigned chosen) {
+    Step *step = &group->step;
+    if (!chosen)
+        return;
+    int width = pack(group, chosen);
+    for (int lane = 0; lane < width; lane++) {
+        step->settings[lane] = sn_character_at(step->characters[lane], processor->settings_at);
+        step->states[lane] = sn_character_at(step->characters[lane], processor->state_at);
+    }
+    for (int lane = step->count; lane < width; lane++) {
+        step->weights[lane] = step->weights[0];
+        step->fresh[lane] = step->fresh[0];
+    }
+    step->processor = processor;
+    step->setup = processor->setup;
+    processor->type->steps[sn_width_index(width)](step);
+}
+
 static void run_processor(Group *group, const Processor *processor) {
     Step *step = &group->step;
     unsigned chosen = 0;
@@ -97,20 +116,30 @@ static void run_processor(Group *group, const Processor *processor) {
         }
         *outcome = (SinewOutcome){weight, 0};
     }
-    if (!chosen)
-        return;
-    int width = pack(group, chosen);
-    for (int lane = 0; lane < width; lane++) {
-        step->settings[lane] = sn_character_at(step->characters[lane], processor->settings_at);
-        step->states[lane] = sn_character_at(step->characters[lane], processor->state_at);
+    run_step(group, processor, chosen);
+}
+
+/* Whether a processor of these stages has moved the joints of this one since it ran. */
+static bool is_disturbed(const SinewCharacter *character, const Processor *processor, unsigned stages) {
+    for (int i = 0; i < processor->disturbers.count; i++) {
+        const Processor *later = &character->rig->processors[processor->disturbers.items[i]];
+        if (stages & later->type->stage && sn_processor_state(character, later)->outcome.weight > 0)
+            return true;
     }
-    for (int lane = step->count; lane < width; lane++) {
-        step->weights[lane] = step->weights[0];
-        step->fresh[lane] = step->fresh[0];
+    return false;
+}
+
+static void measure_again(Group *group, const Processor *processor, unsigned stages) {
+    unsigned chosen = 0;
+    for (int i = 0, lane = 0; i < group->count; i++) {
+        float weight = sn_processor_state(group->characters[i], processor)->outcome.weight;
+        if (weight > 0 && is_disturbed(group->characters[i], processor, stages)) {
+            chosen |= 1u << i;
+            group->step.fresh[lane] = false;
+            group->step.weights[lane++] = weight;
+        }
     }
-    step->processor = processor;
-    step->setup = processor->setup;
-    processor->type->steps[sn_width_index(width)](step);
+    run_step(group, processor, chosen);
 }
 
 /* Packs the jobs that have a buffer, and leaves those buffers by lane. Returns the index of the width, or -1
@@ -171,6 +200,11 @@ int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error) {
         const Processor *processor = &rig->processors[rig->schedule[place]];
         if (frame->stages & processor->type->stage)
             run_processor(group, processor);
+    }
+    group->step.measuring = true;
+    for (int id = 0; id < rig->processor_count; id++) {
+        if (rig->processors[id].disturbers.count > 0)
+            measure_again(group, &rig->processors[id], frame->stages);
     }
     int overflowed = sn_mend_overflow(group, error);
     if (group->count == 1) {

@@ -256,6 +256,8 @@ json_t *sn_shot_schema(void) {
          keys_of(json_pack("{s{s[ss]}so}", "state", "type", "string", "null", "length", positive()))},
         {"aims", "Directions in world space, by target.",
          map_of(keys_of(json_pack("{so}", "direction", numbers(3))))},
+        {"hits", "Blows for a hit_reaction: a joint, and the speed given to it in world space.",
+         keys_of(json_pack("{soso}", "joint", typed("string"), "impulse", numbers(3)))},
         {"weight", "Keys of the global weight.", keys_of(json_pack("{so}", "value", typed("number")))},
         {"settings", "Keys, by live setting.", map_of(keys_of(json_pack("{s{}}", "value")))},
         {"path", "Points for a walker to follow, or \"auto\".", either(list_of(numbers(3)), typed("string"))},

@@ -36,7 +36,7 @@ static void mark_upstream(const Scheduler *scheduler, int joint) {
         marks[joint] |= JOINT_UPSTREAM;
 }
 
-static void find_links(const Scheduler *scheduler, const Processor *later) {
+static void mark_joints(const Scheduler *scheduler, const Processor *later) {
     const SinewSkeleton *skeleton = scheduler->rig->skeleton;
     memset(scheduler->joint_marks, 0, (size_t)skeleton->joint_count);
     for (int i = 0; i < later->writes.count; i++) {
@@ -45,11 +45,21 @@ static void find_links(const Scheduler *scheduler, const Processor *later) {
     }
     for (int i = 0; i < later->reads.count; i++)
         mark_upstream(scheduler, later->reads.items[i]);
+}
+
+/* The marks on the joints that a processor writes. */
+static unsigned marks_met(const Scheduler *scheduler, int id) {
+    const IntList *writes = &scheduler->rig->processors[id].writes;
+    unsigned met = 0;
+    for (int i = 0; i < writes->count; i++)
+        met |= scheduler->joint_marks[writes->items[i]];
+    return met;
+}
+
+static void find_links(const Scheduler *scheduler, const Processor *later) {
+    mark_joints(scheduler, later);
     for (int other = 0; other < scheduler->count; other++) {
-        const IntList *writes = &scheduler->rig->processors[other].writes;
-        unsigned met = 0;
-        for (int i = 0; i < writes->count && other != later->id; i++)
-            met |= scheduler->joint_marks[writes->items[i]];
+        unsigned met = other == later->id ? 0 : marks_met(scheduler, other);
         Link link = met & JOINT_WRITTEN ? (other < later->id ? LINK_SHARED_JOINTS : LINK_NONE)
                     : met               ? LINK_DEPENDS
                                         : LINK_NONE;
@@ -145,6 +155,19 @@ static int break_cycle(const Scheduler *scheduler, const Processor *layer) {
     return warned ? id : -1;
 }
 
+/* Lists those that come after a place in the schedule and can change its processor's miss. */
+static bool find_disturbers(const Scheduler *scheduler, int place) {
+    SinewRig *rig = scheduler->rig;
+    Processor *processor = &rig->processors[rig->schedule[place]];
+    mark_joints(scheduler, processor);
+    for (int later = place + 1; later < scheduler->count && processor->type->measures; later++) {
+        if (marks_met(scheduler, rig->schedule[later]) &&
+            !sn_int_list_add(&processor->disturbers, rig->schedule[later], &rig->arena, scheduler->error))
+            return false;
+    }
+    return true;
+}
+
 static bool schedule(const Scheduler *scheduler) {
     SinewRig *rig = scheduler->rig;
     for (int id = 0; id < scheduler->count; id++) {
@@ -161,6 +184,10 @@ static bool schedule(const Scheduler *scheduler) {
             return false;
         scheduler->placed[id] = true;
         rig->schedule[place] = id;
+    }
+    for (int place = 0; place < scheduler->count; place++) {
+        if (!find_disturbers(scheduler, place))
+            return false;
     }
     return true;
 }

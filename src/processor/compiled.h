@@ -80,6 +80,7 @@ typedef struct Processor {
     Part *parts;
     IntList writes, reads; /* joints */
     IntList needed_targets;
+    IntList disturbers; /* later processors that move what it writes or reads, if its type `measures` */
     size_t state_size;
     /* Offsets in a character. The parts' settings follow the processor's. */
     size_t common_at, settings_at, overridden_at, state_at;

@@ -46,6 +46,7 @@ typedef struct Step {
     void *settings[SN_MAX_WIDTH], *states[SN_MAX_WIDTH];
     float weights[SN_MAX_WIDTH], delta_times[SN_MAX_WIDTH];
     bool fresh[SN_MAX_WIDTH]; /* its weight was zero last time, so its state must start afresh */
+    bool measuring;           /* it only reports its misses; see `measures` */
     void *scratch;            /* aligned to 64 bytes */
     /* Behind step_local. A joint's translation and scale are those of `shared` until it is `varied`. */
     void *rotations[SN_MAX_WIDTH];
@@ -69,6 +70,9 @@ typedef struct ProcessorType {
     const SettingTable *settings; /* its name is the type's */
     SinewStage stage;
     bool whole_poses; /* its step goes to step->poses itself, and not only through step.h */
+    /* Its step runs again, `measuring`, once later processors have moved its joints. It must then change
+     * nothing but its outcome. */
+    bool measures;
     bool (*prepare)(Preparation *preparation);
     /* Optional: moves what the state holds in world space, as the root jumps. */
     void (*carry)(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);

@@ -204,10 +204,12 @@ static void step_chain(Step *step) {
         WideMask usable = target_is_usable(&inward, &goals[g].position);
         goals[g].weight = wf_select(usable, goals[g].weight, wf_splat(0));
     }
-    load_joints(step, joints, previous);
-    WChainOptions options = read_options(step, &inward, previous);
-    WIDE(sn_chain_solve)(plan, joints, goals, &options, NULL, previous + plan->joint_count);
-    store_joints(step, joints, previous);
+    if (!step->measuring) {
+        load_joints(step, joints, previous);
+        WChainOptions options = read_options(step, &inward, previous);
+        WIDE(sn_chain_solve)(plan, joints, goals, &options, NULL, previous + plan->joint_count);
+        store_joints(step, joints, previous);
+    }
     report_misses(step, targets);
 }
 
@@ -231,5 +233,5 @@ static void draw(const Drawing *drawing) {
     draw_pull(drawing, setup->joints[plan->joint_count / 2], setup->pole, size, SINEW_LINE_POLE);
 }
 
-DEFINE_PROCESSOR(chain, step_chain, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
-                 .draw = draw);
+DEFINE_PROCESSOR(chain, step_chain, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+                 .prepare = prepare, .draw = draw);

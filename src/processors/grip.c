@@ -4,6 +4,7 @@
 typedef struct Setup {
     int root, tip;
     TargetRef target;
+    float thickness;
     Arm arm;
 } Setup;
 
@@ -29,6 +30,7 @@ static const Setting rows[] = {
     {LIVE(Settings, fingers), VECTOR(0, 0, 1, NULL),
      .meaning = "The way that the fingers point, in the target's axes."},
     HAND_ROWS(Settings),
+    THICKNESS_ROW(Setup, 0),
 };
 
 static const SettingTable table = {"grip", "Lays a palm on a target, in the same way on any humanoid.",
@@ -37,7 +39,7 @@ static const SettingTable table = {"grip", "Lays a palm on a target, in the same
 
 static bool prepare(Preparation *preparation) {
     Setup *setup = preparation->setup;
-    return prepare_arm(preparation, &setup->arm, setup->root, setup->tip);
+    return prepare_arm(preparation, &setup->arm, setup->root, setup->tip, setup->thickness);
 }
 
 static void step_grip(Step *step) {
@@ -57,6 +59,8 @@ static void step_grip(Step *step) {
                             wq_rotate(turn, arm_vector(arm, settings.fingers)),
                             elbow_way(arm, settings.elbow), settings.palm_length, settings.palm_depth,
                             step_weight(step), settings.rotation_weight});
+    if (!step->measuring)
+        WIDE(sn_hand_close)(step, &arm->hand, step_weight(step));
 }
 
 static void draw(const Drawing *drawing) {
@@ -69,5 +73,5 @@ static void draw(const Drawing *drawing) {
     sn_draw_cross(drawing, target, 0.05f * setup->arm.length, SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(grip, step_grip, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
-                 .draw = draw);
+DEFINE_PROCESSOR(grip, step_grip, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+                 .prepare = prepare, .draw = draw);

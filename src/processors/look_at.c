@@ -288,7 +288,6 @@ static void begin_look(Look *look, Step *step) {
     WIDE_GATHER(step->settings, 0, &look->settings);
     WIDE_GATHER(step->states, 0, &look->last);
     look->frame = gaze_frame(setup, step_parent_model(step, setup->root));
-    look->target = step_target(step, setup->target).position;
     look->delta_time = step_delta_time(step);
     Wide level;
     WGaze incoming = gaze_along(&look->frame, facing(step, setup->tip, setup->axis), &level),
@@ -300,7 +299,7 @@ static void begin_look(Look *look, Step *step) {
                     wf_select(fresh, incoming.crossing, last->crossing)};
 }
 
-static void step_look_at(Step *step) {
+static void solve(Step *step, WVec3 target) {
     const Setup *setup = step->setup;
     WQuat *incoming = step->scratch, *solved = incoming + setup->count, spine = wq_identity();
     Wide weight = step_weight(step);
@@ -308,6 +307,7 @@ static void step_look_at(Step *step) {
     for (int i = 0; i < setup->count && partial; i++)
         incoming[i] = step_rotation(step, setup->joints[i]);
     Look look;
+    look.target = target;
     begin_look(&look, step);
     if (setup->count > 1) {
         WGaze gaze = next_gaze(&look, step_model(step, setup->tip)->origin);
@@ -320,9 +320,17 @@ static void step_look_at(Step *step) {
                             wq_blend(incoming[i], step_rotation(step, setup->joints[i]), weight));
     if (setup->eyes.count > 0)
         turn_eyes(step, &look);
-    WVec3 way = wv3_sub(look.target, step_model(step, setup->tip)->origin);
-    step_report_miss(step,
-                     wv3_distance(way, wv3_scale(facing(step, setup->tip, setup->axis), wv3_length(way))));
+}
+
+static void step_look_at(Step *step) {
+    const Setup *setup = step->setup;
+    WVec3 target = step_target(step, setup->target).position;
+    if (!step->measuring)
+        solve(step, target);
+    WVec3 way = wv3_sub(target, step_model(step, setup->tip)->origin);
+    WVec3 gaze = facing(step, setup->tip, setup->axis);
+    step_report_miss(step, wv3_distance(way, wv3_scale(gaze, wv3_length(way))));
+    step_report_turn_miss(step, wv3_angle(gaze, way));
 }
 
 static void draw(const Drawing *drawing) {
@@ -349,5 +357,5 @@ static void draw(const Drawing *drawing) {
     }
 }
 
-DEFINE_PROCESSOR(look_at, step_look_at, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
-                 .draw = draw);
+DEFINE_PROCESSOR(look_at, step_look_at, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+                 .prepare = prepare, .draw = draw);

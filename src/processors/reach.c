@@ -52,7 +52,7 @@ static const SettingTable table = {"reach", "Lays a palm on the surface that a r
 static bool prepare(Preparation *preparation) {
     Setup *setup = preparation->setup;
     preparation->state_size = sizeof(State);
-    return prepare_arm(preparation, &setup->arm, setup->root, setup->tip);
+    return prepare_arm(preparation, &setup->arm, setup->root, setup->tip, 0);
 }
 
 static Vec3 ray_start(const Arm *arm, const Settings *settings, Vec3 shoulder) {
@@ -133,9 +133,8 @@ static void plan(const Step *step, int lane, Vec3 shoulder, const SinewRay *ray,
     state->touch.grasp = f_saturate(state->touch.grasp + (state->found ? change : -change));
 }
 
-static void step_reach(Step *step) {
+static void find_surfaces(Step *step) {
     const Setup *setup = step->setup;
-    const Arm *arm = &setup->arm;
     WVec3 shoulder = step_model(step, setup->root)->origin;
     SinewRay rays[SN_WIDTH];
     SinewHit hits[SN_WIDTH];
@@ -147,6 +146,12 @@ static void step_reach(Step *step) {
         SinewHit hit = step->ground ? hits[lane] : hit_floor(step, lane, &rays[lane]);
         plan(step, lane, wv3_lane(shoulder, lane), &rays[lane], &hit);
     }
+}
+
+static void step_reach(Step *step) {
+    const Arm *arm = &((const Setup *)step->setup)->arm;
+    if (!step->measuring)
+        find_surfaces(step);
     struct {
         WVec3 position, normal;
         Wide grasp;
@@ -182,5 +187,5 @@ static void draw(const Drawing *drawing) {
                        SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(reach, step_reach, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
-                 .carry = carry, .draw = draw);
+DEFINE_PROCESSOR(reach, step_reach, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+                 .prepare = prepare, .carry = carry, .draw = draw);

@@ -137,24 +137,24 @@ static Wide rotation_weight(Wide weight, const Setup *setup, const WTarget *targ
     return wf_select(target->has_rotation, weight, wf_splat(0));
 }
 
-static void step_two_bone(Step *step) {
+/* `turning` is the weight of the target's rotation. */
+static void solve(Step *step, const WTarget *target, Wide turning) {
     const Setup *setup = step->setup;
     const Limb *limb = &setup->limb;
     WSettings settings;
     WIDE_GATHER(step->settings, 0, &settings);
-    WTarget target = step_target(step, setup->target);
     WMatrix inward = wm_inverse(step_parent_model(step, setup->root));
-    WLimbGoal goal = {.target = wm_point(&inward, target.position),
+    WLimbGoal goal = {.target = wm_point(&inward, target->position),
                       .pole = step_pole(step, setup->pole, &setup->rest, settings.pole_angle, &inward),
                       .rotation = wq_identity(),
-                      .rotation_weight = rotation_weight(settings.rotation_weight, setup, &target),
+                      .rotation_weight = turning,
                       .soften = settings.soften,
                       .stretch = settings.stretch};
     WideMask usable = target_is_usable(&inward, &goal.target);
     goal.weight = wf_select(usable, step_weight(step), wf_splat(0));
     WideMask turns = goal.rotation_weight > 0.0f;
     if (wf_any(turns))
-        goal.rotation = waim_rotation_within(&inward, target.rotation);
+        goal.rotation = waim_rotation_within(&inward, target->rotation);
 
     WTransform *joints = step->scratch;
     for (int j = 0; j < limb->count; j++)
@@ -166,7 +166,15 @@ static void step_two_bone(Step *step) {
         step_write_rotation(step, setup->tip, joints[limb->count - 1].rotation);
     for (int j = 1; j < limb->count && wf_any(goal.stretch > 0.0f); j++)
         step_write_translation(step, setup->joints[j], joints[j].translation);
+}
 
+static void step_two_bone(Step *step) {
+    const Setup *setup = step->setup;
+    WTarget target = step_target(step, setup->target);
+    Wide turning = rotation_weight(STEP_SETTING(step, Settings, rotation_weight), setup, &target);
+    WideMask turns = turning > 0.0f;
+    if (!step->measuring)
+        solve(step, &target, turning);
     const WMatrix *tip = step_model(step, setup->tip);
     step_report_miss(step, wv3_distance(tip->origin, target.position));
     if (wf_any(turns))
@@ -188,5 +196,5 @@ static void draw(const Drawing *drawing) {
         sn_draw_limit(drawing, setup->joints[shown[i]], i < 2 ? setup->joints[shown[i] + 1] : -1);
 }
 
-DEFINE_PROCESSOR(two_bone, step_two_bone, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
-                 .draw = draw);
+DEFINE_PROCESSOR(two_bone, step_two_bone, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+                 .prepare = prepare, .draw = draw);

@@ -49,7 +49,10 @@ const char *const scenario_rigs[SCENARIO_RIGS] = {
     "  'processors': [{'type': 'grip', 'root': 'upper_arm_l', 'tip': 'hand_l', 'target': 'thing', 'depth': "
     "1},"
     "   {'type': 'reach', 'root': 'upper_arm_r', 'tip': 'hand_r', 'direction': [0, -1, 0.3], 'length': 5,"
-    "    'depth': 1}]}]}",
+    "    'depth': 1},"
+    "   {'type': 'full_body', 'left_hand': 'thing', 'right_foot': 'pole', 'depth': 2, 'weight': 0.75},"
+    "   {'type': 'weapon_aim', 'target': 'thing', 'trigger': 'amount', 'depth': 2},"
+    "   {'type': 'hit_reaction', 'depth': 2}]}]}",
 
     "{'version': 1, 'sets': [{'name': 'Main', 'processors': [{'type': 'walker', 'name': 'first', 'climb': "
     "'on'},"
@@ -258,7 +261,9 @@ static bool add_character(Crowd *crowd, int index) {
         !set(crowd, index, "Main.weight", index % 5 == 2 ? 0.625f : 1))
         return false;
     if (kind_of(index) == ACTOR)
-        return set(crowd, index, "two_bone.weight", (float)(index % 4) / 4 + 0.25f);
+        return set(crowd, index, "two_bone.weight", (float)(index % 4) / 4 + 0.25f) &&
+               (index % 3 != 0 ||
+                aim(crowd, index, index % 2 ? "head" : "hips", (SinewVec3){0.125f, 0.625f, 0}));
     return set(crowd, index, "first.speed", (float)(3 + index % 9) / 4);
 }
 
@@ -308,6 +313,10 @@ static bool direct(Crowd *crowd, int index, int frame) {
     job->clip_time = (float)(tick % 64) / 64;
     if (tick % 45 == 0 && !sinew_character_switch(job->character, "Extra",
                                                   tick % 90 ? SINEW_ENABLE : SINEW_DISABLE, crowd->error))
+        return false;
+    if (kind_of(index) == ACTOR && tick % 97 == 0 &&
+        !sinew_character_hit(job->character, index % COUNT(biped), (SinewVec3){zigzag(tick), 0.5f, -2},
+                             crowd->error))
         return false;
     int amount = sinew_rig_find(crowd->kinds[kind_of(index)].rig, SINEW_PARAMETER, "amount", crowd->error);
     return sinew_character_set_parameter(job->character, amount, zigzag(tick) + 1.25f, crowd->error) &&

@@ -140,11 +140,11 @@ static inline void crowd_feed(Crowd *crowd, int frame) {
         SinewPlacement root = {{i - 1, 0, -2 + 0.02 * i_min(frame, 50)}, q_identity(), 1};
         SinewPoint cup = {i - 0.8, 1.3, root.position.z + 0.4}, elbow = {i - 0.7, 0.7, root.position.z - 0.5};
         assert_true(sinew_character_set_root(character, &root, NULL));
+        for (int target = 0; target < rig->targets.count; target++)
+            sinew_character_set_target(character, target, NULL, NULL, NULL);
         sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "cup", NULL), &cup, NULL,
                                    NULL);
         sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "elbow", NULL), &elbow, NULL,
-                                   NULL);
-        sinew_character_set_target(character, sinew_rig_find(rig, SINEW_TARGET, "goal", NULL), NULL, NULL,
                                    NULL);
         for (int parameter = 0; parameter < rig->parameters.count; parameter++)
             sinew_character_set_parameter(character, parameter, 0, NULL);

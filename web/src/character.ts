@@ -114,6 +114,11 @@ export class Character extends Resource {
     check(wasm.sinew_character_shift(this.pointer, putPoint(FIRST, by), ERROR));
   }
 
+  /** A blow for the rig's `hit_reaction`: `impulse` is the speed that it gives the joint, in world space. */
+  hit(joint: string, impulse: Readonly<Vector>): void {
+    check(wasm.sinew_character_hit(this.pointer, this.rig.find("joint", joint), putVector(FIRST, impulse), ERROR));
+  }
+
   /** Handed to the ground with each of this character's queries. */
   setFilter(filter: number): void {
     wasm.sinew_character_set_filter(this.pointer, filter);

@@ -85,6 +85,7 @@ export interface Exports {
     error: Pointer,
   ): Flag;
   sinew_character_set_aim(character: Pointer, target: number, direction: Pointer, error: Pointer): Flag;
+  sinew_character_hit(character: Pointer, joint: number, impulse: Pointer, error: Pointer): Flag;
   sinew_character_match(character: Pointer, processor: number, pose: Pointer, error: Pointer): Flag;
   sinew_character_set_parameter(character: Pointer, parameter: number, value: number, error: Pointer): Flag;
   sinew_character_set(character: Pointer, setting: number, values: Pointer, count: number, error: Pointer): Flag;

@@ -362,13 +362,45 @@ static bool read_aims(const Reading *reading, const Value *aims) {
     return true;
 }
 
+static bool read_hit(const Reading *reading, const Value *item, TimedHit *hit) {
+    SinewError *error = reading->error;
+    if (!read_time(reading, item, "a hit", (const char *const[]){"time", "joint", "impulse", NULL},
+                   &hit->time))
+        return false;
+    const char *joint = sn_value_get_text(item, "joint", NULL);
+    const Value *impulse = sn_value_get(item, "impulse");
+    double v[3];
+    if (!joint || !impulse)
+        return sn_value_fail(item, error, "a hit needs a \"joint\" in quotes, and an \"impulse\"");
+    if (!sn_value_numbers(impulse, v, 3, "\"impulse\"", error))
+        return false;
+    hit->impulse = (SinewVec3){(float)v[0], (float)v[1], (float)v[2]};
+    hit->joint = sinew_rig_find(reading->rig, SINEW_JOINT, joint, error);
+    return hit->joint >= 0 || sn_value_locate(item, error);
+}
+
+static bool read_hits(const Reading *reading, const Value *hits) {
+    Cues *cues = reading->cues;
+    cues->hits = SN_NEW(reading->arena, TimedHit, hits->count);
+    if (!cues->hits)
+        return sn_fail_memory(reading->error);
+    SN_EACH (item, hits) {
+        TimedHit *hit = &cues->hits[cues->hit_count++];
+        if (!read_hit(reading, item, hit))
+            return false;
+        if (hit > cues->hits && hit->time < hit[-1].time)
+            return sn_value_fail(item, reading->error, "hits must be in the order of their times");
+    }
+    return true;
+}
+
 bool sn_cues_read(Cues *cues, const Value *shot, const SinewRig *rig, Arena *arena, SinewError *error) {
     *cues = (Cues){0};
     Reading reading = {cues, rig, arena, error};
     const Value *events = sn_value_get(shot, "events"), *behaviours = sn_value_get(shot, "behaviours");
     const Value *states = sn_value_get(shot, "states"), *aims = sn_value_get(shot, "aims"),
-                *weight = sn_value_get(shot, "weight");
-    const Value *lists[] = {events, behaviours, states};
+                *weight = sn_value_get(shot, "weight"), *hits = sn_value_get(shot, "hits");
+    const Value *lists[] = {events, behaviours, states, hits};
     for (int i = 0; i < SN_COUNT(lists); i++) {
         if (lists[i] && !sn_value_expect(lists[i], VALUE_LIST, lists[i]->key, error))
             return false;
@@ -376,6 +408,7 @@ bool sn_cues_read(Cues *cues, const Value *shot, const SinewRig *rig, Arena *are
     return read_states(&reading, states, sn_value_get_text(shot, "clip", NULL)) &&
            (!events || read_events(&reading, events)) &&
            (!behaviours || read_behaviours(&reading, behaviours)) && (!aims || read_aims(&reading, aims)) &&
+           (!hits || read_hits(&reading, hits)) &&
            (!weight || read_track(&reading, &cues->weight, weight, "value", read_weight));
 }
 
@@ -412,6 +445,11 @@ bool sn_cues_apply(Cues *cues, SinewCharacter *character, double time, SinewErro
         done = state <= event
                    ? play_state(cues, character, next, error)
                    : sinew_character_act(character, &cues->events[cues->next_event++].action, error);
+    }
+    while (done && cues->next_hit < cues->hit_count &&
+           sn_time_reached(time, cues->hits[cues->next_hit].time)) {
+        const TimedHit *hit = &cues->hits[cues->next_hit++];
+        done = sinew_character_hit(character, hit->joint, hit->impulse, error);
     }
     if (cues->behaviour_count > 0)
         sn_advance_fades_early(character, (float)(time - cues->now));

@@ -1,4 +1,4 @@
-/* What a shot does to a character's sets: its events, behaviours, states, aims and global weight. */
+/* What a shot does to a character's sets: its events, behaviours, states, aims, hits and weight. */
 #ifndef SN_BAKE_SHOT_CUES_H
 #define SN_BAKE_SHOT_CUES_H
 
@@ -6,7 +6,7 @@
 
 #include <sinew/sets.h>
 
-#define SN_CUE_KEYS "events", "behaviours", "states", "aims", "weight"
+#define SN_CUE_KEYS "events", "behaviours", "states", "aims", "hits", "weight"
 
 typedef struct TimedAction {
     double time;
@@ -19,6 +19,12 @@ typedef struct TimedState {
     double length;    /* seconds a loop; 0 takes the clip's */
 } TimedState;
 
+typedef struct TimedHit {
+    double time;
+    int joint;
+    SinewVec3 impulse;
+} TimedHit;
+
 typedef struct AimTrack {
     int target;
     Track direction;
@@ -27,14 +33,15 @@ typedef struct AimTrack {
 typedef struct Cues {
     double clip_length; /* for the owner to set, if the shot has a clip */
     double end;         /* the time of the last cue */
-    int event_count, behaviour_count, state_count, aim_count;
+    int event_count, behaviour_count, state_count, aim_count, hit_count;
     TimedAction *events; /* by time */
     SinewBehaviour *behaviours;
     TimedState *states;
     AimTrack *aims;
+    TimedHit *hits;
     Track weight;
     double now; /* the time last applied */
-    int next_event, state;
+    int next_event, next_hit, state;
 } Cues;
 
 bool sn_cues_read(Cues *cues, const Value *shot, const SinewRig *rig, Arena *arena, SinewError *error);

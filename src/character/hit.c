@@ -1,0 +1,42 @@
+/* Handing a blow to a character's hit reactions. */
+#include "body/blows.h"
+#include "character/character.h"
+#include "math/float_mode.h"
+
+#define HARDEST 1e9f /* model units a second; sums of such speeds can be squared */
+
+extern const ProcessorType sn_hit_reaction_processor;
+
+/* One that is off must not save a blow up for when it is next on. */
+static bool is_listening(const SinewCharacter *character, const Processor *processor) {
+    const SetState *set = &sn_set_states(character)[processor->set];
+    const ProcessorState *state = sn_processor_state(character, processor);
+    bool starting = set->enabled == 1 && (set->level < 1 || set->unsmoothed != 0);
+    return state->outcome.weight > 0 || (starting && state->active * state->weight > 0);
+}
+
+bool sinew_character_hit(SinewCharacter *character, int joint, SinewVec3 impulse, SinewError *error) {
+    const SinewRig *rig = character->rig;
+    if (!sn_check_id(joint, rig->skeleton->joint_count, "joint", error))
+        return false;
+    if (!v3_finite(impulse))
+        return sn_fail(error, SINEW_ERROR_INPUT, "the impulse of a hit is not finite");
+    FloatMode host = sn_float_mode_enter();
+    Vec3 speed = v3_scale(q_unrotate(character->root.rotation, impulse), 1 / character->root.scale);
+    bool bearable = v3_length(speed) < HARDEST, found = false;
+    for (const Processor *each = rig->processors; each < rig->processors + rig->processor_count; each++) {
+        if (each->type != &sn_hit_reaction_processor)
+            continue;
+        found = true;
+        if (bearable && is_listening(character, each))
+            sn_blows_add(sn_character_at(character, each->state_at), each->setup, rig->skeleton, joint,
+                         speed);
+    }
+    sn_float_mode_leave(host);
+    if (!bearable)
+        return sn_fail(error, SINEW_ERROR_LIMIT,
+                       "the impulse of a hit is over a billion model units a second");
+    return found ||
+           sn_fail(error, SINEW_ERROR_INPUT,
+                   "the rig has no hit_reaction; add one, or the humanoid library's \"Hit Reaction\"");
+}
