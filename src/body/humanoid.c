@@ -58,6 +58,19 @@ static void shape_limb(const SinewSkeleton *skeleton, const Humanoid *body, Body
                                   kind->end_twist * SN_RADIANS};
 }
 
+/* For a rig that tags only the ends of a limb: the joint between them that is most nearly half way, or -1. */
+static int find_middle(const SinewSkeleton *skeleton, int root, int end) {
+    int middle = -1;
+    float least = 0;
+    for (int joint = end; is_below(skeleton, root, joint); joint = skeleton->parents[joint]) {
+        Vec3 at = sn_rest_position(skeleton, joint);
+        float uneven = f_abs(v3_distance(at, sn_rest_position(skeleton, root)) - v3_distance(at, sn_rest_position(skeleton, end)));
+        if (joint != end && (middle < 0 || uneven < least))
+            middle = joint, least = uneven;
+    }
+    return middle;
+}
+
 /* On failure, the finder has the tag that is absent or out of place. */
 static bool find_limb(Finder *finder, Humanoid *body, LimbId id) {
     const SinewSkeleton *skeleton = finder->rig->skeleton;
@@ -65,7 +78,10 @@ static bool find_limb(Finder *finder, Humanoid *body, LimbId id) {
     BodyLimb *limb = &body->limbs[id];
     int joints[3];
     for (int i = 0; i < 3; i++) {
+        int end = i == 1 ? find_sided(finder, id, kind->tags[2]) : -1;
         joints[i] = find_sided(finder, id, kind->tags[i]);
+        if (i == 1 && !is_below(skeleton, joints[0], joints[1]))
+            joints[1] = find_middle(skeleton, joints[0], end);
         if (joints[i] < 0)
             return false;
         limb->detached = i > 0 && !is_below(skeleton, joints[i - 1], joints[i]);
