@@ -4,7 +4,7 @@
  * It works in the stance frame: from the point between the hips, with y up and z the way the pelvis faces. */
 #include "body/posture.h"
 
-#define PULLS 16
+#define PULLS 18
 #define SETTLINGS 4
 #define MOST_PULL 0.25f    /* trunk lengths of a miss that one pull mends */
 #define PULL_DAMPING 0.3f  /* calms a pull that the body can do little about */
@@ -14,10 +14,10 @@
 #define SQUAT_LEAN 0.6f    /* radians that the pelvis, and the spine, tip for each leg length of a squat */
 /* Leg lengths from the ankles up to the hips: at their lowest for the hands, which is with the thighs about
  * level, and for a goal of the head or the hips, which is on the heels. The knees tire over the last zone. */
-#define DEEP_SQUAT 0.34f
+#define DEEP_SQUAT 0.3f
 #define DEEPEST_SQUAT 0.25f
 #define SQUAT_ZONE 0.2f
-#define SHIN_LEAN 0.62f  /* the sine of 38 degrees: the most that a shin leans over a flat foot */
+#define SHIN_LEAN 0.67f  /* the sine of 42 degrees: the most that a shin leans over a flat foot */
 #define LIFTED 0.2f      /* leg lengths above the other foot at which a foot bears no weight */
 #define MOST_FOLLOW 0.6f /* radians that the chest turns after hands and head that it could reach anyway */
 

@@ -270,11 +270,10 @@ static WVec3 excess_of(const Aim *aim, const BodyLimb *arm, WVec3 wrist) {
     return wv3_sub(wv3_limit(way, pose.longest), way);
 }
 
-static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
+static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick, Wide weight) {
     Poser poser = aim->poser;
     const BodyLimb *arm = aim->arms[0], *other = aim->arms[1];
     const Grip *grips = aim->grips;
-    Wide weight = step_weight(poser.step);
     WVec3 held =
         wv3_add_scaled(grips[0].wrist, aim->ahead, kick * aim->settings.recoil_distance * -arm->length);
     WVec3 wrist = wv3_add(poser_between(&poser, LEFT_ARM), wq_rotate(turn, held));
@@ -294,7 +293,7 @@ static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
         error = wv3_limit(error, MOST_MADE_UP * wf_saturate(10.0f * weight - 9.0f));
         WIDE(sn_poser_turn)(&poser, arm->root.id, wq_from_turn(error));
     }
-    WIDE(sn_hand_close)(poser.step, &arm->hand, weight * aim->raised);
+    WIDE(sn_hand_close)(poser.step, &arm->hand, step_weight(poser.step) * aim->raised);
 
     Wide follows = aim->follows * weight;
     poser.lanes = follows > 0.0f;
@@ -307,7 +306,34 @@ static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
     WIDE(sn_poser_place_hand)
     (&poser, other, WIDE(sn_poser_wrist_path)(&poser, other, wrist, hold), wq_mul(weapon, grips[1].change),
      follows * aim->placed, hold);
-    WIDE(sn_hand_close)(poser.step, &other->hand, follows * aim->placed);
+    WIDE(sn_hand_close)(poser.step, &other->hand, step_weight(poser.step) * aim->follows * aim->placed);
+}
+
+/* A hold of the pose's own fades by its goals, which keeps both hands on the weapon. Raised arms may come from
+ * anywhere, even behind the back, and fade joint by joint. */
+static void fade_arms(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
+    enum { JOINTS = 4 };
+    Step *step = aim->poser.step;
+    Wide weight = step_weight(step), solved = wf_select(weight < 1.0f, wf_lerp(weight, wf_splat(1), aim->raised), weight);
+    int joints[2][JOINTS];
+    WQuat before[2][JOINTS];
+    for (int i = 0; i < 2; i++) {
+        const BodyLimb *arm = aim->arms[i];
+        memcpy(joints[i], (int[]){arm->collar, arm->root.id, arm->middle.id, arm->end.id}, sizeof joints[i]);
+        for (int j = arm->collar < 0; j < JOINTS; j++)
+            before[i][j] = step_rotation(step, joints[i][j]);
+    }
+    place_hands(aim, target, turn, kick, solved);
+    WideMask fading = weight < solved;
+    for (int i = 0; i < 2 && wf_any(fading); i++) {
+        for (int j = aim->arms[i]->collar < 0; j < JOINTS; j++) {
+            WQuat now = step_rotation(step, joints[i][j]);
+            WQuat rotation = wq_select(fading, wq_slerp(before[i][j], now, weight / solved), now);
+            if (j == JOINTS - 1)
+                WIDE(sn_hand_carry_palm)(step, &aim->arms[i]->hand, rotation, fading);
+            step_write_rotation(step, joints[i][j], rotation);
+        }
+    }
 }
 
 static void solve(Aim *aim, WVec3 target) {
@@ -333,7 +359,7 @@ static void solve(Aim *aim, WVec3 target) {
     WQuat chest = wq_mul(turn_to(aim, lean, aim->settings.spine_share), aim->square);
     turn_trunk(aim, wv3_scale(wq_to_turn(chest), weight));
     WIDE(sn_poser_turn_head)(poser, gaze, weight);
-    place_hands(aim, wv3_add(pivot, way), turn, kick);
+    fade_arms(aim, wv3_add(pivot, way), turn, kick);
 
     Matrix inward = m_inverse(&step->skeleton->rest_model[aim->arms[0]->end.id]);
     WMatrix own = wm_splat(&inward);

@@ -89,6 +89,21 @@ TEST(a_rifle_has_its_own_axis_and_fore_grip) {
     person_destroy(&person);
 }
 
+TEST(running_arms_rise_smoothly_at_any_point_of_the_stride) {
+    for (int start = 0; start < 5; start++) {
+        Person person = person_load(MANNEQUIN, "Run", NULL);
+        scene_set_target(&person.scene, "aim", v3(1, 1.5f, 6));
+        person_run(&person, 0.14f * (float)start);
+        person_switch(&person, "Aim Weapon", SINEW_ENABLE);
+        for (int frame = 0; frame < 60; frame++) {
+            Quat before = m_rotation(hand_of(&person));
+            person_step(&person, FRAME);
+            assert_quat_near(m_rotation(hand_of(&person)), before, 15);
+        }
+        person_destroy(&person);
+    }
+}
+
 TEST(a_limit_shows_in_the_miss) {
     Person person = person_load(MANNEQUIN, NULL, NULL);
     scene_set(&person.scene, "weapon_aim.max_yaw", 60);
@@ -125,5 +140,5 @@ TEST_MAIN(cmocka_unit_test(the_running_mannequin_raises_its_arms_and_hits),
           cmocka_unit_test(every_shared_humanoid_hits_while_it_runs),
           cmocka_unit_test(a_pistol_pose_keeps_its_own_muzzle_and_grip),
           cmocka_unit_test(a_rifle_has_its_own_axis_and_fore_grip),
-          cmocka_unit_test(a_limit_shows_in_the_miss),
+          cmocka_unit_test(running_arms_rise_smoothly_at_any_point_of_the_stride), cmocka_unit_test(a_limit_shows_in_the_miss),
           cmocka_unit_test(a_shot_lifts_the_muzzle_and_it_settles_at_any_frame_rate))
