@@ -31,7 +31,8 @@ static bool is_below(const SinewSkeleton *skeleton, int above, int joint) {
 
 typedef struct Finder {
     const SinewRig *rig;
-    char tag[32]; /* the last that was looked for */
+    int untagged[LIMB_COUNT]; /* a middle joint that no tag gave, or -1 */
+    char tag[32];             /* the last that was looked for */
 } Finder;
 
 static int find_sided(Finder *finder, LimbId id, const char *part) {
@@ -64,7 +65,8 @@ static int find_middle(const SinewSkeleton *skeleton, int root, int end) {
     float least = 0;
     for (int joint = end; is_below(skeleton, root, joint); joint = skeleton->parents[joint]) {
         Vec3 at = sn_rest_position(skeleton, joint);
-        float uneven = f_abs(v3_distance(at, sn_rest_position(skeleton, root)) - v3_distance(at, sn_rest_position(skeleton, end)));
+        float uneven = f_abs(v3_distance(at, sn_rest_position(skeleton, root)) -
+                             v3_distance(at, sn_rest_position(skeleton, end)));
         if (joint != end && (middle < 0 || uneven < least))
             middle = joint, least = uneven;
     }
@@ -81,7 +83,7 @@ static bool find_limb(Finder *finder, Humanoid *body, LimbId id) {
         int end = i == 1 ? find_sided(finder, id, kind->tags[2]) : -1;
         joints[i] = find_sided(finder, id, kind->tags[i]);
         if (i == 1 && !is_below(skeleton, joints[0], joints[1]))
-            joints[1] = find_middle(skeleton, joints[0], end);
+            joints[1] = finder->untagged[id] = find_middle(skeleton, joints[0], end);
         if (joints[i] < 0)
             return false;
         limb->detached = i > 0 && !is_below(skeleton, joints[i - 1], joints[i]);
@@ -165,7 +167,7 @@ static bool claim(Preparation *preparation, const int *joints, int count) {
 bool sn_humanoid_prepare(Preparation *preparation, Humanoid *body, float thickness) {
     const SinewSkeleton *skeleton = preparation->skeleton;
     const Anatomy *anatomy = &preparation->rig->anatomy;
-    Finder finder = {preparation->rig};
+    Finder finder = {preparation->rig, {-1, -1, -1, -1}};
     Matrix axes = body->axes = character_axes(preparation->rig);
     body->frame = q_from_axes(v3_cross(axes.y, axes.z), axes.y, axes.z);
     if (!find_limb(&finder, body, LEFT_ARM) || !find_limb(&finder, body, RIGHT_ARM))
@@ -179,6 +181,12 @@ bool sn_humanoid_prepare(Preparation *preparation, Humanoid *body, float thickne
         return false;
     for (int id = 0; id < body->limb_count; id++) {
         BodyLimb *limb = &body->limbs[id];
+        JointLabel label;
+        if (finder.untagged[id] >= 0 &&
+            !sn_prepare_warn(preparation, "no joint fits the tag \"%s_%s\", so \"%s\" is taken for it",
+                             id % 2 ? "right" : "left", (id < LEFT_LEG ? arm_kind : leg_kind).tags[1],
+                             sn_joint_label(skeleton, limb->middle.id, &label)))
+            return false;
         HandDef hand = {limb->middle.id, limb->end.id, limb->length, id == LEFT_ARM ? 1 : -1, thickness};
         if (!claim(preparation,
                    (int[]){limb->collar, limb->root.id, limb->middle.id, limb->end.id, limb->toes}, 5) ||

@@ -4,8 +4,8 @@
  * It works in the stance frame: from the point between the hips, with y up and z the way the pelvis faces. */
 #include "body/posture.h"
 
-#define PULLS 18
-#define SETTLINGS 4
+#define PULLS 16
+#define SETTLINGS 3
 #define MOST_PULL 0.25f    /* trunk lengths of a miss that one pull mends */
 #define PULL_DAMPING 0.3f  /* calms a pull that the body can do little about */
 #define EASY_REACH 0.93f   /* of an arm's length: the body helps a hand that would go further */
@@ -17,9 +17,10 @@
 #define DEEP_SQUAT 0.3f
 #define DEEPEST_SQUAT 0.25f
 #define SQUAT_ZONE 0.2f
-#define SHIN_LEAN 0.67f  /* the sine of 42 degrees: the most that a shin leans over a flat foot */
-#define LIFTED 0.2f      /* leg lengths above the other foot at which a foot bears no weight */
-#define MOST_FOLLOW 0.6f /* radians that the chest turns after hands and head that it could reach anyway */
+#define SHIN_LEAN 0.67f   /* the sine of 42 degrees: the most that a shin leans over a flat foot */
+#define HIP_FIRMNESS 1.4f /* above 1, as one hip alone may have to tip the pelvis back */
+#define LIFTED 0.2f       /* leg lengths above the other foot at which a foot bears no weight */
+#define MOST_FOLLOW 0.6f  /* radians that the chest turns after hands and head that it could reach anyway */
 
 /* Shares of the body's mass. Head and arms count as trunk, whose centre is TRUNK_CENTRE of the way up it. */
 #define TRUNK_MASS 0.68f
@@ -67,13 +68,22 @@ static WVec3 in_frame(const Figure *figure, WVec3 point) {
     return wq_unrotate(figure->frame, wv3_sub(point, figure->origin));
 }
 
+/* As wq_from_turn, to 1e-6 for the two radians that the ranges allow, with no root or division to wait for.
+ */
+SN_INLINE WQuat small_turn(WVec3 turn) {
+    Wide s = 0.25f * wv3_dot(turn, turn); /* the square of half the angle */
+    Wide sine = 0.5f + s * (-0.5f / 6 + s * (0.5f / 120 + s * (-0.5f / 5040 + s * (0.5f / 362880))));
+    return wq_make(wv3_scale(turn, sine),
+                   1.0f + s * (-0.5f + s * (1.0f / 24 + s * (-1.0f / 720 + s * (1.0f / 40320)))));
+}
+
 static void place_trunk(Figure *figure) {
     int count = figure->body->spine_count;
     Posture *at = &figure->at;
     at->pelvis = wbox_clamp(&figure->pelvis_room, at->pelvis);
     at->spine = wbox_clamp(&figure->spine_room, at->spine);
-    WQuat share = wq_from_turn(wv3_scale(at->spine, wf_splat(1.0f / (float)count)));
-    figure->chest_turn = figure->pelvis_turn = wq_from_turn(at->pelvis);
+    WQuat share = small_turn(wv3_scale(at->spine, wf_splat(1.0f / (float)count)));
+    figure->chest_turn = figure->pelvis_turn = small_turn(at->pelvis);
     figure->shoulders = at->move;
     for (int i = 0; i <= count; i++) {
         if (i > 0)
@@ -113,7 +123,7 @@ static WVec3 stand(Figure *figure) {
         move = wv3_add_scaled(move, leg->toward, -1.5f * lean * leg->pose->lower * half * figure->free);
         WVec3 thigh = wv3_unit(wv3_sub(knee, hip)), centre = wq_rotate(figure->pelvis_turn, leg->centre);
         Wide beyond = wf_max(leg->least_cosine - wv3_dot(thigh, centre), zero);
-        at->pelvis = wv3_add_scaled(at->pelvis, wv3_cross(centre, thigh), beyond * half);
+        at->pelvis = wv3_add_scaled(at->pelvis, wv3_cross(centre, thigh), beyond * half * HIP_FIRMNESS);
         mass = wv3_add_scaled(mass, knee, wf_splat(KNEE_MASS));
     }
     at->move = move;

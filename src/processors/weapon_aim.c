@@ -309,12 +309,13 @@ static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick, Wide weig
     WIDE(sn_hand_close)(poser.step, &other->hand, step_weight(poser.step) * aim->follows * aim->placed);
 }
 
-/* A hold of the pose's own fades by its goals, which keeps both hands on the weapon. Raised arms may come from
- * anywhere, even behind the back, and fade joint by joint. */
+/* A hold of the pose's own fades by its goals, which keeps both hands on the weapon. Raised arms may come
+ * from anywhere, even behind the back, and fade joint by joint. */
 static void fade_arms(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
     enum { JOINTS = 4 };
     Step *step = aim->poser.step;
-    Wide weight = step_weight(step), solved = wf_select(weight < 1.0f, wf_lerp(weight, wf_splat(1), aim->raised), weight);
+    Wide weight = step_weight(step),
+         solved = wf_select(weight < 1.0f, wf_lerp(weight, wf_splat(1), aim->raised), weight);
     int joints[2][JOINTS];
     WQuat before[2][JOINTS];
     for (int i = 0; i < 2; i++) {

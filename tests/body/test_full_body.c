@@ -242,17 +242,14 @@ TEST(fingers_close_towards_the_palm_round_what_is_gripped) {
 }
 
 TEST(an_elbow_needs_no_tag) {
-    static const TestJoint joints[] = {{"hips", -1, {0, 1, 0}}, {"spine", 0, {0, 0.2f, 0}}, {"head", 1, {0, 0.4f, 0}},
-        {"left_upper_arm", 1, {0.2f, 0.3f, 0}}, {"a", 3, {0.3f, 0, 0}}, {"left_hand", 4, {0.3f, 0, 0}},
-        {"right_upper_arm", 1, {-0.2f, 0.3f, 0}}, {"b", 6, {-0.1f, 0, 0}}, {"c", 7, {0, 0, 0.3f}}, {"right_hand", 8, {0, 0, 0.35f}}};
-    SinewSkeleton *skeleton = test_skeleton(joints, SN_COUNT(joints));
-    Scene scene = scene_create(skeleton, "{'version': 1, 'sets': [{'name': 'A', 'processors': [{'type': 'full_body'}]}]}");
-    assert_int_equal(sinew_rig_find(scene.rig, SINEW_JOINT, "right_lower_arm", NULL), -1);
-    scene_set_target(&scene, "left_hand", v3(0.4f, 1.4f, 0.3f));
-    scene_update(&scene, FRAME);
-    assert_vec3_near(scene_position(&scene, "left_hand"), v3(0.4f, 1.4f, 0.3f), 1e-3);
-    scene_destroy(&scene);
-    sinew_skeleton_destroy(skeleton);
+    Person person = person_load(MANNEQUIN, NULL,
+                                "{'version': 1, 'tags': {'right_lower_arm': 'head'}, 'sets': [{'name': 'A', "
+                                "'processors': [{'type': 'full_body'}]}]}");
+    assert_contains(sinew_rig_warning(person.scene.rig, 0), "no joint fits the tag \"right_lower_arm\"");
+    scene_set_target(&person.scene, "right_hand", v3(-0.2f, 1.3f, 0.3f));
+    person_step(&person, FRAME);
+    assert_vec3_near(place_of(&person, "right", "hand"), v3(-0.2f, 1.3f, 0.3f), 1e-3);
+    person_destroy(&person);
 }
 
 TEST(what_is_no_humanoid_and_no_goal_is_refused) {
@@ -282,4 +279,5 @@ TEST_MAIN(cmocka_unit_test(the_mannequin_picks_up_a_box),
           cmocka_unit_test(a_head_two_hands_and_a_walker_make_an_avatar),
           cmocka_unit_test(a_limit_of_the_rig_holds_and_shows_in_the_miss),
           cmocka_unit_test(fingers_close_towards_the_palm_round_what_is_gripped),
-          cmocka_unit_test(an_elbow_needs_no_tag), cmocka_unit_test(what_is_no_humanoid_and_no_goal_is_refused))
+          cmocka_unit_test(an_elbow_needs_no_tag),
+          cmocka_unit_test(what_is_no_humanoid_and_no_goal_is_refused))

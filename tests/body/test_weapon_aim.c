@@ -140,5 +140,6 @@ TEST_MAIN(cmocka_unit_test(the_running_mannequin_raises_its_arms_and_hits),
           cmocka_unit_test(every_shared_humanoid_hits_while_it_runs),
           cmocka_unit_test(a_pistol_pose_keeps_its_own_muzzle_and_grip),
           cmocka_unit_test(a_rifle_has_its_own_axis_and_fore_grip),
-          cmocka_unit_test(running_arms_rise_smoothly_at_any_point_of_the_stride), cmocka_unit_test(a_limit_shows_in_the_miss),
+          cmocka_unit_test(running_arms_rise_smoothly_at_any_point_of_the_stride),
+          cmocka_unit_test(a_limit_shows_in_the_miss),
           cmocka_unit_test(a_shot_lifts_the_muzzle_and_it_settles_at_any_frame_rate))
