@@ -24,6 +24,9 @@ typedef struct SinewModelOptions {
     void (*warn)(void *context, const char *message);
     void *context;
     const SinewAllocator *allocator; /* Jansson, Draco and Assimp use their own */
+    /* Optional: called before Assimp or Draco reads `bytes` bytes of the file `name`, and with NULL after.
+     * They may crash or run away on a damaged file, so a host can set limits on them here. */
+    void (*guard)(void *context, const char *name, size_t bytes);
 } SinewModelOptions;
 
 /* `options` may be NULL. */

@@ -57,7 +57,8 @@ typedef struct Anatomy {
     int appendage_count;
     Appendage *appendages;
     int doubt_count;
-    const char **doubts; /* a sentence for each unsure guess, with how to override it */
+    const char **doubts;       /* a sentence for each unsure guess, with how to override it */
+    const char *too_many_legs; /* the doubt that says that some were left out, or NULL */
 } Anatomy;
 
 /* A leg that a rig lists: its hip and its foot, and optionally its name. */

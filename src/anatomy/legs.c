@@ -321,7 +321,10 @@ int sn_choose_legs(Study *study, LegShape *shapes) {
             shapes[count++] = limbs.items[i].shape;
         }
     }
-    if (count_legs(&limbs) > count)
+    if (count_legs(&limbs) > count) {
         sn_doubt(study, "only %d of the %d legs can walk; " LIST_LEGS, count, count_legs(&limbs));
+        if (!study->out_of_memory)
+            study->anatomy->too_many_legs = study->anatomy->doubts[study->anatomy->doubt_count - 1];
+    }
     return count;
 }

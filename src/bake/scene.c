@@ -16,10 +16,9 @@ static bool retarget_clip(Scene *scene, const char *name, SinewError *error) {
         tags[i] = (SinewTag){own->tags[i].name, own->tags[i].joint};
     SinewModelOptions options = scene->options;
     options.up = scene->shot->clip_up;
-    SinewModel *source = sn_open_model(scene->shot->clip_from, &options, error);
+    SinewModel *source = scene->clip_model = sn_open_model(scene->shot->clip_from, &options, error);
     if (source)
         scene->clip = sn_model_retarget(scene->model, scene->skeleton, tags, own->count, source, name, error);
-    sinew_model_destroy(source);
     return scene->clip || sn_value_locate(sn_value_get(scene->shot->tree, "clip_from"), error);
 }
 
@@ -177,6 +176,7 @@ void sn_scene_close(Scene *scene) {
     sinew_clip_destroy(scene->clip);
     sinew_skeleton_destroy(scene->skeleton);
     sinew_mesh_destroy(scene->mesh);
+    sinew_model_destroy(scene->clip_model);
     sinew_model_destroy(scene->ground_model);
     sinew_model_destroy(scene->model);
 }

@@ -19,7 +19,7 @@ typedef struct Scene {
     SinewModelOptions options; /* for each file, less its axes */
     int override_count;
     const Override *overrides;
-    SinewModel *model, *ground_model;
+    SinewModel *model, *ground_model, *clip_model; /* the last is `clip_from` */
     SinewMesh *mesh;
     SinewSkeleton *skeleton;
     const SinewGround *ground; /* may be NULL */

@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/printable.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -11,10 +13,8 @@ const char *sinew_version(void) {
 static void make_printable(SinewError *error) {
     unsigned char *text = (unsigned char *)error->message;
     size_t length = strlen(error->message);
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] < 0x20 || text[i] == 0x7f)
-            text[i] = '?';
-    }
+    for (size_t i = 0; i < length; i++)
+        memset(text + i, '?', sn_control_length(error->message + i));
     if (length < sizeof error->message - 1)
         return;
     while (length > 0 && (text[length - 1] & 0xc0) == 0x80)

@@ -4,6 +4,8 @@
 #include "bake/report/report.h"
 #include "cli/terminal.h"
 #include "io/atomic.h"
+#include "io/files.h"
+#include "processor/compiled.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,10 +39,16 @@ static bool check_spares(const char *path, const char *const *inputs, int count,
  * replace the model, all of which it keeps, and no other input. */
 static bool check_outputs(const Shot *shot, const Arguments *arguments, SinewError *error) {
     const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
-    const char *files[] = {shot->ground,    shot->rig_path, shot->tree->source,
-                           shot->clip_from, shot->model,    output};
-    return sn_check_output_name(output, error) && check_spares(output, files, 4, error) &&
+    const char *files[] = {shot->ground, shot->rig_path, shot->tree->source, shot->library, shot->clip_from,
+                           shot->model,  output};
+    return sn_check_output_name(output, error) && check_spares(output, files, SN_COUNT(files) - 2, error) &&
            (!report || check_spares(report, files, SN_COUNT(files), error));
+}
+
+static bool spare_companions(const Scene *scene, const char *path, SinewError *error) {
+    return !path || (sn_spare_companions(scene->model, path, error) &&
+                     sn_spare_companions(scene->ground_model, path, error) &&
+                     sn_spare_companions(scene->clip_model, path, error));
 }
 
 static bool write_report(const Bake *bake, const char *path, SinewError *error) {
@@ -99,7 +107,11 @@ bool sn_run_shot(const Shot *shot, const Arguments *arguments, SinewError *error
     bool opened = sn_scene_open(&scene, error);
     for (int i = 0; scene.rig && sinew_rig_warning(scene.rig, i); i++)
         sn_warn(sinew_rig_warning(scene.rig, i));
-    bool baked = opened && bake_scene(&scene, arguments, error);
+    if (opened && scene.walker >= 0 && scene.rig->anatomy.too_many_legs)
+        sn_warn(scene.rig->anatomy.too_many_legs);
+    bool baked = opened && spare_companions(&scene, sn_option(arguments, "output"), error) &&
+                 spare_companions(&scene, sn_option(arguments, "report"), error) &&
+                 bake_scene(&scene, arguments, error);
     sn_scene_close(&scene);
     return baked;
 }

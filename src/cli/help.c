@@ -1,3 +1,4 @@
+#include "base/printable.h"
 #include "cli/command.h"
 
 #include <string.h>
@@ -62,8 +63,11 @@ void sn_print_help(FILE *file, const Command *command) {
 }
 
 void sn_print_text(FILE *file, const char *text) {
-    for (; *text; text++)
-        fputc((unsigned char)*text < 0x20 || *text == 0x7f ? '?' : *text, file);
+    while (*text) {
+        size_t control = sn_control_length(text);
+        fputc(control ? '?' : *text, file);
+        text += control ? control : 1;
+    }
 }
 
 void sn_warn(const char *text) {

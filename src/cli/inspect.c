@@ -193,7 +193,7 @@ static bool run(const Arguments *arguments, SinewError *error) {
         sn_operand_open(&open, arguments, error) ? describe(&open, arguments->arena, error) : NULL;
     bool done = facts != NULL;
     if (done && sn_option(arguments, "json")) {
-        json_dumpf(facts, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+        json_dumpf(facts, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(7));
         putchar('\n');
     } else if (done) {
         done = print_tree(open.skeleton, arguments->arena) || sn_fail_memory(error);

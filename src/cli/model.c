@@ -2,6 +2,7 @@
 
 #include "bake/shot/open.h"
 #include "bake/shot/shot.h"
+#include "cli/guard.h"
 
 static void warn(void *context, const char *message) {
     (void)context;
@@ -11,7 +12,8 @@ static void warn(void *context, const char *message) {
 SinewModelOptions sn_model_options(const Arguments *arguments) {
     return (SinewModelOptions){.size = sizeof(SinewModelOptions),
                                .allow_outside_files = sn_option(arguments, "allow-outside-files") != NULL,
-                               .warn = warn};
+                               .warn = warn,
+                               .guard = sn_guard};
 }
 
 bool sn_operand_open(OpenModel *open, const Arguments *arguments, SinewError *error) {

@@ -3,6 +3,9 @@
 #include "cli/model.h"
 #include "cli/terminal.h"
 #include "io/atomic.h"
+#include "io/files.h"
+
+#include <string.h>
 
 static bool tell_doubts(const SinewSkeleton *skeleton, Arena *arena, SinewError *error) {
     Anatomy anatomy;
@@ -21,14 +24,15 @@ static bool store_soles(SinewBuilder *builder, const SinewSkeleton *skeleton, Si
            error->status == SINEW_ERROR_INPUT;
 }
 
-static bool write_rig(const SinewBuilder *builder, const Arguments *arguments, SinewError *error) {
+static bool write_rig(const SinewBuilder *builder, const SinewModel *model, const Arguments *arguments,
+                      SinewError *error) {
     const char *output = sn_option(arguments, "output");
     size_t length = sinew_builder_write(builder, NULL, 0);
     char *text = SN_NEW(arguments->arena, char, length + 1);
     if (!text)
         return sn_fail_memory(error);
     sinew_builder_write(builder, text, length + 1);
-    if (!output) {
+    if (!output || strcmp(output, "-") == 0) {
         fputs(text, stdout);
         return true;
     }
@@ -36,7 +40,8 @@ static bool write_rig(const SinewBuilder *builder, const Arguments *arguments, S
         return sn_fail(error, SINEW_ERROR_INPUT,
                        "the rig would overwrite the model %s; give it a name of its own", output);
     sn_hold_interrupts(true);
-    bool written = sn_check_writable(output, error) && sn_write_file(output, text, length, error);
+    bool written = sn_check_writable(output, error) && sn_spare_companions(model, output, error) &&
+                   sn_write_file(output, text, length, error);
     sn_hold_interrupts(false);
     if (written) {
         fputs("Wrote ", stdout);
@@ -52,7 +57,8 @@ static bool run(const Arguments *arguments, SinewError *error) {
         sn_operand_open(&open, arguments, error) ? sinew_builder_create(NULL, error) : NULL;
     bool done = builder && sn_propose_rig(builder, open.model, open.skeleton, error) &&
                 tell_doubts(open.skeleton, arguments->arena, error) &&
-                store_soles(builder, open.skeleton, error) && write_rig(builder, arguments, error);
+                store_soles(builder, open.skeleton, error) &&
+                write_rig(builder, open.model, arguments, error);
     sinew_builder_destroy(builder);
     sn_operand_close(&open);
     return done;

@@ -54,6 +54,9 @@ void sn_hold_interrupts(bool hold) {
 
 bool sn_check_writable(const char *path, SinewError *error) {
     struct stat status;
+    if (strcmp(path, "-") == 0)
+        return sn_fail(error, SINEW_ERROR_INPUT,
+                       "\"-\" is not a file, and this is not written to standard output; give a file's name");
     if (stat(path, &status) == 0)
         return !S_ISDIR(status.st_mode) ||
                sn_fail(error, SINEW_ERROR_FILE, "%s: this is a folder; name a file to write in it", path);
@@ -67,10 +70,4 @@ bool sn_check_writable(const char *path, SinewError *error) {
                 errno == ENOENT ? "make the folder first" : "choose another folder");
     free(folder);
     return writable;
-}
-
-bool sn_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
 }

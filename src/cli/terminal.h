@@ -14,11 +14,10 @@ Progress sn_progress_begin(void);
 void sn_progress_show(void *progress, double share);
 void sn_progress_end(Progress *progress);
 
-/* While they are held, an interrupt waits, so that a write ends without leaving its temporary file. */
+/* While they are held, an interrupt waits, so that a write is given up without leaving its temporary file. */
 void sn_hold_interrupts(bool hold);
 
 /* Whether a file could be made at that path. */
 bool sn_check_writable(const char *path, SinewError *error);
-bool sn_same_file(const char *a, const char *b);
 
 #endif

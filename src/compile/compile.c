@@ -179,7 +179,8 @@ static bool compile(SinewRig *rig, const Value *document, Faults *faults, SinewE
            (sn_read_soles(rig, sn_value_get(document, "soles"), error) ||
             sn_tolerate(rig, faults, "soles", error)) &&
            read_sets(rig, sn_value_get(document, "sets"), faults, error) &&
-           (sn_schedule(rig, error) || note_cycle(rig, faults, error)) && sn_lay_out(rig, error);
+           (sn_schedule(rig, error) || note_cycle(rig, faults, error)) && sn_lay_out(rig, error) &&
+           sn_index_settings(rig, error);
 }
 
 SinewRig *sn_compile(const SinewBuilder *builder, const SinewSkeleton *skeleton, Faults *faults,

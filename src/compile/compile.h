@@ -32,5 +32,7 @@ uint64_t sn_fingerprint(const Value *document, const SinewSkeleton *skeleton);
 bool sn_schedule(SinewRig *rig, SinewError *error);
 /* Places everything in a character's block, makes the initial block, and gives each setting its id. */
 bool sn_lay_out(SinewRig *rig, SinewError *error);
+/* Once the settings have their slots. */
+bool sn_index_settings(SinewRig *rig, SinewError *error);
 
 #endif

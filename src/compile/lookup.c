@@ -1,4 +1,6 @@
 /* Between a rig's names and its ids. */
+#include "base/hash.h"
+#include "compile/compile.h"
 #include "math/float_mode.h"
 #include "processor/names.h"
 #include "settings/key.h"
@@ -76,14 +78,53 @@ static int find_name(const SinewRig *rig, SinewKind kind, const char *name, cons
     return -1;
 }
 
+typedef struct KeyLink {
+    int slot;
+    const struct KeyLink *next;
+} KeyLink;
+
+static KeyLink **bucket_of(const SinewRig *rig, const char *ending) {
+    return &rig->slots_by_ending[sn_hash(SN_HASH_START, ending, strlen(ending)) % (uint64_t)rig->slot_count];
+}
+
+bool sn_index_settings(SinewRig *rig, SinewError *error) {
+    rig->slots_by_ending = SN_NEW(&rig->arena, KeyLink *, rig->slot_count);
+    for (int slot = rig->slot_count - 1; rig->slots_by_ending && slot >= 0; slot--) {
+        for (const char *ending = rig->slots[slot].key, *dot; ending; ending = dot ? dot + 1 : NULL) {
+            KeyLink **bucket = bucket_of(rig, ending);
+            dot = strchr(ending, '.');
+            if (*bucket && (*bucket)->slot == slot)
+                continue;
+            KeyLink *link = SN_NEW(&rig->arena, KeyLink, 1);
+            if (!link)
+                return sn_fail_memory(error);
+            *link = (KeyLink){slot, *bucket};
+            *bucket = link;
+        }
+    }
+    return rig->slots_by_ending || sn_fail_memory(error);
+}
+
+/* A setting's name alone means the processor's, not each part's. */
+static void offer_key(KeySearch *search, const SinewRig *rig, SinewKind kind, int id) {
+    if (kind != SINEW_SETTING || rig->slots[id].part < 0 || strchr(search->ending, '.'))
+        sn_key_offer(search, sinew_rig_name(rig, kind, id), id);
+}
+
 static int find_key(const SinewRig *rig, SinewKind kind, const char *ending, const char *what,
                     const char *advice, SinewError *error) {
     KeySearch search = sn_key_search(ending);
-    for (int id = 0; id < sinew_rig_count(rig, kind); id++) {
-        /* A setting's name alone means the processor's, not each part's. */
-        if (kind != SINEW_SETTING || rig->slots[id].part < 0 || strchr(ending, '.'))
-            sn_key_offer(&search, sinew_rig_name(rig, kind, id), id);
-    }
+    int count = sinew_rig_count(rig, kind);
+    bool indexed = kind == SINEW_SETTING && count > 0 && rig->slots_by_ending;
+    search.hurried = true;
+    for (const KeyLink *link = indexed ? *bucket_of(rig, ending) : NULL; link; link = link->next)
+        offer_key(&search, rig, kind, link->slot);
+    for (int id = 0; !indexed && id < count; id++)
+        offer_key(&search, rig, kind, id);
+    /* Only a name that is missing needs a suggestion. */
+    search.hurried = false;
+    for (int id = 0; !search.found && error && id < count; id++)
+        offer_key(&search, rig, kind, id);
     return sn_key_result(&search, what, advice, error);
 }
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -92,11 +93,26 @@ void sn_atomic_abandon(AtomicFile *file) {
     file->temporary[0] = 0;
 }
 
+/* Whether a signal that will end the program is being held back until the write is over. */
+static bool is_interrupted(void) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    sigset_t pending;
+    struct sigaction action;
+    for (size_t i = 0; i < sizeof signals / sizeof *signals && sigpending(&pending) == 0; i++) {
+        if (sigismember(&pending, signals[i]) == 1 && sigaction(signals[i], NULL, &action) == 0 &&
+            action.sa_handler == SIG_DFL) {
+            errno = EINTR;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool sn_atomic_commit(AtomicFile *file, SinewError *error) {
     int descriptor = fileno(file->stream);
     bool done = fflush(file->stream) == 0 && !ferror(file->stream);
     if (!file->direct) {
-        done = done && (fsync(descriptor) == 0 || errno == EINVAL) &&
+        done = done && (fsync(descriptor) == 0 || errno == EINVAL) && !is_interrupted() &&
                (!file->nameless || take_name(file, descriptor) >= 0) &&
                rename(file->temporary, file->target) == 0;
     }

@@ -163,3 +163,31 @@ bool sn_read_companion(const SinewModel *model, const char *name, size_t limit, 
                        "it is outside the model's folder; move it there, or pass --allow-outside-files");
     return read_path(real, false, limit, arena, bytes, error);
 }
+
+bool sn_note_companion(SinewModel *model, const char *name, SinewError *error) {
+    if (!model->folder)
+        return true;
+    const char *path = sn_join_path(model->folder, name, &model->arena);
+    const char **paths =
+        sn_arena_grow(&model->arena, (void *)model->companions, (size_t)model->companion_count, sizeof path);
+    if (!path || !paths)
+        return sn_fail_memory(error);
+    model->companions = paths;
+    paths[model->companion_count++] = path;
+    return true;
+}
+
+bool sn_spare_companions(const SinewModel *model, const char *path, SinewError *error) {
+    for (int i = 0; model && i < model->companion_count; i++)
+        if (sn_same_file(path, model->companions[i]))
+            return sn_fail(error, SINEW_ERROR_INPUT,
+                           "writing %s would overwrite a buffer or texture of %s; choose another name", path,
+                           model->name);
+    return true;
+}
+
+bool sn_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
+                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
+}

@@ -15,5 +15,11 @@ char *sn_relative_path(const char *folder, const char *path, Arena *arena);
 /* Reads a file that a model names, if the model may. */
 bool sn_read_companion(const SinewModel *model, const char *name, size_t limit, Arena *arena, Bytes *bytes,
                        SinewError *error);
+/* Records that a model which is being loaded needs that file. */
+bool sn_note_companion(SinewModel *model, const char *name, SinewError *error);
+/* Refuses an output path that is one of those files. The model may be NULL. */
+bool sn_spare_companions(const SinewModel *model, const char *path, SinewError *error);
+/* Whether two paths lead to one file, or are equal. */
+bool sn_same_file(const char *a, const char *b);
 
 #endif

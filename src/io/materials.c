@@ -48,12 +48,16 @@ static void read_image(SinewModel *model, const char *path, Bytes *bytes, SinewE
     char own_folder[256], tried[512];
     snprintf(own_folder, sizeof own_folder, "%.*s.fbm/", i_min(dot ? (int)(dot - stem) : 0, 240), stem);
     const char *const folders[] = {"", own_folder, "textures/", "Textures/"};
-    if (sn_read_companion(model, path, room, &model->arena, bytes, cause))
+    if (sn_read_companion(model, path, room, &model->arena, bytes, cause)) {
+        sn_note_companion(model, path, cause);
         return;
+    }
     for (int i = 0; i < SN_COUNT(folders) && cause->status != SINEW_ERROR_MEMORY; i++) {
         snprintf(tried, sizeof tried, "%s%.250s", folders[i], last_part(path));
-        if (sn_read_companion(model, tried, room, &model->arena, bytes, NULL))
+        if (sn_read_companion(model, tried, room, &model->arena, bytes, NULL)) {
+            sn_note_companion(model, tried, cause);
             return;
+        }
     }
 }
 

@@ -60,6 +60,11 @@ void sn_model_warn(const SinewModel *model, const char *format, ...) {
     model->options.warn(model->options.context, warning.message);
 }
 
+void sn_model_guard(const SinewModel *model, size_t bytes) {
+    if (model->options.guard)
+        model->options.guard(model->options.context, bytes ? model->name : NULL, bytes);
+}
+
 const char *sn_model_json(const SinewModel *model, Arena *arena, size_t *length, SinewError *error) {
     *length = json_dumpb(model->root, NULL, 0, JSON_COMPACT);
     char *text = *length ? SN_NEW(arena, char, *length + 1) : NULL;

@@ -24,6 +24,8 @@ struct SinewModel {
     Bytes *buffers;              /* one for each of the document's; no data for a meshopt fallback */
     size_t own_bytes;            /* the sum of their sizes */
     const struct BvhLayout *bvh; /* how a capture listed its channels, or NULL */
+    int companion_count;
+    const char **companions; /* the absolute paths of its buffers, textures and materials */
 };
 
 /* A document with one empty scene, to add to with io/gltf/build.h. */
@@ -31,6 +33,9 @@ SinewModel *sn_model_create(const char *name, const SinewModelOptions *options, 
 /* Whether the name ends in `ending`, which is in lower case, in any case. */
 bool sn_has_ending(const char *name, const char *ending);
 void sn_model_warn(const SinewModel *model, const char *format, ...) SN_PRINTF(2);
+/* Tells the host's guard that another library is to read `bytes` of the model; and then, with 0, that it is
+ * done. */
+void sn_model_guard(const SinewModel *model, size_t bytes);
 /* The document as terminated JSON text, in the arena. */
 const char *sn_model_json(const SinewModel *model, Arena *arena, size_t *length, SinewError *error);
 /* The rotation that takes the model's up to +Y. */

@@ -145,7 +145,7 @@ bool sn_check_output_name(const char *path, SinewError *error) {
 }
 
 bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error) {
-    if (!sn_check_output_name(path, error))
+    if (!sn_check_output_name(path, error) || !sn_spare_companions(model, path, error))
         return false;
     if (sn_has_ending(path, ".bvh"))
         return sn_bvh_save(model, recording, path, error);

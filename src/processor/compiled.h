@@ -120,6 +120,8 @@ struct SinewRig {
     int *schedule;
     IntList written; /* the joints that any processor writes */
     SettingSlot *slots;
+    struct KeyLink *
+        *slots_by_ending; /* a hash table of `slot_count` lists, of each dotted ending of each key */
     int event_capacity;
     int target_count;     /* the global ones, then each set's own */
     uint64_t fingerprint; /* of all that it was made from */

@@ -23,7 +23,7 @@ static const char *ending_like(const char *key, const char *like) {
 bool sn_key_offer(KeySearch *search, const char *key, int id) {
     const char *ending = ending_like(key, search->ending);
     if (strcmp(ending, search->ending) != 0) {
-        if (!search->found)
+        if (!search->found && !search->hurried)
             sn_suggestion_offer(&search->suggestion, ending);
         return false;
     }

@@ -10,7 +10,8 @@ typedef struct KeySearch {
     const char *ending;
     const char *found, *rival;
     int id;
-    bool whole; /* a whole key beats any that only ends so */
+    bool whole;   /* a whole key beats any that only ends so */
+    bool hurried; /* it works out no suggestion, which is slow */
     Suggestion suggestion;
 } KeySearch;
 

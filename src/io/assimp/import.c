@@ -63,7 +63,8 @@ static struct aiFile *open_file(struct aiFileIO *system, const char *name, const
         return NULL;
     if (!sn_has_ending(name, files->name)) {
         if (!sn_has_ending(name, ".mtl") ||
-            !sn_read_companion(import->model, name, files->room, &import->scratch, &bytes, NULL))
+            !sn_read_companion(import->model, name, files->room, &import->scratch, &bytes, NULL) ||
+            !sn_note_companion(import->model, name, NULL))
             return NULL;
         files->room -= bytes.size;
     }
@@ -111,15 +112,33 @@ static bool faces_are_sound(const struct aiScene *scene) {
     return true;
 }
 
+/* Assimp takes a text STL file that stops anywhere. A binary one may start with "solid" too, but has zero
+ * bytes. */
+static bool is_cut_stl(Bytes file) {
+    const char *text = (const char *)file.data;
+    if (memchr(text, 0, file.size < 512 ? file.size : 512))
+        return false;
+    const char *last = NULL;
+    for (const char *at = text + (file.size > 4096 ? file.size - 4096 : 0); at + 6 <= text + file.size; at++)
+        if (strncmp(at, "endsolid", 8) == 0 || strncmp(at, "vertex", 6) == 0)
+            last = at;
+    return strncmp(text + strspn(text, " \t\r\n"), "solid", 5) == 0 && (!last || *last != 'e');
+}
+
 bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewError *error) {
     if (strcmp(ending, ".ply") == 0 && !sn_ply_check(file, error))
         return false;
+    if (strcmp(ending, ".stl") == 0 && is_cut_stl(file))
+        return sn_fail(error, SINEW_ERROR_INPUT,
+                       "cut short: it does not end with \"endsolid\"; copy or export it again");
     Import import = {model, .scratch = sn_arena(model->options.allocator), .error = error,
                      .named = json_object()};
+    sn_model_guard(model, file.size);
     import.scene = run_assimp(&import, file, ending);
     bool sound = import.scene && import.scene->mRootNode && faces_are_sound(import.scene), done = false;
     if (sound)
         import.scene = aiApplyPostProcessing(import.scene, aiProcess_Triangulate);
+    sn_model_guard(model, 0);
     if (sound && import.scene)
         done = sn_import_nodes(&import) && sn_import_materials(&import) && sn_import_meshes(&import) &&
                sn_import_animations(&import);

@@ -66,7 +66,9 @@ bool sn_draco_decode(Reader *reader, const json_t *primitive, const json_t *exte
     if (reader->decoded[view] == primitive)
         return true;
     size_t points, faces;
+    sn_model_guard(reader->model, 16 * bytes.size + 1); /* about what it unpacks to */
     DracoMesh *mesh = sn_draco_open(bytes.data, bytes.size, &points, &faces);
+    sn_model_guard(reader->model, 0);
     bool done =
         mesh ? take_mesh(reader, mesh, points, faces, primitive, extension, indices) : fail_damaged(reader);
     sn_draco_close(mesh);

@@ -1,6 +1,7 @@
 /* From the bytes of a .glb or .gltf to a document and its buffers. */
 #include "io/gltf/parse.h"
 
+#include "io/files.h"
 #include "io/gltf/fields.h"
 #include "io/uri.h"
 
@@ -172,10 +173,23 @@ static bool load_buffers(SinewModel *model, Bytes binary, SinewError *error) {
     return true;
 }
 
+static bool note_companions(SinewModel *model, const char *list, SinewError *error) {
+    for (int i = 0; i < sn_json_count(model->root, list); i++) {
+        const char *uri = sn_json_text(sn_json_item(model->root, list, i), "uri");
+        if (!uri[0] || sn_uri_is_data(uri) || sn_uri_is_remote(uri))
+            continue;
+        const char *path = sn_uri_to_path(uri, &model->arena);
+        if (!path || !sn_note_companion(model, path, error))
+            return sn_fail_memory(error);
+    }
+    return true;
+}
+
 bool sn_gltf_parse(SinewModel *model, Bytes file, SinewError *error) {
     Bytes text = file, binary = {0};
     if (file.size >= 4 && word_at(file, 0) == GLB_MAGIC && !split_glb(file, &text, &binary, error))
         return false;
     return parse_json(model, text, error) && check_version(model->root, error) &&
-           check_lists(model->root, error) && load_buffers(model, binary, error);
+           check_lists(model->root, error) && note_companions(model, "buffers", error) &&
+           note_companions(model, "images", error) && load_buffers(model, binary, error);
 }

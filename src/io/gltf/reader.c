@@ -183,6 +183,12 @@ static bool decode(Reader *reader, const json_t *accessor, bool floats, Accessor
         (dense && !find_layout(reader, accessor, type, into->count, into->width, &layout)) ||
         !sn_reader_spend(reader, into->count, width))
         return false;
+    /* Floats that already lie as they are wanted are not copied, since they may be most of a large ground. */
+    if (floats && dense && !sparse && type == GLTF_FLOAT && layout.stride == 4 * width &&
+        (uintptr_t)layout.data % sizeof(float) == 0 && *(const uint8_t *)&(uint32_t){1}) {
+        into->floats = (float *)layout.data;
+        return true;
+    }
     void *values = sn_reader_allocate(reader, into->count, 4 * width);
     if (!values)
         return false;

@@ -29,10 +29,22 @@ Transform sn_matrix_transform(const Matrix *matrix);
 /* The vertices that a primitive draws, in the node pose. */
 typedef struct Surface {
     size_t vertex_count, triangle_count;
-    SinewSkinVertex *vertices; /* relative to `origin`; the joints are nodes */
+    SinewSkinVertex
+        *vertices; /* a skin's; NULL for a rigid surface, which may be vast and has the next three */
+    const Vec3 *positions;
+    Matrix matrix;
+    int node;
     SinewPoint origin;
     uint32_t *indices; /* anticlockwise from outside */
 } Surface;
+
+/* Relative to `origin`; the joints are nodes. */
+static inline SinewSkinVertex sn_surface_vertex(const Surface *surface, size_t index) {
+    if (surface->vertices)
+        return surface->vertices[index];
+    return (SinewSkinVertex){
+        m_point(&surface->matrix, surface->positions[index]), {(uint16_t)surface->node}, {1}};
+}
 
 typedef bool SurfaceVisitor(void *context, const Surface *surface);
 

@@ -14,7 +14,7 @@ static bool add_vertices(void *context, const Surface *surface) {
     Vec3 origin = point_sub(surface->origin, (SinewPoint){0});
     for (size_t i = 0; i < surface->vertex_count; i++) {
         SinewSkinVertex *vertex = &skin->vertices[skin->count++];
-        *vertex = surface->vertices[i];
+        *vertex = sn_surface_vertex(surface, i);
         vertex->position = v3_add(vertex->position, origin);
     }
     return true;

@@ -140,26 +140,27 @@ static bool gather(Drawing *drawing, const Accessor *positions, const Accessor *
     if (count < positions->count && !sn_reader_spend(drawing->reader, (positions->count - count) / 16, 1))
         return false;
     surface->triangle_count = triangles_in(mode, count);
-    uint32_t *places = SN_NEW(arena, uint32_t, positions->count), *corners = SN_NEW(arena, uint32_t, count);
+    uint32_t *places = SN_NEW(arena, uint32_t, indices ? positions->count : 0);
+    uint32_t *corners = SN_NEW(arena, uint32_t, count);
     drawing->source_count = positions->count;
     drawing->sources = SN_NEW(arena, uint32_t, most);
     drawing->positions = SN_NEW(arena, Vec3, most);
-    surface->vertices = SN_NEW(arena, SinewSkinVertex, most);
-    surface->indices = SN_NEW(arena, uint32_t, 3 * surface->triangle_count);
-    if (!places || !corners || !drawing->sources || !drawing->positions || !surface->vertices ||
-        !surface->indices)
+    surface->indices =
+        mode == MODE_TRIANGLES ? corners : SN_NEW(arena, uint32_t, 3 * surface->triangle_count);
+    if (!places || !corners || !drawing->sources || !drawing->positions || !surface->indices)
         return sn_fail_memory(drawing->reader->error);
     for (size_t i = 0; i < count; i++) {
         size_t source = indices ? indices->integers[i] : i;
         if (source >= positions->count)
             return sn_fail(drawing->reader->error, SINEW_ERROR_INPUT,
                            "index %zu is past the last vertex; export the file again", i);
-        if (!places[source]) {
+        uint32_t fresh = 0, *place = indices ? &places[source] : &fresh;
+        if (!*place) {
             drawing->sources[surface->vertex_count] = (uint32_t)source;
             memcpy(&drawing->positions[surface->vertex_count], positions->floats + 3 * source, sizeof(Vec3));
-            places[source] = (uint32_t)++surface->vertex_count;
+            *place = (uint32_t)++surface->vertex_count;
         }
-        corners[i] = places[source] - 1;
+        corners[i] = *place - 1;
     }
     make_triangles(surface, mode, corners);
     return true;
@@ -271,7 +272,8 @@ static bool apply_skin(Drawing *drawing, const json_t *attributes) {
     if (!matrices)
         return sn_error_prefix(reader->error, "skins[%d]", drawing->skin);
     float *totals = SN_NEW(&drawing->arena, float, drawing->surface.vertex_count);
-    if (!totals)
+    drawing->surface.vertices = SN_NEW(&drawing->arena, SinewSkinVertex, drawing->surface.vertex_count);
+    if (!totals || !drawing->surface.vertices)
         return sn_fail_memory(reader->error);
     for (int set = 0; set < MAX_WEIGHT_SETS; set++) {
         char joint_key[24], weight_key[24];
@@ -334,7 +336,7 @@ static void reverse_triangles(Surface *surface) {
 static bool hand_over(Drawing *drawing, SurfaceVisitor *visit, void *context) {
     const Surface *surface = &drawing->surface;
     for (size_t i = 0; i < surface->vertex_count; i++) {
-        Vec3 position = surface->vertices[i].position;
+        Vec3 position = sn_surface_vertex(surface, i).position;
         if (!isfinite(v3_dot(position, position)) || !point_finite(surface->origin) ||
             fabs(surface->origin.x) + fabs(surface->origin.y) + fabs(surface->origin.z) > 1e18)
             return sn_fail(drawing->reader->error, SINEW_ERROR_INPUT,
@@ -347,6 +349,8 @@ static bool hand_over(Drawing *drawing, SurfaceVisitor *visit, void *context) {
 static bool draw_rigid(Drawing *drawing, SurfaceVisitor *visit, void *context) {
     Surface *surface = &drawing->surface;
     surface->origin = drawing->scene->spaces[drawing->node].origin;
+    surface->positions = drawing->positions;
+    surface->node = drawing->node;
     size_t count = instance_count(drawing->reader, node_of(drawing));
     bool reversed = false;
     for (size_t instance = 0; instance < count; instance++) {
@@ -357,9 +361,7 @@ static bool draw_rigid(Drawing *drawing, SurfaceVisitor *visit, void *context) {
             reverse_triangles(surface);
             reversed = !reversed;
         }
-        for (size_t i = 0; i < surface->vertex_count; i++)
-            surface->vertices[i] =
-                (SinewSkinVertex){m_point(&matrix, drawing->positions[i]), {(uint16_t)drawing->node}, {1}};
+        surface->matrix = matrix;
         if (!hand_over(drawing, visit, context))
             return false;
     }

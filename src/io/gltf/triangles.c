@@ -104,7 +104,7 @@ static bool add_surface(void *context, const Surface *surface) {
     all->triangle_count += (int)surface->triangle_count;
     Vec3 offset = point_sub(turn_point(&collector->upright, surface->origin), all->origin);
     for (size_t i = 0; i < surface->vertex_count; i++) {
-        Vec3 v = v3_add(m_vector(&collector->upright, surface->vertices[i].position), offset);
+        Vec3 v = v3_add(m_vector(&collector->upright, sn_surface_vertex(surface, i).position), offset);
         if (all->vertex_count == 0)
             all->low = all->high = v;
         all->low = v3(f_min(all->low.x, v.x), f_min(all->low.y, v.y), f_min(all->low.z, v.z));
