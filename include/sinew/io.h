@@ -82,8 +82,8 @@ SINEW_API void sinew_recording_destroy(SinewRecording *recording);
 SINEW_API bool sinew_recording_add(SinewRecording *recording, double time, const SinewTransform *pose,
                                    const SinewPlacement *root, SinewError *error);
 /* Writes the model with the recording as its last animation, in place of any of that name; or as it is, for
- * NULL. The path's ending picks the format: .gltf, .bvh, and otherwise binary glTF. The file appears whole or
- * not at all, and the model is unchanged. */
+ * NULL. The path's ending picks the format: .gltf, .vrma, .bvh, and otherwise binary glTF. The file appears
+ * whole or not at all, and the model is unchanged. */
 SINEW_API bool sinew_model_save(const SinewModel *model, const SinewRecording *recording, const char *path,
                                 SinewError *error);
 

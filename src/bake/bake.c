@@ -1,6 +1,7 @@
 #include "bake/bake.h"
 
 #include "io/gltf/build.h"
+#include "processor/compiled.h"
 
 #define MOST_JOINT_FRAMES 2e9
 
@@ -30,21 +31,12 @@ static bool check_length(const Scene *scene, double seconds, SinewError *error) 
                                : "give a shorter \"duration\"");
 }
 
-/* A loop's last moment shows its last key, so that a clip baked for its own length does not end on its first.
- */
-static float clip_time(const SinewClip *clip, double time) {
-    double length = (double)sinew_clip_duration(clip);
-    if (length <= 0)
-        return 0;
-    return (float)(time > length * (1 + 1e-6) ? fmod(time, length) : time);
-}
-
 static bool run_frame(Run *run, Bake *bake, double time, double delta_time, SinewError *error) {
     Scene *scene = run->scene;
     SinewJob job = {.size = sizeof job,
                     .character = scene->character,
                     .delta_time = (float)delta_time,
-                    .clip_time = scene->clip ? clip_time(scene->clip, time) : 0,
+                    .clip_time = scene->clip ? sn_looped_time(sinew_clip_duration(scene->clip), time) : 0,
                     .clip = scene->clip,
                     .pose = run->pose,
                     .matrices = scene->walker >= 0 ? run->matrices : NULL};
@@ -121,6 +113,12 @@ bool sn_bake_save(const Bake *bake, const char *output, SinewError *error) {
     if (scene->shot->with_ground && scene->ground_model &&
         sn_add_ground(scene->model, scene->ground_model, error) < 0)
         return false;
+    bake->recording->tags = scene->rig->tags;
+    if (scene->clip && !scene->clip_model) {
+        bake->recording->clip =
+            1 + sn_model_find_clip(scene->model, sn_value_get_text(scene->shot->tree, "clip", ""), NULL);
+        bake->recording->clip_length = sinew_clip_duration(scene->clip);
+    }
     return sinew_model_save(scene->model, bake->recording, output, error);
 }
 

@@ -74,6 +74,33 @@ static bool add_library(const Scene *scene, SinewBuilder *builder, SinewError *e
     return !path || sinew_builder_load(builder, text.data, text.size, path, SINEW_LIBRARY_ADD, error);
 }
 
+static bool has_set(const SinewBuilder *builder, const char *name) {
+    SN_EACH (set, sn_value_get(builder->document, "sets")) {
+        if (strcmp(sn_value_get_text(set, "name", ""), name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A rig takes the place of an avatar's own, unless the shot keeps that or the rig was written from it. */
+static bool add_rigs(const Scene *scene, SinewBuilder *builder, SinewError *error) {
+    const Value *kept = sn_value_get(scene->shot->tree, "avatar_springs");
+    bool given = sn_value_get(scene->shot->tree, "rig") != NULL;
+    if ((given && kept && kept->number != 0 &&
+         !sinew_model_add_rig(scene->model, scene->skeleton, builder, error)) ||
+        !add_rig(scene, builder, error))
+        return false;
+    if (!given || kept || has_set(builder, "VRM"))
+        return true;
+    SinewBuilder *own = sinew_builder_create(NULL, error);
+    if (own && sinew_model_add_rig(scene->model, scene->skeleton, own, NULL) && has_set(own, "VRM"))
+        sn_model_warn(scene->model,
+                      "the rig takes the place of the avatar's own springs and constraints; keep them with "
+                      "--avatar-springs, or say \"avatar_springs\": true or false in the shot");
+    sinew_builder_destroy(own);
+    return own != NULL;
+}
+
 static bool has_walker(const SinewBuilder *builder) {
     SN_EACH (set, sn_value_get(builder->document, "sets")) {
         SN_EACH (processor, sn_value_get(set, "processors")) {
@@ -98,7 +125,7 @@ static bool fail_without_walker(const Shot *shot, SinewError *error) {
 }
 
 static bool compile_rig(Scene *scene, SinewBuilder *builder, SinewError *error) {
-    if (!add_rig(scene, builder, error) || !add_library(scene, builder, error))
+    if (!add_rigs(scene, builder, error) || !add_library(scene, builder, error))
         return false;
     if (scene->shot->walks && !has_walker(builder))
         return fail_without_walker(scene->shot, error);

@@ -107,7 +107,7 @@ bool sn_run_shot(const Shot *shot, const Arguments *arguments, SinewError *error
     bool opened = sn_scene_open(&scene, error);
     for (int i = 0; scene.rig && sinew_rig_warning(scene.rig, i); i++)
         sn_warn(sinew_rig_warning(scene.rig, i));
-    if (opened && scene.walker >= 0 && scene.rig->anatomy.too_many_legs)
+    if (scene.rig && scene.walker >= 0 && scene.rig->anatomy.too_many_legs)
         sn_warn(scene.rig->anatomy.too_many_legs);
     bool baked = opened && spare_companions(&scene, sn_option(arguments, "output"), error) &&
                  spare_companions(&scene, sn_option(arguments, "report"), error) &&

@@ -267,6 +267,8 @@ json_t *sn_shot_schema(void) {
         {"up", "Which way is up in the ground's file.", axis_schema()},
         {"ground_nodes", "The nodes of that file that count, such as Terrain,Road*,!*Tree*.",
          typed("string")},
+        {"avatar_springs", "Whether a VRM avatar keeps its own springs and constraints under a rig.",
+         typed("boolean")},
         {"with_ground", "Whether the output gets the ground too.", typed("boolean")}};
     json_t *properties = json_pack("{so}", "version", version_schema());
     for (int i = 0; i < SN_COUNT(members); i++)

@@ -37,6 +37,9 @@ static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *e
     }
     if (!sn_value_put(shot, "with_ground", sn_value_bool(arena, sn_option(arguments, "with-ground") != NULL)))
         return sn_fail_memory(error);
+    if (sn_option(arguments, "avatar-springs") &&
+        !sn_value_put(shot, "avatar_springs", sn_value_bool(arena, true)))
+        return sn_fail_memory(error);
     return put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
            put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
            put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
@@ -66,6 +69,7 @@ const Command sn_walk_command = {
             {"speed", "UNITS_PER_S", "how fast (default: what suits the legs)"},
             FORWARD_OPTION,
             {"rig", "FILE", "a rig with a walker (default: what `sinew rig` writes)"},
+            {"avatar-springs", NULL, "keep a VRM avatar's own springs and constraints under that rig"},
             {"clip", "NAME", "a clip to loop under the walk, or #0"},
             {"clip-from", "FILE", "take that clip, or the first, from another file"},
             {"clip-up", "AXIS", "which way is up in that file (default: +Y, or --up without --ground)"},

@@ -2,8 +2,8 @@
 #ifndef SN_IO_RECORDING_H
 #define SN_IO_RECORDING_H
 
+#include "anatomy/anatomy.h"
 #include "io/model.h"
-#include "pose/skeleton.h"
 
 /* One path of one joint. It takes memory only from the frame in which it first changes. */
 typedef struct RecordedChannel {
@@ -20,7 +20,18 @@ typedef struct SinewRecording {
     RecordedChannel *channels; /* at 3 * joint + SinewChannelPath */
     char *name;                /* NULL means "sinew" */
     Transform *world_pose;     /* scratch for sinew_recording_add */
+    /* Optional: 1 + the model's clip that looped under it from time 0, whose morph weights are saved with it.
+     */
+    int clip;
+    float clip_length;
+    TagList tags; /* optional: the rig's own, for a .vrma */
 } Recording;
+
+/* A loop's last moment shows its last key, so that a clip baked for its own length does not end on its first.
+ */
+static inline float sn_looped_time(double length, double time) {
+    return length <= 0 ? 0 : (float)(time > length * (1 + 1e-6) ? fmod(time, length) : time);
+}
 
 /* The skeleton is that of the model that will be saved, and must outlive the recording. `expected_frames` may
  * be 0; the right number saves copying. */

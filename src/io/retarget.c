@@ -1,67 +1,16 @@
 /* A clip from another file, with the humanoid maps of VRM and VRMA files as tags. */
 #include "anatomy/retarget.h"
-#include "io/gltf/fields.h"
+#include "io/gltf/clips.h"
+#include "io/humanoid.h"
 
-#include <string.h>
-
-enum { MOST_HUMAN_BONES = 128, LONGEST_TAG = 48 };
-
-typedef struct Tags {
-    int count;
-    SinewTag *tags;
-    char (*names)[LONGEST_TAG];
-} Tags;
-
-/* "leftUpperArm" becomes "left_upper_arm". VRM 0.x names each thumb joint after the next one. */
-static void add_bone(Tags *tags, const char *bone, int joint, bool version_0) {
-    char *name = tags->names[tags->count];
-    size_t length = 0;
-    for (; *bone && length < LONGEST_TAG - 12; bone++) {
-        bool capital = *bone >= 'A' && *bone <= 'Z';
-        if (capital)
-            name[length++] = '_';
-        name[length++] = (char)(capital ? *bone - 'A' + 'a' : *bone);
-    }
-    name[length] = 0;
-    char *thumb = version_0 ? strstr(name, "thumb_") : NULL;
-    if (thumb && strcmp(thumb, "thumb_proximal") == 0)
-        memcpy(thumb, "thumb_metacarpal", sizeof "thumb_metacarpal");
-    else if (thumb && strcmp(thumb, "thumb_intermediate") == 0)
-        memcpy(thumb, "thumb_proximal", sizeof "thumb_proximal");
-    if (joint >= 0)
-        tags->tags[tags->count++] = (SinewTag){name, joint};
-}
-
-static void add_humanoid(Tags *tags, const SinewModel *model, const SinewSkeleton *skeleton) {
-    static const char *const extensions[] = {"VRMC_vrm", "VRMC_vrm_animation", "VRM"};
-    json_t *bones = NULL, *bone;
-    for (int i = 0; i < SN_COUNT(extensions) && !bones; i++)
-        bones = json_object_get(json_object_get(sn_json_extension(model->root, extensions[i]), "humanoid"),
-                                "humanBones");
-    int joints = sinew_skeleton_joint_count(skeleton), left = MOST_HUMAN_BONES;
-    const char *name;
-    json_object_foreach(bones, name, bone) {
-        if (left-- > 0)
-            add_bone(tags, name, sn_json_as_index(json_object_get(bone, "node"), joints), false);
-    }
-    for (size_t i = 0; i < json_array_size(bones) && i < MOST_HUMAN_BONES; i++) {
-        bone = json_array_get(bones, i);
-        add_bone(tags, sn_json_text(bone, "bone"), sn_json_as_index(json_object_get(bone, "node"), joints),
-                 true);
-    }
-}
-
-/* Those that are given come first, since the first of a name wins. */
-static bool gather_tags(Tags *tags, const SinewModel *model, const SinewSkeleton *skeleton,
-                        const SinewTag *given, int count, Arena *arena) {
-    size_t room = (size_t)count + MOST_HUMAN_BONES;
-    *tags = (Tags){count, SN_NEW(arena, SinewTag, room), sn_arena_allocate(arena, room, LONGEST_TAG)};
-    if (!tags->tags || !tags->names)
-        return false;
-    for (int i = 0; i < count; i++)
-        tags->tags[i] = given[i];
-    add_humanoid(tags, model, skeleton);
-    return true;
+static void warn_of_the_rest(const SinewModel *source, const char *name) {
+    const json_t *vrma = sn_json_extension(source->root, "VRMC_vrm_animation");
+    if (sn_clip_has_more(source, sn_model_find_clip(source, name ? name : "#0", NULL)))
+        sn_model_warn(
+            source,
+            "the clip's morph weights and animation pointers are left out, since they are of its own meshes");
+    if (json_object_get(vrma, "expressions") || json_object_get(vrma, "lookAt"))
+        sn_model_warn(source, "its expressions and gaze are left out");
 }
 
 SinewClip *sn_model_retarget(const SinewModel *model, const SinewSkeleton *skeleton, const SinewTag *tags,
@@ -71,12 +20,12 @@ SinewClip *sn_model_retarget(const SinewModel *model, const SinewSkeleton *skele
         source_skeleton ? sinew_model_create_clip(source, source_skeleton, name, error) : NULL;
     SinewClip *clip = NULL;
     Arena arena = sn_arena(model->options.allocator);
-    Tags from, to;
+    HumanTags from, to;
     BindPoses binds;
     bool ready = original && sn_model_bind_pose(source, &arena, &binds.source, error) &&
                  sn_model_bind_pose(model, &arena, &binds.target, error);
-    if (ready && gather_tags(&from, source, source_skeleton, NULL, 0, &arena) &&
-        gather_tags(&to, model, skeleton, tags, tag_count, &arena)) {
+    if (ready && sn_human_tags(&from, source, source_skeleton, NULL, 0, &arena) &&
+        sn_human_tags(&to, model, skeleton, tags, tag_count, &arena)) {
         SinewRetargetDef def = {sizeof def, original,  skeleton, from.count,
                                 to.count,   from.tags, to.tags,  model->options.allocator};
         if (sn_json_count(model->root, "nodes") < skeleton->joint_count)
@@ -84,6 +33,8 @@ SinewClip *sn_model_retarget(const SinewModel *model, const SinewSkeleton *skele
         clip = sn_clip_retarget(&def, binds, error);
         if (!clip)
             sn_error_prefix(error, "%s on %s", source->name, model->name);
+        else
+            warn_of_the_rest(source, name);
     } else if (ready) {
         sn_fail_memory(error);
     }

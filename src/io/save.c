@@ -3,8 +3,11 @@
 #include "io/atomic.h"
 #include "io/bvh/bvh.h"
 #include "io/files.h"
+#include "io/gltf/clips.h"
 #include "io/gltf/draft.h"
+#include "io/humanoid.h"
 #include "io/uri.h"
+#include "io/vrma.h"
 
 #include <string.h>
 
@@ -110,8 +113,14 @@ static bool prepare(Output *output, const SinewModel *model, const Recording *re
         if (!sn_draft_image(draft, model, sn_json_item(draft->root, "images", i), folder, error))
             return false;
     }
-    if ((recording && !sn_draft_record(draft, recording, error)) ||
-        !sn_draft_pack(draft, &output->packed, error))
+    if (recording &&
+        (!sn_draft_record(draft, recording, error) || !sn_draft_carry(draft, model, recording, error)))
+        return false;
+    /* Players take a .vrma's first animation. */
+    json_t *animations = json_object_get(draft->root, "animations");
+    while (recording && path && sn_has_ending(path, ".vrma") && json_array_size(animations) > 1)
+        json_array_remove(animations, json_array_size(animations) - 2);
+    if (!sn_draft_pack(draft, &output->packed, error))
         return false;
     if (path && sn_has_ending(path, ".gltf") && output->packed.size > 0 &&
         !embed_buffer(draft, &output->packed))
@@ -139,7 +148,8 @@ bool sn_check_output_name(const char *path, SinewError *error) {
     for (int i = 0; i < SN_COUNT(unwritten); i++) {
         if (sn_has_ending(path, unwritten[i]))
             return sn_fail(error, SINEW_ERROR_INPUT,
-                           "%s: Sinew does not write %s; use .glb, .gltf, .vrm or .bvh", path, unwritten[i]);
+                           "%s: Sinew does not write %s; use .glb, .gltf, .vrm, .vrma or .bvh", path,
+                           unwritten[i]);
     }
     return true;
 }
@@ -147,12 +157,24 @@ bool sn_check_output_name(const char *path, SinewError *error) {
 bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error) {
     if (!sn_check_output_name(path, error) || !sn_spare_companions(model, path, error))
         return false;
-    if (sn_has_ending(path, ".bvh"))
+    bool bvh = sn_has_ending(path, ".bvh"), new_vrma = sn_has_ending(path, ".vrma") && !sn_is_vrma(model);
+    if ((bvh || new_vrma) && recording && sn_clip_has_more(model, recording->clip - 1))
+        sn_model_warn(model, "the clip's morph weights and animation pointers are left out of %s; use .glb",
+                      path);
+    if (sn_has_ending(path, ".vrm") && !sn_is_vrm(model))
+        sn_model_warn(
+            model, "it is no VRM avatar, so %s is plain glTF, which VRM programs refuse; use .glb or .vrma",
+            path);
+    if (bvh)
         return sn_bvh_save(model, recording, path, error);
+    SinewModel *vrma = new_vrma ? sn_vrma_create(model, recording, error) : NULL;
     Output output = {0};
-    bool done = prepare(&output, model, recording, path, error) ? write_gltf(&output, path, error)
-                                                                : sn_error_prefix(error, "%s", path);
+    bool done =
+        (vrma || !new_vrma) && prepare(&output, vrma ? vrma : model, vrma ? NULL : recording, path, error)
+            ? write_gltf(&output, path, error)
+            : sn_error_prefix(error, "%s", path);
     sinew_model_destroy(output.draft);
+    sinew_model_destroy(vrma);
     return done;
 }
 

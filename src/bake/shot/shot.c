@@ -9,9 +9,10 @@
 #include <string.h>
 
 const char *const sn_shot_keys[] = {
-    "version", "model",       "rig",          "clip",     "clip_from", "ground",    "duration", "fps",
-    "root",    "targets",     "parameters",   "settings", "path",      "speed",     "walker",   "forward",
-    "up",      "with_ground", "ground_nodes", "library",  "clip_up",   SN_CUE_KEYS, NULL};
+    "version",      "model",   "rig",     "clip",           "clip_from",  "ground",
+    "duration",     "fps",     "root",    "targets",        "parameters", "settings",
+    "path",         "speed",   "walker",  "forward",        "up",         "with_ground",
+    "ground_nodes", "library", "clip_up", "avatar_springs", SN_CUE_KEYS,  NULL};
 
 bool sn_read_axis(const char *text, SinewVec3 *axis, SinewError *error) {
     const char *letter = text + (*text == '-' || *text == '+');
@@ -247,7 +248,9 @@ bool sn_shot_read(Shot *shot, const Value *given, const char *file, Arena *arena
     if (!sn_value_expect(tree, VALUE_OBJECT, "a shot", error) || !check_version(tree, error) ||
         !sn_value_check_keys(given, sn_shot_keys, error) || !check_kind(tree, "clip", VALUE_TEXT, error) ||
         !check_kind(tree, "ground_nodes", VALUE_TEXT, error) ||
-        !check_kind(tree, "walker", VALUE_TEXT, error) || !check_kind(tree, "with_ground", VALUE_BOOL, error))
+        !check_kind(tree, "walker", VALUE_TEXT, error) ||
+        !check_kind(tree, "with_ground", VALUE_BOOL, error) ||
+        !check_kind(tree, "avatar_springs", VALUE_BOOL, error))
         return false;
     const Value *with_ground = sn_value_get(tree, "with_ground");
     shot->with_ground = with_ground && with_ground->number != 0;

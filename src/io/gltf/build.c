@@ -115,7 +115,9 @@ static bool set_bounds(json_t *accessor, const AccessorDef *def, bool with_zero,
 
 int sn_add_accessor(SinewModel *model, const AccessorDef *def, SinewError *error) {
     static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
-    size_t element = (size_t)def->width * (def->component_type == GLTF_UNSIGNED_SHORT ? 2 : 4);
+    size_t element = (size_t)def->width * (def->component_type == GLTF_UNSIGNED_BYTE    ? 1
+                                           : def->component_type == GLTF_UNSIGNED_SHORT ? 2
+                                                                                        : 4);
     const void *data =
         def->borrowed ? def->values : sn_arena_copy(&model->arena, def->values, def->count, element);
     int view = data ? sn_add_view(model, (Bytes){data, def->count * element}, error) : -1;

@@ -54,7 +54,7 @@ typedef struct AccessorDef {
     const void *values;
     size_t count;
     int width;          /* 1 to 4, or 16 */
-    int component_type; /* GLTF_FLOAT, GLTF_UNSIGNED_SHORT or GLTF_UNSIGNED_INT */
+    int component_type; /* GLTF_FLOAT, or one that is unsigned */
     AccessorUse use;
     bool bounded;  /* floats whose least and greatest are written down, as positions and times need */
     bool borrowed; /* the values outlive the model, so they are not copied */

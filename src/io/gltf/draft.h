@@ -8,6 +8,9 @@
 
 /* Takes out earlier recordings, with their data, and adds this one. */
 bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *error);
+/* Then adds to it what the model's clip that it played has besides joints. */
+bool sn_draft_carry(SinewModel *draft, const SinewModel *model, const Recording *recording,
+                    SinewError *error);
 
 /* Embeds an image that `source` keeps in a file. One that it cannot or may not read is given the way to it
  * from `folder`, unless that is NULL. */

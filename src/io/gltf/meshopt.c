@@ -1,4 +1,4 @@
-/* EXT_meshopt_compression, through meshoptimizer. */
+/* EXT_meshopt_compression and KHR_meshopt_compression, through meshoptimizer. */
 #include "io/gltf/parse.h"
 #include "io/gltf/reader.h"
 
@@ -28,9 +28,20 @@ static bool decode(const json_t *extension, void *out, size_t count, size_t stri
         meshopt_decodeFilterQuat(out, count, stride);
     else if (is(extension, "filter", "EXPONENTIAL"))
         meshopt_decodeFilterExp(out, count, stride);
+#if MESHOPTIMIZER_VERSION >= 250
+    else if (is(extension, "filter", "COLOR") && stride <= 8)
+        meshopt_decodeFilterColor(out, count, stride);
+#endif
     else
         return is(extension, "filter", "") || is(extension, "filter", "NONE");
     return true;
+}
+
+/* The low bits of the first byte of vertex data are its version. */
+static bool is_too_new(const json_t *extension, Bytes in) {
+    bool second_version = is(extension, "mode", "ATTRIBUTES") && in.size > 0 && in.data[0] == 0xa1;
+    return (second_version && MESHOPTIMIZER_VERSION < 230) ||
+           (is(extension, "filter", "COLOR") && MESHOPTIMIZER_VERSION < 250);
 }
 
 bool sn_meshopt_decode(Reader *reader, const json_t *extension, Bytes *bytes) {
@@ -45,11 +56,14 @@ bool sn_meshopt_decode(Reader *reader, const json_t *extension, Bytes *bytes) {
     if (!out)
         return false;
     Bytes in = {reader->model->buffers[range.buffer].data + range.offset, range.size};
-    if (!decode(extension, out, count, stride, in))
+    if (is_too_new(extension, in))
         return sn_fail(
             reader->error, SINEW_ERROR_INPUT,
-            "its meshopt data is damaged, or newer than this build's meshoptimizer; export the file "
-            "without compression");
+            "its compression is newer than this build's meshoptimizer; run gltfpack with -c or -cc, and "
+            "without -cz or -ce khr, or build Sinew with meshoptimizer 0.25 or later");
+    if (!decode(extension, out, count, stride, in))
+        return sn_fail(reader->error, SINEW_ERROR_INPUT,
+                       "its meshopt data is damaged; export the file again");
     *bytes = (Bytes){out, count * stride};
     return true;
 }
