@@ -4,8 +4,14 @@
 
 #include "io/bvh/bvh.h"
 #include "io/gltf/build.h"
+#include "io/vrma.h"
 #include "pose/clip.h"
 #include "solve.h"
+
+#ifndef SOURCE_DIR
+#define SOURCE_DIR "."
+#endif
+#define FUZZ_FILE(name) SOURCE_DIR "/fuzz/" name
 
 static inline bool fuzz_write(const SinewModel *model, const Recording *recording, Arena *arena,
                               SinewError *error) {
@@ -20,6 +26,9 @@ static inline bool fuzz_write(const SinewModel *model, const Recording *recordin
     if (sink)
         fclose(sink);
     sinew_model_destroy(again);
+    SinewModel *vrma = done ? sn_vrma_create(model, recording, error) : NULL;
+    done = done && fuzz_went_on(vrma && sn_model_to_glb(vrma, NULL, arena, &glb, error), error);
+    sinew_model_destroy(vrma);
     return done;
 }
 
@@ -36,6 +45,24 @@ static inline bool fuzz_play(const SinewModel *model, const SinewClip *clip, Are
     }
     done = done && fuzz_write(model, recording, arena, error);
     sn_recording_destroy(recording);
+    return done;
+}
+
+static inline bool fuzz_retarget(const SinewModel *model, const SinewSkeleton *skeleton,
+                                 const SinewModel *source, SinewError *error) {
+    SinewClip *moved = sinew_model_retarget_clip(model, skeleton, source, NULL, error);
+    bool done = fuzz_went_on(moved, error);
+    sinew_clip_destroy(moved);
+    return done;
+}
+
+/* A clip for its own skeleton is only copied. */
+static inline bool fuzz_retarget_to_figure(const SinewModel *source, SinewError *error) {
+    SinewModel *figure = sinew_model_load(FUZZ_FILE("files/figure.gltf"), &source->options, error);
+    SinewSkeleton *skeleton = figure ? sinew_model_create_skeleton(figure, error) : NULL;
+    bool done = skeleton && fuzz_retarget(figure, skeleton, source, error);
+    sinew_skeleton_destroy(skeleton);
+    sinew_model_destroy(figure);
     return done;
 }
 
@@ -57,11 +84,8 @@ static inline bool fuzz_exercise(const void *data, size_t size, const char *name
                         error);
     if (done && skeleton)
         done = fuzz_solve_model(model, skeleton, clip, mesh ? sinew_mesh_ground(mesh) : NULL, size, error);
-    if (done && clip && clip->duration < 1) {
-        SinewClip *moved = sinew_model_retarget_clip(model, skeleton, model, NULL, error);
-        done = fuzz_went_on(moved, error);
-        sinew_clip_destroy(moved);
-    }
+    if (done && clip && clip->duration < 1)
+        done = fuzz_retarget(model, skeleton, model, error) && fuzz_retarget_to_figure(model, error);
     sn_arena_release(arena);
     sinew_clip_destroy(clip);
     sinew_skeleton_destroy(skeleton);

@@ -6,11 +6,6 @@
 #include "bake/report/report.h"
 #include "exercise.h"
 
-#ifndef SOURCE_DIR
-#define SOURCE_DIR "."
-#endif
-#define FUZZ_FILE(name) SOURCE_DIR "/fuzz/" name
-
 enum { FUZZ_SHOT_FRAMES = 8 };
 
 /* What a builder writes must read back. */

@@ -4,7 +4,10 @@
 
 #include <string.h>
 
-#define MOST_MISFIT 0.01f /* of the bones' whole length */
+/* Shares of the bones' whole length, by which their lengths and their ends may differ. */
+#define MOST_STRETCH 0.004f
+#define MOST_MISFIT 0.01f
+#define MOST_POSED_MISFIT 0.03f /* in model space, where the poses count too */
 
 static const char *plain_name(const SinewSkeleton *skeleton, int joint) {
     const char *name = skeleton->names[joint];
@@ -75,10 +78,12 @@ bool sn_tags_by_name(TagList *list, const TagList *tags, const SinewSkeleton *ta
     return list->tags != NULL;
 }
 
-/* A joint's offset in its parent's axes, but in the model's units. */
-static Vec3 offset_of(const SinewSkeleton *skeleton, int joint, const Transform *pose) {
+/* A joint's offset in the model's units: in its parent's axes, or else in model space and turned. */
+static Vec3 offset_of(const SinewSkeleton *skeleton, int joint, const Quat *turn) {
     Matrix parent = sn_rest_parent(skeleton, joint);
-    return v3_mul(pose[joint].translation, v3(v3_length(parent.x), v3_length(parent.y), v3_length(parent.z)));
+    Vec3 own = skeleton->rest[joint].translation;
+    return turn ? q_rotate(*turn, m_vector(&parent, own))
+                : v3_mul(own, v3(v3_length(parent.x), v3_length(parent.y), v3_length(parent.z)));
 }
 
 /* Hips, loose feet and controls travel, so their offsets say nothing about the skeleton. */
@@ -90,10 +95,13 @@ static bool travels(const Motion *motion, int joint) {
     return false;
 }
 
-float sn_same_skeleton(const SinewSkeleton *target, int hips, const Motion *motion, const int *namesakes) {
-    const SinewSkeleton *source = motion->skeleton;
+float sn_same_skeleton(const Likeness *likeness) {
+    const SinewSkeleton *target = likeness->target, *source = likeness->source;
+    const int *namesakes = likeness->namesakes;
+    int hips = likeness->hips;
+    Quat unturned = q_identity();
     bool flagged = memchr(target->skinned, true, (size_t)target->joint_count) != NULL;
-    float own = 0, other = 0, misfit = 0;
+    float own = 0, other = 0, misfit = 0, stretch = 0;
     int bones = 0, shared = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (int joint = 0; joint < target->joint_count; joint++) {
@@ -105,15 +113,18 @@ float sn_same_skeleton(const SinewSkeleton *target, int hips, const Motion *moti
             if (!hangs_alike(target, source, namesakes, joint))
                 continue;
             shared++;
-            if (travels(motion, twin))
+            if (travels(likeness->motion, twin))
                 continue;
-            Vec3 a = offset_of(target, joint, target->rest), b = offset_of(source, twin, source->rest);
+            Vec3 a = offset_of(target, joint, likeness->facing ? &unturned : NULL);
+            Vec3 b = offset_of(source, twin, likeness->facing);
             own += pass ? 0 : v3_length(a);
             other += pass ? 0 : v3_length(b);
+            stretch += pass ? f_abs(v3_length(a) - v3_length(b) * own / other) : 0;
             misfit += pass ? v3_distance(a, v3_scale(b, own / other)) : 0;
         }
         if (!(own > 0 && other > 0) || 3 * shared < bones)
             return 0;
     }
-    return misfit < MOST_MISFIT * own ? own / other : 0;
+    float most = likeness->facing ? MOST_POSED_MISFIT : MOST_MISFIT;
+    return stretch < MOST_STRETCH * own && misfit < most * own ? own / other : 0;
 }

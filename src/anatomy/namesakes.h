@@ -13,8 +13,16 @@ int *sn_find_namesakes(const SinewSkeleton *target, const SinewSkeleton *source,
 bool sn_tags_by_name(TagList *list, const TagList *tags, const SinewSkeleton *target,
                      const SinewSkeleton *source, const int *namesakes, Arena *arena);
 
-/* When the motion's skeleton is the target's own, with the same bones in the same axes: the target's units in
- * one of the motion's. Otherwise 0. `hips` may be -1. */
-float sn_same_skeleton(const SinewSkeleton *target, int hips, const Motion *motion, const int *namesakes);
+/* Two skeletons to compare, with their bones in the joints' own axes or else in model space. */
+typedef struct Likeness {
+    const SinewSkeleton *target, *source;
+    const Motion *motion; /* the source's */
+    const int *namesakes;
+    int hips;           /* the target's, or -1 */
+    const Quat *facing; /* from the source's model space to the target's; NULL compares in the joints' axes */
+} Likeness;
+
+/* When the two have the same bones: the target's units in one of the source's. Otherwise 0. */
+float sn_same_skeleton(const Likeness *likeness);
 
 #endif

@@ -3,6 +3,7 @@
  */
 #include "anatomy/neutral.h"
 
+#include "anatomy/words.h"
 #include "base/error.h"
 
 #include <string.h>
@@ -180,6 +181,41 @@ static int credit(const SinewSkeleton *pose, const TagList *tags) {
     return is_biped(tags) ? tags->count : 0;
 }
 
+/* A swimmer never stands. The mean pose is turned until the joint that is named as the head is above the
+ * body's root. The result has no joints where that would change little. */
+static bool raise_mean(const Search *search, SinewSkeleton *raised) {
+    const SinewSkeleton *mean = &search->poses[NEUTRAL_MEAN];
+    int body = sn_body_root(search->skeleton), head = -1;
+    *raised = (SinewSkeleton){0};
+    for (int i = 1; mean->joint_count > 0 && head < 0 && i < mean->subtree_size[body]; i++) {
+        int joint = mean->order[mean->rank[body] + i];
+        head = (sn_name_words(mean->names[joint]) & (WORD_HEAD | WORD_CONTROL)) == WORD_HEAD ? joint : -1;
+    }
+    Vec3 trunk =
+        head < 0 ? v3_zero() : v3_unit(v3_sub(sn_rest_position(mean, head), sn_rest_position(mean, body)));
+    if (within(trunk, search->skeleton->up, 45 * SN_RADIANS))
+        return true;
+    if (!sn_skeleton_posed(raised, mean, mean->rest, search->arena))
+        return sn_fail_memory(search->error);
+    sn_turn_rest_joint(raised, body, q_arc(trunk, mean->up));
+    return true;
+}
+
+/* Takes the tags of a pose that has more credit than `best`. */
+static bool try_pose(const Search *search, const SinewSkeleton *pose, bool only_bipeds, int *best,
+                     Neutral *neutral) {
+    Neutral found;
+    if (pose->joint_count == 0 || *best == INT32_MAX)
+        return true;
+    if (!read_pose(search, pose, &found))
+        return false;
+    if (credit(pose, &found.tags) > *best && (!only_bipeds || is_biped(&found.tags))) {
+        *best = credit(pose, &found.tags);
+        neutral->tags = found.tags;
+    }
+    return true;
+}
+
 static bool find_tags(const Search *search, Neutral *neutral) {
     static const NeutralKind order[] = {NEUTRAL_BIND, NEUTRAL_MEAN, NEUTRAL_FIRST_FRAME, NEUTRAL_ZERO};
     const Motion *motion = search->def->motion;
@@ -190,24 +226,18 @@ static bool find_tags(const Search *search, Neutral *neutral) {
     if (search->skeleton->vertex_count > 0 && (has_legs || motion->frame_count == 0))
         return true;
     int best = credit(search->skeleton, &neutral->tags);
-    for (int i = 0; i < SN_COUNT(order) + i_min(motion->frame_count, FRAMES_TRIED) && best < INT32_MAX; i++) {
-        SinewSkeleton pose;
-        Neutral found;
-        int frame = (i - SN_COUNT(order) + 1) * (motion->frame_count - 1) / FRAMES_TRIED;
-        if (i < SN_COUNT(order))
-            pose = search->poses[order[i]];
-        else if (best == INT32_MAX - 1)
-            break;
-        else if (!sn_skeleton_posed(&pose, search->skeleton, sn_motion_pose(motion, frame), search->arena))
-            return sn_fail_memory(search->error);
-        if (pose.joint_count == 0)
-            continue;
-        if (!read_pose(search, &pose, &found))
+    for (int i = 0; i < SN_COUNT(order); i++)
+        if (!try_pose(search, &search->poses[order[i]], false, &best, neutral))
             return false;
-        if (credit(&pose, &found.tags) > best) {
-            best = credit(&pose, &found.tags);
-            neutral->tags = found.tags;
-        }
+    SinewSkeleton pose;
+    if (best < INT32_MAX - 1 && !(raise_mean(search, &pose) && try_pose(search, &pose, true, &best, neutral)))
+        return false;
+    for (int i = 1; i <= i_min(motion->frame_count, FRAMES_TRIED) && best < INT32_MAX - 1; i++) {
+        int frame = i * (motion->frame_count - 1) / FRAMES_TRIED;
+        if (!sn_skeleton_posed(&pose, search->skeleton, sn_motion_pose(motion, frame), search->arena))
+            return sn_fail_memory(search->error);
+        if (!try_pose(search, &pose, false, &best, neutral))
+            return false;
     }
     return true;
 }

@@ -138,6 +138,24 @@ static bool match_tags(JointMatch *match, const Pair *pair, Arena *arena, SinewE
     return true;
 }
 
+/* Converters change the axes of a skeleton's joints. Then only its neutral pose shows that it is the same. */
+static bool match_same(JointMatch *match, const Pair *pair) {
+    Likeness own = {match->skeleton, pair->motion.skeleton, &pair->motion, pair->namesakes, match->hips};
+    Quat facing = sn_match_facing(match);
+    Likeness posed = {match->target, match->source, &pair->motion, pair->namesakes, match->hips, &facing};
+    match->own_scale = sn_same_skeleton(&own);
+    match->same_axes = match->own_scale > 0;
+    if (!match->same_axes)
+        match->own_scale = sn_same_skeleton(&posed);
+    if (match->own_scale > 0)
+        match->sources = pair->namesakes;
+    /* A frame's heading is part of the motion, and not the way that the file faces. */
+    if (match->same_axes &&
+        (pair->source.kind >= NEUTRAL_ZERO || v3_dot(match->source_forward, match->forward) > 0.8f))
+        match->source_forward = q_rotate(q_arc(match->target->up, match->source->up), match->forward);
+    return match->own_scale > 0;
+}
+
 static bool match_joints(JointMatch *match, const Pair *pair, const SinewRetargetDef *def, Arena *arena,
                          SinewError *error) {
     int count = def->skeleton->joint_count;
@@ -153,14 +171,8 @@ static bool match_joints(JointMatch *match, const Pair *pair, const SinewRetarge
         return sn_fail_memory(error);
     for (int joint = 0; joint < count; joint++)
         match->sources[joint] = match->aims[joint] = -1;
-    if (tags_follow_names(pair, def))
-        match->own_scale = sn_same_skeleton(def->skeleton, match->hips, &pair->motion, pair->namesakes);
-    if (match->own_scale == 0)
+    if (!tags_follow_names(pair, def) || !match_same(match, pair))
         return match_tags(match, pair, arena, error);
-    match->sources = pair->namesakes;
-    /* A frame's heading is part of the motion, and not the way that the file faces. */
-    if (pair->source.kind >= NEUTRAL_ZERO || v3_dot(match->source_forward, match->forward) > 0.8f)
-        match->source_forward = q_rotate(q_arc(def->skeleton->up, match->source->up), match->forward);
     return true;
 }
 

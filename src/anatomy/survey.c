@@ -5,6 +5,7 @@
 
 /* Less of a vertex than this is a stray weight. */
 #define LEAST_WEIGHT 0.05f
+enum { LEAST_CONTROLS = 12 }; /* joints that make a body */
 
 /* Whether the skeleton's `skinned` flags mark the creature's joints, and not a small part of a rigid one. */
 static bool flags_mark_joints(const Study *study) {
@@ -67,6 +68,31 @@ static bool is_limb(const SinewSkeleton *skeleton, int joint) {
         if (skeleton->subtree_size[c] > 1)
             return true;
     return false;
+}
+
+/* Whether a joint is the top of a second body made of controls alone, such as HumanIK's. */
+static bool is_control_rig(const SinewSkeleton *skeleton, int joint) {
+    int parent = skeleton->parents[joint], size = skeleton->subtree_size[joint];
+    if (size < LEAST_CONTROLS || skeleton->joint_count - size < LEAST_CONTROLS ||
+        (parent >= 0 && (sn_name_words(skeleton->names[parent]) & WORD_CONTROL)))
+        return false;
+    for (int i = 0; i < size; i++)
+        if (!(sn_name_words(skeleton->names[skeleton->order[skeleton->rank[joint] + i]]) & WORD_CONTROL))
+            return false;
+    return true;
+}
+
+/* They count only where no plain joint is named as a leg. */
+static void leave_out_control_rigs(Study *study) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    bool has_plain_leg = false;
+    for (int joint = 0; joint < study->top; joint++)
+        has_plain_leg |= (study->parts[joint].words & (WORD_LEG | WORD_CONTROL)) == WORD_LEG;
+    for (int joint = 0; has_plain_leg && joint < study->top; joint++) {
+        int size = is_control_rig(skeleton, joint) ? skeleton->subtree_size[joint] : 0;
+        for (int i = 0; i < size; i++)
+            study->parts[skeleton->order[skeleton->rank[joint] + i]].weighted = false;
+    }
 }
 
 int sn_body_root(const SinewSkeleton *skeleton) {
@@ -224,6 +250,7 @@ bool sn_survey(Study *study, bool use_skin) {
             study->parts[joint].weighted = !flagged || skeleton->skinned[joint];
         if (!flagged)
             leave_out_scenery(study);
+        leave_out_control_rigs(study);
     }
     for (int i = study->top - 1; i >= 0; i--) {
         const Part *part = &study->parts[skeleton->order[i]];

@@ -4,7 +4,8 @@
 
 #define UPRIGHT_COSINE 0.85f /* a trunk within 32 degrees of upright stands */
 #define SNAP_COSINE 0.92f /* a trunk's joint is taken to be built along an axis that is within 23 degrees */
-#define LEAST_BEND 0.05f  /* the mean sine that shows a hinge */
+#define HEAD_SNAP_COSINE 0.8f /* or 37 for the head, which may be held askew all through */
+#define LEAST_BEND 0.05f      /* the mean sine that shows a hinge */
 
 enum { UPPER, LOWER, END, DIGITS, LIMB_JOINTS };
 
@@ -46,14 +47,6 @@ static Vec3 nearest_axis(Vec3 direction, float least_cosine) {
     return direction;
 }
 
-static void turn_joint(Person *p, int joint, Quat turn) {
-    SinewSkeleton *posed = p->posed;
-    Matrix parent = sn_rest_parent(posed, joint);
-    Quat space = m_rotation(&parent), *own = &posed->rest[joint].rotation;
-    *own = q_unit(q_mul(q_mul(q_mul(q_inverse(space), turn), space), *own));
-    sinew_pose_matrices(posed, posed->rest, posed->rest_model);
-}
-
 /* Points a joint's own direction `first` along `to`, and rolls its `second` towards `second_to`. Without a
  * second direction it takes the shortest way. */
 static void orient(Person *p, int joint, Vec3 first, Vec3 to, Vec3 second, Vec3 second_to) {
@@ -62,7 +55,7 @@ static void orient(Person *p, int joint, Vec3 first, Vec3 to, Vec3 second, Vec3 
     Vec3 across = v3_reject(q_rotate(q_mul(turn, now), second), to);
     if (v3_length(across) > 0.1f)
         turn = q_mul(q_about(to, v3_angle_about(across, second_to, to)), turn);
-    turn_joint(p, joint, turn);
+    sn_turn_rest_joint(p->posed, joint, turn);
 }
 
 static void straighten_trunk(Person *p) {
@@ -74,10 +67,11 @@ static void straighten_trunk(Person *p) {
             next = sn_next_sibling(skeleton, next);
         Vec3 up = seen(p, p->chosen, joint, -1, -1);
         Vec3 bone = next < 0 || joint == p->hips ? up : seen(p, p->chosen, joint, joint, next);
+        float snap = next < 0 ? HEAD_SNAP_COSINE : SNAP_COSINE;
         bool high = chest >= 0 && sn_in_subtree(skeleton, chest, joint);
         int left = (high ? p->arms : p->legs)[0][UPPER], right = (high ? p->arms : p->legs)[1][UPPER];
-        orient(p, joint, nearest_axis(v3_dot(bone, up) > 0.5f ? bone : up, SNAP_COSINE), p->up,
-               nearest_axis(seen(p, p->chosen, joint, right, left), SNAP_COSINE), p->left);
+        orient(p, joint, nearest_axis(v3_dot(bone, up) > 0.5f ? bone : up, snap), p->up,
+               nearest_axis(seen(p, p->chosen, joint, right, left), snap), p->left);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "io/fbx/fbx.h"
 #include "io/files.h"
 #include "io/gltf/parse.h"
+#include "io/gltf/unpose.h"
 #include "math/float_mode.h"
 #include "text/encoding.h"
 
@@ -38,11 +39,11 @@ static bool parse(SinewModel *model, Bytes file, SinewError *error) {
     if (starts_with(file, "HIERARCHY") || sn_has_ending(model->name, ".bvh"))
         return sn_bvh_parse(model, file, error);
     if (starts_with(file, "Kaydara FBX") || starts_with(file, "; FBX") || sn_has_ending(model->name, ".fbx"))
-        return sn_fbx_parse(model, file, error);
+        return sn_fbx_parse(model, file, error) && sn_model_unpose(model, error);
     static const char *const endings[] = {".dae", ".obj", ".stl", ".ply"};
     for (int i = 0; i < SN_COUNT(endings); i++) {
         if (sn_has_ending(model->name, endings[i]))
-            return sn_assimp_parse(model, file, endings[i], error);
+            return sn_assimp_parse(model, file, endings[i], error) && sn_model_unpose(model, error);
     }
     return sn_fail(
         error, SINEW_ERROR_INPUT,

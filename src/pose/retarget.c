@@ -172,6 +172,19 @@ static void align_joint(Retarget *r, int joint) {
     r->aligned[joint] = aligned;
 }
 
+/* The joint of a leg that is nearest to its detached foot: the knee, or a hock below that. */
+static int last_bone(const Retarget *r, const MatchedLeg *leg) {
+    const SinewSkeleton *target = r->target;
+    int knee = leg->joints[LEG_KNEE], last = knee;
+    Vec3 foot = target_rest(r, leg->joints[LEG_ANKLE]);
+    for (int i = 1; i < target->subtree_size[knee]; i++) {
+        int joint = target->order[target->rank[knee] + i];
+        if (v3_distance(target_rest(r, joint), foot) < v3_distance(target_rest(r, last), foot))
+            last = joint;
+    }
+    return last;
+}
+
 static void find_carriers(Retarget *r) {
     const JointMatch *match = r->match;
     for (int joint = 0; joint < r->target->joint_count; joint++) {
@@ -181,7 +194,7 @@ static void find_carriers(Retarget *r) {
             above = r->target->parents[above];
         r->carriers[joint] = -1;
         if (leg && !sn_in_subtree(r->target, leg->joints[LEG_KNEE], joint))
-            r->carriers[joint] = leg->joints[LEG_KNEE];
+            r->carriers[joint] = last_bone(r, leg);
         else if (match->sources[joint] >= 0 && above < 0 && !sn_in_subtree(r->target, joint, match->hips))
             r->carriers[joint] = match->hips;
     }
@@ -195,16 +208,25 @@ static void choose_copied(Retarget *r) {
         int joint = target->order[rank], parent = target->parents[joint];
         r->copied[joint] =
             r->match->sources[joint] >= 0 && (!flagged || target->skinned[joint] || joint == r->match->hips ||
-                                              (parent >= 0 && r->copied[parent]));
+                                              (parent >= 0 && r->copied[parent] && r->match->same_axes));
     }
+}
+
+Quat sn_match_facing(const JointMatch *match) {
+    Vec3 up = match->target->up, source_up = match->source->up;
+    return q_mul(
+        q_from_axes(v3_cross(up, match->forward), up, match->forward),
+        q_inverse(q_from_axes(v3_cross(source_up, match->source_forward), source_up, match->source_forward)));
 }
 
 static void study(Retarget *r) {
     const JointMatch *match = r->match;
-    Vec3 up = r->target->up, source_up = r->source->up;
-    r->facing = q_mul(
-        q_from_axes(v3_cross(up, match->forward), up, match->forward),
-        q_inverse(q_from_axes(v3_cross(source_up, match->source_forward), source_up, match->source_forward)));
+    Vec3 up = r->target->up;
+    r->facing = sn_match_facing(match);
+    for (int joint = 0; joint < r->target->joint_count; joint++) {
+        if (match->sources[joint] >= 0)
+            r->unrest[joint] = q_inverse(m_rotation(&r->source->rest_model[match->sources[joint]]));
+    }
     if (match->own_scale > 0) {
         choose_copied(r);
         return;
@@ -212,10 +234,6 @@ static void study(Retarget *r) {
     float source_size = size_of(r, source_rest);
     r->leg_length = size_of(r, target_rest);
     r->scale = source_size > 1e-12f && r->leg_length > 1e-12f ? r->leg_length / source_size : 1;
-    for (int joint = 0; joint < r->target->joint_count; joint++) {
-        if (match->sources[joint] >= 0)
-            r->unrest[joint] = q_inverse(m_rotation(&r->source->rest_model[match->sources[joint]]));
-    }
     skip_calibration(r);
     r->source_home = v3_add_scaled(v3_reject(middle(r, source_rest, LEG_HIP), up), up, standing_height(r));
     r->home = v3_add_scaled(v3_reject(middle(r, target_rest, LEG_HIP), up), up,
@@ -325,12 +343,13 @@ static void copy_joints(Retarget *r) {
             const Transform *given = &r->source_pose[source];
             Vec3 rest = r->source->rest[source].scale;
             Vec3 place = v3_scale(source_now(r, joint), r->match->own_scale);
-            bool inner =
-                parent >= 0 && r->copied[parent] && r->match->sources[parent] == r->source->parents[source];
+            bool inner = r->match->same_axes && parent >= 0 && r->copied[parent] &&
+                         r->match->sources[parent] == r->source->parents[source];
+            Quat turned = r->match->same_axes
+                              ? q_mul(r->facing, m_rotation(&r->source_model[source]))
+                              : q_mul(source_turn(r, joint), m_rotation(&target->rest_model[joint]));
             own->translation = m_point(&inverse, place);
-            own->rotation = inner ? given->rotation
-                                  : q_mul(q_inverse(m_rotation(&above)),
-                                          q_mul(r->facing, m_rotation(&r->source_model[source])));
+            own->rotation = inner ? given->rotation : q_mul(q_inverse(m_rotation(&above)), turned);
             own->scale =
                 v3_mul(own->scale, v3(size_ratio(given->scale.x, rest.x), size_ratio(given->scale.y, rest.y),
                                       size_ratio(given->scale.z, rest.z)));

@@ -17,6 +17,7 @@ typedef struct JointMatch {
     const SinewSkeleton *source, *target; /* the clip's and that one, each resting in its neutral pose */
     /* When the two are one skeleton, the target's units in one of the source's, and the joints are copied. */
     float own_scale;
+    bool same_axes;
     Vec3 source_forward, forward;
     int *sources; /* the source's joint that each follows, or -1 */
     /* For a limb's bone, the matched joint that it points at, or else -1. Limbs take the source's directions;
@@ -26,6 +27,9 @@ typedef struct JointMatch {
     int leg_count;
     MatchedLeg *legs;
 } JointMatch;
+
+/* From the source's model space to the target's. */
+Quat sn_match_facing(const JointMatch *match);
 
 /* The caller has entered the float mode. */
 SinewClip *sn_retarget(const SinewClip *clip, const JointMatch *match, Arena *scratch, SinewError *error);

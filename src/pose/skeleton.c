@@ -288,6 +288,13 @@ bool sn_skeleton_posed(SinewSkeleton *posed, const SinewSkeleton *skeleton, cons
     return true;
 }
 
+void sn_turn_rest_joint(SinewSkeleton *posed, int joint, Quat turn) {
+    Matrix parent = sn_rest_parent(posed, joint);
+    Quat space = m_rotation(&parent), *own = &posed->rest[joint].rotation;
+    *own = q_unit(q_mul(q_mul(q_mul(q_inverse(space), turn), space), *own));
+    sinew_pose_matrices(posed, posed->rest, posed->rest_model);
+}
+
 const char *sn_joint_label(const SinewSkeleton *skeleton, int joint, JointLabel *spare) {
     if (sinew_skeleton_find(skeleton, skeleton->names[joint], NULL) == joint)
         return skeleton->names[joint];

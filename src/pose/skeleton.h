@@ -65,6 +65,8 @@ int sn_common_ancestor(const SinewSkeleton *skeleton, int a, int b);
  * arrays, and is not to be destroyed. False when memory runs out. */
 bool sn_skeleton_posed(SinewSkeleton *posed, const SinewSkeleton *skeleton, const Transform *pose,
                        Arena *arena);
+/* Turns a joint of such a copy, in model space. */
+void sn_turn_rest_joint(SinewSkeleton *posed, int joint, Quat turn);
 
 /* Text that sinew_skeleton_find resolves to this joint: its name, or else "#12" written into `spare`. */
 typedef struct JointLabel {

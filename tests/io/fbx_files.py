@@ -128,6 +128,26 @@ def everything():
     return scene
 
 
+def biped(turns):
+    """Bound standing, with a vertex by each joint. Its nodes are turned about X by `turns`, and its take nods."""
+    bones = {"hips": (None, 0, 1, 0), "spine": ("hips", 0, 1.3, 0), "head": ("spine", 0, 1.6, 0)}
+    for side, x in (("l", 0.1), ("r", -0.1)):
+        bones |= {f"thigh_{side}": ("hips", x, 0.95, 0), f"calf_{side}": (f"thigh_{side}", x, 0.5, 0.02),
+                  f"foot_{side}": (f"calf_{side}", x, 0.08, 0), f"toe_{side}": (f"foot_{side}", x, 0.02, 0.14)}
+    scene, ids = Scene(), {None: 0}
+    points = [(x, y - 0.02, z + 0.04) for _, x, y, z in bones.values()]
+    geometry = scene.polygon(scene.node("body", kind="Mesh"), points)
+    skin = scene.add("Deformer", "", "Skin", to=geometry)
+    for point, (name, (parent, *at)) in enumerate(bones.items()):
+        offset = tuple(round(at[i] - (bones[parent][i + 1] if parent else 0), 2) for i in range(3))
+        ids[name] = scene.node(name, ids[parent], Lcl_Translation=offset, Lcl_Rotation=(turns.get(name, 0), 0, 0))
+        scene.link(ids[name], scene.add("Deformer", "", "Cluster", record("Indexes", [point]), record("Weights", [1]),
+                                        record("Transform", IDENTITY[:12] + [-a for a in at] + [1]), to=skin))
+    scene.curve(scene.layer(scene.take("nod")), ids["head"], "Lcl Rotation", "X", {0: 0, 0.04: 20})
+    return scene
+
+
 if __name__ == "__main__":
     everything().write(pathlib.Path(sys.argv[1]) / "text.fbx")
     everything().write(pathlib.Path(sys.argv[1]) / "binary.fbx", binary=True)
+    biped({"thigh_l": -90}).write(pathlib.Path(sys.argv[1]) / "posed.fbx")

@@ -72,6 +72,16 @@ class ClipFiles(BakeCase):
         np.testing.assert_allclose(ours, frames(read(control))[1], atol=1e-3)
         self.assertGreater(np.abs(ours[-1] - read(PERSON).world()[0]).max(), 0.2)
 
+    def test_a_control_rig_is_not_body(self):
+        nodes = [{key: node[key] for key in ("name", "translation", "children") if key in node}
+                 for node in read(PERSON).nodes]
+        controls = [{**node, "name": "Ctrl_" + node["name"],
+                     "children": [child + len(nodes) for child in node.get("children", [])]} for node in nodes]
+        (self.folder / "two.gltf").write_text(json.dumps({"asset": {"version": "2.0"}, "nodes": nodes + controls}))
+        found = self.inspect(self.folder / "two.gltf")
+        self.assertEqual(len(found["legs"]), 2)
+        self.assertEqual(found["tags"], self.inspect(PERSON)["tags"])
+
     def test_the_bind_pose_is_neutral_for_a_clip_and_for_a_character(self):
         posed = self.posed(LIBRARY, "Walk_Loop", keep_skin=True)
         errors = self.errors((PERSON, posed), (PERSON, LIBRARY), ["Hips", "Chest", "Head", "LeftHand", "LeftFoot"])
@@ -98,6 +108,14 @@ class ClipFiles(BakeCase):
                                 for model in (read(self.bake(path, "out.glb", clip_from=source, fps=30)), own))
                 self.assertLess(degrees_between(ours, theirs).max(), 1)
                 self.assertLess(np.abs(ours - theirs)[..., :3, 3].max(), 0.01)
+
+    def test_the_same_skeleton_in_other_axes(self):
+        source = ASSETS / "creatures/quaternius_wolf.glb"
+        own = read(self.bake(source, "own.glb", clip="Walk", fps=30))
+        model = read(self.bake(INPUTS / "collada-scaled/wolf.dae", "out.glb", clip_from=source, clip="Walk", fps=30))
+        names = [model.nodes[joint]["name"] for joint in model.joints]
+        ours, theirs = (frames(m)[1][..., :3, 3][:, [m.node(name) for name in names]] for m in (model, own))
+        self.assertLess(np.abs(ours - theirs).max(), 0.01)
 
 
 if __name__ == "__main__":

@@ -125,6 +125,29 @@ class Fbx(BakeCase):
         result = self.sinew("inspect", scene.write(self.folder / "in.fbx"))
         self.assertIn("left out: lights, NurbsSurface geometry, animated Visibility\n", result.stderr)
 
+    def test_subdivision_and_a_moving_skinned_mesh_are_named(self):
+        scene = fbx.Scene()
+        body = scene.node("body", kind="Mesh")
+        geometry = scene.polygon(body, np.eye(3), fbx.record("Smoothness", 2), fbx.record("RenderDivisionLevels", 1))
+        skin = scene.add("Deformer", "", "Skin", to=geometry)
+        scene.link(scene.node("bone"), scene.add("Deformer", "", "Cluster", to=skin))
+        scene.curve(scene.layer(scene.take("slide")), body, "Lcl Translation", "X", {0: 0, 1: 1})
+        result = self.sinew("inspect", scene.write(self.folder / "in.fbx"))
+        self.assertIn("left out: subdivision, the motion of a skinned mesh's own node\n", result.stderr)
+
+    def test_a_character_saved_in_mid_stride_rests_in_its_bind_pose(self):
+        source = fbx.biped({"thigh_l": -90}).write(self.folder / "in.fbx")
+        self.assertIn("rests in its bind pose", self.sinew("inspect", source).stderr)
+        model = read(self.bake(source, "out.glb", clip="nod", duration=0.1))
+        np.testing.assert_allclose(model.world()[0, model.node("foot_l"), :3, 3], [0.1, 0.08, 0], atol=1e-5)
+        np.testing.assert_allclose(place(model, "foot_l", 0.05), [0.1, 0.95, 0.87], atol=1e-5)
+        if gltf_validator.AVAILABLE:
+            self.assertEqual(gltf_validator.new_errors([(None, model.path)]), [])
+
+    def test_a_pose_that_stands_is_kept(self):
+        model = self.convert(fbx.biped({"head": 90, "toe_l": 30}))
+        np.testing.assert_allclose(model.world()[0, model.node("head"), :3, 1], [0, 0, 1], atol=1e-5)
+
     def test_an_old_version_is_called_so(self):
         result = self.sinew("inspect", INPUTS / "fbx-old-version/old.fbx")
         self.assertEqual(result.returncode, 1)

@@ -268,9 +268,13 @@ static bool read_geometry(Mesh *mesh) {
     float side = f_sign(m_determinant(m));
     mesh->normal_matrix = (Matrix){v3_scale(v3_cross(m->y, m->z), side), v3_scale(v3_cross(m->z, m->x), side),
                                    v3_scale(v3_cross(m->x, m->y), side)};
+    const FbxRecord *record = geometry->object->record;
+    if (sn_fbx_number(sn_fbx_child(record, "Smoothness"), 0, 0) > 0 &&
+        sn_fbx_number(sn_fbx_child(record, "RenderDivisionLevels"), 0, 0) > 0)
+        sn_omit(&geometry->fbx->omissions, "subdivision");
     FbxArray points, polygons;
-    if (!sn_fbx_array(file, geometry->object->record, "Vertices", &points) ||
-        !sn_fbx_array(file, geometry->object->record, "PolygonVertexIndex", &polygons) ||
+    if (!sn_fbx_array(file, record, "Vertices", &points) ||
+        !sn_fbx_array(file, record, "PolygonVertexIndex", &polygons) ||
         !sn_fbx_spend(file, polygons.count, 1))
         return false;
     geometry->point_count = points.count / 3;

@@ -1,6 +1,7 @@
 /* Each take is sampled into linear keys, since Euler angles, pivots and layers have no like in glTF. */
 #include "io/fbx/layers.h"
 #include "io/gltf/build.h"
+#include "io/gltf/fields.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -186,8 +187,22 @@ static void pose_at(const Baking *baking, int index, const FbxTrack *tracks, dou
     sn_fbx_pose_node(baking->fbx, index, parts, rotation, poses);
 }
 
+/* glTF places a skin by its joints alone. They may hang below its node, and then they take it along. */
+static void check_skin_motion(const Baking *baking, int index) {
+    Fbx *fbx = baking->fbx;
+    const json_t *node = sn_json_item(fbx->model->root, "nodes", index);
+    if (!json_object_get(node, "skin") || json_object_get(node, "children"))
+        return;
+    const FbxTrack *track = sn_fbx_tracks(fbx, &baking->take, fbx->nodes[index].object);
+    for (; track; track = track->next)
+        for (int axis = 0; axis < 3; axis++)
+            if (track->curves[axis] && track->curves[axis]->varies)
+                sn_omit(&fbx->omissions, "the motion of a skinned mesh's own node");
+}
+
 static bool add_channels(Baking *baking, int index, FbxPose *keys) {
     int unscaler = baking->fbx->nodes[index].unscaler;
+    check_skin_motion(baking, index);
     if (!add_channel(baking, index, SINEW_TRANSLATION, &keys->local.translation, sizeof *keys) ||
         !add_channel(baking, index, SINEW_ROTATION, &keys->local.rotation, sizeof *keys) ||
         !add_channel(baking, index, SINEW_SCALE, &keys->local.scale, sizeof *keys))
