@@ -11,6 +11,7 @@
 #define LEAST_RATE 60.0f /* keys a second, since turns in model space are not linear between sparse keys */
 #define MOST_KEYS 5e7f   /* frames times joints */
 #define STRAIGHTEST 0.998f
+#define SAME_LENGTH 0.002f /* of a leg */
 
 typedef struct Retarget {
     const SinewClip *clip;
@@ -20,6 +21,7 @@ typedef struct Retarget {
     float *times;
     Quat facing; /* from the source's model space to the target's */
     float scale, leg_length;
+    bool same_legs;         /* but for their size */
     Vec3 source_home, home; /* points that correspond */
     Transform *source_pose, *pose;
     Matrix *source_model, *model;
@@ -72,6 +74,27 @@ static float size_of(const Retarget *r, Position *position) {
             size = f_max(size, v3_distance(position(r, joint), position(r, match->hips)));
     }
     return size;
+}
+
+static bool is_same_length(const Retarget *r, int from, int to) {
+    return to < 0 || f_abs(v3_distance(target_rest(r, from), target_rest(r, to)) -
+                           v3_distance(source_rest(r, from), source_rest(r, to)) * r->scale) <
+                         SAME_LENGTH * r->leg_length;
+}
+
+/* Revisions of one character often differ only above the hips. */
+static bool has_same_legs(const Retarget *r) {
+    bool same = true;
+    for (int i = 0; i < r->match->leg_count; i++) {
+        const MatchedLeg *leg = &r->match->legs[i];
+        const int *joints = leg->joints;
+        same &= is_same_length(r, r->match->legs[0].joints[LEG_HIP], joints[LEG_HIP]) &&
+                is_same_length(r, joints[LEG_HIP], joints[LEG_KNEE]) &&
+                is_same_length(r, joints[LEG_KNEE], joints[LEG_ANKLE]) &&
+                is_same_length(r, joints[LEG_ANKLE], leg->toes) &&
+                r->target->parents[joints[LEG_ANKLE]] == joints[LEG_KNEE];
+    }
+    return same;
 }
 
 static void sample_source(Retarget *r, int frame) {
@@ -131,7 +154,8 @@ static float standing_height(Retarget *r) {
     }
     float found = least + sum / f_max(count, 1);
     bool rests_on_floor = rest > 0 && rest < 0.25f * length;
-    return rests_on_floor && f_abs(found - rest) > 0.15f * length ? rest : found;
+    float apart = f_abs(found - rest) / length;
+    return rests_on_floor && (apart > 0.15f || (r->same_legs && apart < 0.02f)) ? rest : found;
 }
 
 /* Where a rest pose splays the legs, the feet may be flat or may be tipped with them. The clip tells which.
@@ -234,6 +258,7 @@ static void study(Retarget *r) {
     float source_size = size_of(r, source_rest);
     r->leg_length = size_of(r, target_rest);
     r->scale = source_size > 1e-12f && r->leg_length > 1e-12f ? r->leg_length / source_size : 1;
+    r->same_legs = has_same_legs(r);
     skip_calibration(r);
     r->source_home = v3_add_scaled(v3_reject(middle(r, source_rest, LEG_HIP), up), up, standing_height(r));
     r->home = v3_add_scaled(v3_reject(middle(r, target_rest, LEG_HIP), up), up,
@@ -375,7 +400,7 @@ static void solve_frame(Retarget *r, int frame) {
     Vec3 shift = v3_sub(carried_over(r, middle(r, source_now, LEG_HIP)), middle(r, target_now, LEG_HIP));
     place(r, match->hips, v3_add(target_now(r, match->hips), shift));
     apply_turns(r);
-    for (int leg = 0; leg < match->leg_count; leg++)
+    for (int leg = 0; leg < match->leg_count && !r->same_legs; leg++)
         reach(r, &match->legs[leg]);
     apply_turns(r);
 }

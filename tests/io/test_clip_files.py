@@ -109,6 +109,19 @@ class ClipFiles(BakeCase):
                 self.assertLess(degrees_between(ours, theirs).max(), 1)
                 self.assertLess(np.abs(ours - theirs)[..., :3, 3].max(), 0.01)
 
+    def test_the_same_legs_under_another_back_keep_their_angles(self):
+        source = self.posed(LIBRARY, "Walk_Loop", keep_skin=True)
+        document = json.loads(source.read_text())
+        chest = read(LIBRARY).node("DEF-spine.003")
+        document["nodes"][chest]["translation"][1] *= 2
+        channels = document["animations"][0]["channels"]
+        channels[:] = [channel for channel in channels if channel["target"] != {"node": chest, "path": "translation"}]
+        source.write_text(json.dumps(document))
+        ours, own = (read(self.bake(LIBRARY, "out.glb", clip="Walk_Loop", fps=30, **keys))
+                     for keys in ({"clip_from": source}, {}))
+        legs = [own.node(f"DEF-{bone}.{side}") for bone in ("thigh", "shin", "foot") for side in "LR"]
+        self.assertLess(degrees_between(frames(ours)[1], frames(own)[1])[:, legs].max(), 0.2)
+
     def test_the_same_skeleton_in_other_axes(self):
         source = ASSETS / "creatures/quaternius_wolf.glb"
         own = read(self.bake(source, "own.glb", clip="Walk", fps=30))
