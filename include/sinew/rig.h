@@ -27,7 +27,7 @@ SINEW_API bool sinew_builder_read_vrm(SinewBuilder *builder, const SinewSkeleton
                                       size_t size, const char *source, SinewError *error);
 /* Adds what suits a skeleton, written out so that it can be edited: the tags that the builder lacks; if it
  * has legs, a set "Walk" with a walker that lists them; and unless the builder has springs, a set "Springs"
- * for its tails, antennae, ears, hair and cloth. */
+ * for its tails, antennae, ears, hair and cloth, less those that the builder's clips move. */
 SINEW_API bool sinew_builder_propose(SinewBuilder *builder, const SinewSkeleton *skeleton, SinewError *error);
 /* Adds a processor to a set, making the set if it is new. A NULL `name` stands for the type. */
 SINEW_API bool sinew_builder_add(SinewBuilder *builder, const char *set, const char *type, const char *name,
@@ -36,6 +36,10 @@ SINEW_API bool sinew_builder_add(SinewBuilder *builder, const char *set, const c
  * has it, except that a name needs no quotes and a vector no brackets. */
 SINEW_API bool sinew_builder_set(SinewBuilder *builder, const char *key, const char *value,
                                  SinewError *error);
+/* Names a clip, so that a walker's "styles" can use it; "#0" is the first that was added. It must outlive the
+ * builder's last use. A rig keeps what it needs, and not the clip. */
+SINEW_API bool sinew_builder_add_clip(SinewBuilder *builder, const char *name, const SinewClip *clip,
+                                      SinewError *error);
 /* Stores the soles that the skeleton's skin shows, so that foot_placement has them in a host that gives no
  * skin. */
 SINEW_API bool sinew_builder_store_soles(SinewBuilder *builder, const SinewSkeleton *skeleton,

@@ -17,7 +17,9 @@ typedef struct SinewBody {
     int leg_count;
     bool standing; /* at rest, with every foot down */
     bool blocked;  /* it wants to go on, and finds no way */
-    float phase;   /* 0 to 1 through a stride, from the lift of the left hind foot: to time a clip by */
+    /* 0 to 1 through a stride, from the lift of the left hind foot: to time a clip by. It stops while the
+     * walker stands, and never jumps or runs back. */
+    float phase;
 } SinewBody;
 
 SINEW_API bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *body,
@@ -34,10 +36,32 @@ typedef struct SinewFoot {
     SinewPoint position; /* the foot joint's goal, for a host that does its own IK */
     SinewQuat rotation;  /* likewise, from the rest pose to the world */
     float reach;         /* from hip to goal, as a share of the straight leg */
+    float swing_phase;   /* 0 to 1 from its lift to its landing; 0 while it is planted */
 } SinewFoot;
 
 SINEW_API bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, SinewFoot *foot,
                                  SinewError *error);
+
+/* A clip as a way of moving. */
+typedef struct SinewStyle {
+    size_t size;
+    const char *name;      /* it lasts as long as the rig */
+    int parameter;         /* that switches its group on, or -1 */
+    float weight;          /* its share of the pose in the last update */
+    int strides;           /* in its loop; 0 for an idle */
+    float start, duration; /* of its loop, in the clip's seconds */
+    float speed;           /* model units a second */
+    float direction;       /* degrees from forward, towards its left */
+    float lift_time;       /* the clip's time when its left hind foot first lifts */
+} SinewStyle;
+
+/* One of the walker's styles, from 0. False past the last. */
+SINEW_API bool sinew_walker_style(const SinewCharacter *character, int walker, int index, SinewStyle *style,
+                                  SinewError *error);
+/* What a clip would be as a style. For one that is no cycle, the error's message reads on from "it". It
+ * allocates, and takes some milliseconds. */
+SINEW_API bool sinew_walker_analyse(const SinewRig *rig, int walker, const SinewClip *clip, SinewStyle *style,
+                                    SinewError *error);
 
 /* A path for a walker. The host owns it and its points. */
 typedef struct SinewRoute {

@@ -34,6 +34,22 @@ void sinew_builder_destroy(SinewBuilder *builder) {
         sn_arena_release(builder->arena);
 }
 
+bool sinew_builder_add_clip(SinewBuilder *builder, const char *name, const SinewClip *clip,
+                            SinewError *error) {
+    ClipList *clips = &builder->clips;
+    if (!name || !name[0] || !clip)
+        return sn_fail(error, SINEW_ERROR_INPUT, "a builder's clip needs a name and a clip");
+    if (clips->count == SN_MAX_NAMES)
+        return sn_fail(error, SINEW_ERROR_LIMIT, "there are more than the limit of %d clips", SN_MAX_NAMES);
+    NamedClip named = {sn_arena_text(&builder->arena, name, strlen(name)), clip};
+    NamedClip *items = sn_arena_grow(&builder->arena, clips->items, (size_t)clips->count, sizeof named);
+    if (!items || !named.name)
+        return sn_fail_memory(error);
+    clips->items = items;
+    items[clips->count++] = named;
+    return true;
+}
+
 Value *sn_builder_member(SinewBuilder *builder, Value *object, const char *key, ValueKind kind) {
     Value *member = sn_value_get(object, key);
     if (!object || (member && member->kind == kind))

@@ -1,6 +1,7 @@
 #ifndef SN_AUTHOR_BUILDER_H
 #define SN_AUTHOR_BUILDER_H
 
+#include "processor/clips.h"
 #include "text/value.h"
 
 #include <sinew/rig.h>
@@ -10,6 +11,7 @@
 struct SinewBuilder {
     Arena arena;
     Value *document;
+    ClipList clips;
 };
 
 /* sinew_builder_read, for a tree that is already parsed. It is copied. */

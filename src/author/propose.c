@@ -54,7 +54,7 @@ static bool propose(SinewBuilder *builder, const SinewSkeleton *skeleton, Arena 
     if (anatomy.leg_count > 0)
         propose_walker(&draft, &anatomy, sets);
     if (draft.out_of_memory ||
-        (!has_springs(builder->document) && !sn_propose_springs(&draft, &anatomy, sets)))
+        (!has_springs(builder->document) && !sn_propose_springs(&draft, &anatomy, &builder->clips, sets)))
         return sn_fail_memory(error);
     return sn_builder_merge(builder, rig, error);
 }

@@ -1,5 +1,7 @@
 #include "author/propose_springs.h"
 
+#include "pose/clip.h"
+
 #include "settings/curve.h"
 
 /* Gravity in heights of the model, so that a model in centimetres hangs as one in metres does. */
@@ -34,6 +36,7 @@ typedef struct Proposer {
     RigDraft *draft;
     const SinewSkeleton *skeleton;
     const Anatomy *anatomy;
+    const ClipList *clips;
     bool *taken; /* by joint */
     Loose *loose;
     float floor, height;
@@ -169,6 +172,18 @@ static void add_chain(const Proposer *proposer, const LooseKind *kind, Value *ch
         sn_draft_number(draft, curve, NULL, tidy(loose->radii[bone] / thickest));
 }
 
+/* An artist's swing would be doubled by a spring's. */
+static bool is_animated(const Proposer *proposer, const JointChain *chain) {
+    for (int i = 0; i < proposer->clips->count; i++) {
+        const SinewClip *clip = proposer->clips->items[i].clip;
+        for (int link = 0; link < chain->count && clip->skeleton == proposer->skeleton; link++) {
+            if (sn_clip_turns(clip, chain->joints[link]))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void add_kind(const Proposer *proposer, const LooseKind *kind, Value *processors) {
     const Anatomy *anatomy = proposer->anatomy;
     RigDraft *draft = proposer->draft;
@@ -177,7 +192,8 @@ static void add_kind(const Proposer *proposer, const LooseKind *kind, Value *pro
     for (int i = 0; i < anatomy->appendage_count; i++) {
         /* What follows the head of a creature without legs is its body, not a loose tail. */
         if (anatomy->appendages[i].kind == kind->kind &&
-            (kind->kind != APPENDAGE_TAIL || anatomy->leg_count > 0))
+            (kind->kind != APPENDAGE_TAIL || anatomy->leg_count > 0) &&
+            !is_animated(proposer, &anatomy->appendages[i].chain))
             add_chain(proposer, kind, chains, &anatomy->appendages[i].chain);
     }
     if (!sn_value_first(chains))
@@ -211,8 +227,11 @@ static void measure_model(Proposer *proposer) {
     proposer->height = high - low;
 }
 
-bool sn_propose_springs(RigDraft *draft, const Anatomy *anatomy, Value *sets) {
-    Proposer proposer = {draft, draft->skeleton, anatomy,
+bool sn_propose_springs(RigDraft *draft, const Anatomy *anatomy, const ClipList *clips, Value *sets) {
+    Proposer proposer = {draft,
+                         draft->skeleton,
+                         anatomy,
+                         clips,
                          SN_NEW(draft->arena, bool, draft->skeleton->joint_count),
                          SN_NEW(draft->arena, Loose, 1)};
     Value *set = sn_value_new(draft->arena, VALUE_OBJECT);

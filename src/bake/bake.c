@@ -9,6 +9,7 @@ typedef struct Run {
     Scene *scene;
     double duration; /* negative until a walker arrives */
     SinewFrame frame;
+    double strides, last_step; /* that the walker has taken: in all, and in the last frame */
     Transform *pose;
     Matrix *matrices;
 } Run;
@@ -31,12 +32,27 @@ static bool check_length(const Scene *scene, double seconds, SinewError *error) 
                                : "give a shorter \"duration\"");
 }
 
+/* A cycle under a walker keeps time with its legs. The coming frame is taken to step as far as the last. */
+static float cycle_time(Run *run) {
+    const SinewStyle *cycle = &run->scene->clip_cycle;
+    SinewBody body = {.size = sizeof body};
+    sinew_walker_body(run->scene->character, run->scene->walker, &body, NULL);
+    run->last_step = (double)body.phase - fmod(run->strides, 1);
+    run->last_step -= floor(run->last_step + 0.25);
+    run->strides += run->last_step;
+    double since_lift = (run->strides + run->last_step) / cycle->strides * (double)cycle->duration;
+    return cycle->start +
+           (float)fmod((double)(cycle->lift_time - cycle->start) + since_lift, (double)cycle->duration);
+}
+
 static bool run_frame(Run *run, Bake *bake, double time, double delta_time, SinewError *error) {
     Scene *scene = run->scene;
     SinewJob job = {.size = sizeof job,
                     .character = scene->character,
                     .delta_time = (float)delta_time,
-                    .clip_time = scene->clip ? sn_looped_time(sinew_clip_duration(scene->clip), time) : 0,
+                    .clip_time = scene->clip_cycle.strides ? cycle_time(run)
+                                 : scene->clip ? sn_looped_time(sinew_clip_duration(scene->clip), time)
+                                               : 0,
                     .clip = scene->clip,
                     .pose = run->pose,
                     .matrices = scene->walker >= 0 ? run->matrices : NULL};

@@ -3,6 +3,7 @@
 #include "author/builder.h"
 #include "bake/shot/open.h"
 #include "bake/stage.h"
+#include "bake/styles.h"
 #include "processor/processor.h"
 
 #include <string.h>
@@ -51,8 +52,9 @@ bool sn_propose_rig(SinewBuilder *builder, const SinewModel *model, const SinewS
 
 /* The rig of a shot that names none. */
 static bool add_default_rig(const Scene *scene, SinewBuilder *builder, SinewError *error) {
-    return scene->shot->walks ? sn_propose_rig(builder, scene->model, scene->skeleton, error)
-                              : sinew_model_add_rig(scene->model, scene->skeleton, builder, error);
+    return scene->shot->walks || sn_has_styles(scene->shot)
+               ? sn_propose_rig(builder, scene->model, scene->skeleton, error)
+               : sinew_model_add_rig(scene->model, scene->skeleton, builder, error);
 }
 
 static bool add_rig(const Scene *scene, SinewBuilder *builder, SinewError *error) {
@@ -125,7 +127,10 @@ static bool fail_without_walker(const Shot *shot, SinewError *error) {
 }
 
 static bool compile_rig(Scene *scene, SinewBuilder *builder, SinewError *error) {
-    if (!add_rigs(scene, builder, error) || !add_library(scene, builder, error))
+    /* A rig that is proposed depends on the clips, and clips that are retargeted on a given rig's tags. */
+    bool proposed = !sn_value_get(scene->shot->tree, "rig");
+    if ((proposed && !sn_lend_clips(scene, builder, error)) || !add_rigs(scene, builder, error) ||
+        !add_library(scene, builder, error))
         return false;
     if (scene->shot->walks && !has_walker(builder))
         return fail_without_walker(scene->shot, error);
@@ -133,6 +138,8 @@ static bool compile_rig(Scene *scene, SinewBuilder *builder, SinewError *error) 
         if (!sinew_builder_set(builder, scene->overrides[i].key, scene->overrides[i].value, error))
             return sn_error_prefix(error, "--set");
     }
+    if (!sn_lend_clips(scene, builder, error) || !sn_give_styles(scene->shot, builder, error))
+        return false;
     scene->rig = sinew_rig_create(builder, scene->skeleton, error);
     return scene->rig ||
            (!sn_value_get(scene->shot->tree, "rig") && sn_error_prefix(error, "%s", scene->shot->model));
@@ -183,6 +190,9 @@ static bool settle_settings(Scene *scene, SinewError *error) {
         sn_timeline_mute(&scene->timeline, setting);
         speed_given &= setting != speed;
     }
+    scene->clip_cycle.size = sizeof scene->clip_cycle;
+    if (scene->clip && scene->walker >= 0)
+        sinew_walker_analyse(scene->rig, scene->walker, scene->clip, &scene->clip_cycle, NULL);
     scene->pilot = (Pilot){.character = scene->character, .walker = scene->walker, .speed = speed};
     return !speed_given ||
            sinew_character_set(scene->character, speed, &(float){(float)scene->shot->speed}, 1, error) ||
@@ -200,6 +210,7 @@ bool sn_scene_open(Scene *scene, SinewError *error) {
 void sn_scene_close(Scene *scene) {
     sinew_character_destroy(scene->character);
     sinew_rig_destroy(scene->rig);
+    sn_release_clips(&scene->lent);
     sinew_clip_destroy(scene->clip);
     sinew_skeleton_destroy(scene->skeleton);
     sinew_mesh_destroy(scene->mesh);

@@ -7,11 +7,18 @@
 #include "bake/shot/timeline.h"
 
 #include <sinew/io.h>
+#include <sinew/walker.h>
 
 /* A setting given from outside the shot, which wins over both rig and keys. */
 typedef struct Override {
     const char *key, *value;
 } Override;
+
+/* Clips that a builder has been given. */
+typedef struct LentClips {
+    int count;
+    SinewClip **clips;
+} LentClips;
 
 typedef struct Scene {
     const Shot *shot;
@@ -24,6 +31,8 @@ typedef struct Scene {
     SinewSkeleton *skeleton;
     const SinewGround *ground; /* may be NULL */
     SinewClip *clip;           /* may be NULL */
+    SinewStyle clip_cycle;     /* `strides` is above 0 when that is a cycle, to keep time with the walker */
+    LentClips lent;
     SinewRig *rig;
     SinewCharacter *character;
     Timeline timeline;

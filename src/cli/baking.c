@@ -2,6 +2,7 @@
 
 #include "bake/bake.h"
 #include "bake/report/report.h"
+#include "bake/styles.h"
 #include "cli/terminal.h"
 #include "io/atomic.h"
 #include "io/files.h"
@@ -41,6 +42,11 @@ static bool check_outputs(const Shot *shot, const Arguments *arguments, SinewErr
     const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
     const char *files[] = {shot->ground, shot->rig_path, shot->tree->source, shot->library, shot->clip_from,
                            shot->model,  output};
+    for (int i = 0; i < shot->style_file_count; i++) {
+        if (!check_spares(output, &shot->style_files[i].path, 1, error) ||
+            (report && !check_spares(report, &shot->style_files[i].path, 1, error)))
+            return false;
+    }
     return sn_check_output_name(output, error) && check_spares(output, files, SN_COUNT(files) - 2, error) &&
            (!report || check_spares(report, files, SN_COUNT(files), error));
 }
@@ -86,6 +92,8 @@ static bool bake_scene(Scene *scene, const Arguments *arguments, SinewError *err
     sn_hold_interrupts(true);
     baked = baked && sn_bake_save(&bake, output, error) && (!report || write_report(&bake, report, error));
     sn_hold_interrupts(false);
+    if (baked && scene->shot->walks && sn_has_unused_cycle(scene))
+        puts("This model has cycles of its own: add --style auto to walk as they do.");
     if (baked)
         print_summary(&bake.record, output, report);
     sn_bake_end(&bake);

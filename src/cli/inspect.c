@@ -2,7 +2,7 @@
 #include "anatomy/anatomy.h"
 #include "author/builder.h"
 #include "bake/scene.h"
-#include "cli/model.h"
+#include "cli/inspect_cycles.h"
 
 #include <string.h>
 
@@ -113,7 +113,8 @@ static json_t *describe(const OpenModel *open, Arena *arena, SinewError *error) 
         return NULL;
     json_t *facts = json_pack("{sisososo}", "vertices", skeleton->vertex_count, "clips", describe_clips(open),
                               "springs", springs, "joints", describe_joints(skeleton));
-    int failed = json_object_update_new(facts, describe_size(skeleton));
+    int failed = json_object_update_new(facts, describe_size(skeleton)) |
+                 !sn_describe_cycles(open, json_object_get(facts, "clips"), error);
     if ((failed | json_object_update_new(facts, describe_anatomy(skeleton, &anatomy, &tags))) == 0)
         return facts;
     json_decref(facts);
@@ -166,7 +167,8 @@ static void print_facts(json_t *facts) {
     for (size_t i = 0; i < json_array_size(clips); i++) {
         printf("  #%-5zu", i);
         print_string("", json_object_get(json_array_get(clips, i), "name"));
-        printf(" (%.2f s)\n", json_number_value(json_object_get(json_array_get(clips, i), "duration")));
+        printf(" (%.2f s)", json_number_value(json_object_get(json_array_get(clips, i), "duration")));
+        sn_print_cycle(json_array_get(clips, i));
     }
     printf("Tags: %zu\n", json_object_size(json_object_get(facts, "tags")));
     const char *tag;

@@ -82,7 +82,8 @@ static json_t *item_schema(const Setting *setting, const SettingTable *owner) {
     case SETTING_CURVE:
         return either(words_schema(SN_CURVE_WORDS), typed("array"));
     case SETTING_OBJECT:
-        return table_schema(setting->table, setting->has_parts ? owner : NULL);
+        return setting->table->short_form ? either(typed("string"), table_schema(setting->table, NULL))
+                                          : table_schema(setting->table, setting->has_parts ? owner : NULL);
     case SETTING_RAW:
         return json_object();
     default:
@@ -239,6 +240,10 @@ json_t *sn_shot_schema(void) {
         {"model", "The character's file, relative to the shot.", typed("string")},
         {"rig", "A rig file, or the rig itself.", either(typed("string"), rig_body())},
         {"clip", "The clip to play in a loop: its name, or #0.", typed("string")},
+        {"styles", "The walker's styles, as in a rig. One may also be a file.",
+         list_of(either(typed("string"), typed("object")))},
+        {"styles_from", "Other files whose clips the styles may name, retargeted by tags.",
+         list_of(typed("string"))},
         {"clip_from", "Another file to take the clip from, retargeted by tags.", typed("string")},
         {"clip_up", "Which way is up in that file.", axis_schema()},
         {"ground", "The ground's file.", typed("string")},

@@ -1,4 +1,5 @@
 #include "bake/shot/open.h"
+#include "bake/styles.h"
 #include "cli/model.h"
 
 #include <sinew/rig.h>
@@ -44,7 +45,11 @@ static bool run(const Arguments *arguments, SinewError *error) {
     OpenModel open;
     SinewBuilder *builder =
         sn_operand_open(&open, arguments, error) ? sinew_builder_create(NULL, error) : NULL;
-    bool done = builder && read_rigs(builder, arguments, error) && verify(builder, open.skeleton, error);
+    LentClips lent = {0};
+    bool done = builder && read_rigs(builder, arguments, error) &&
+                sn_lend_model_clips(open.model, open.skeleton, builder, &lent, arguments->arena, error) &&
+                verify(builder, open.skeleton, error);
+    sn_release_clips(&lent);
     sinew_builder_destroy(builder);
     sn_operand_close(&open);
     return done;

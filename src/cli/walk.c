@@ -23,6 +23,20 @@ static bool put_number(Value *shot, const char *key, const Arguments *arguments,
                    "--%s %s: this is not a finite number; give one above 0, such as 1.5 or 30", key, text);
 }
 
+static bool put_list(Value *shot, const char *key, const char *option, const Arguments *arguments,
+                     SinewError *error) {
+    for (const GivenOption *given = arguments->given; given < arguments->given + arguments->count; given++) {
+        if (strcmp(given->option->name, option) != 0)
+            continue;
+        Value *list = sn_value_get(shot, key);
+        if (!sn_value_append(list ? list
+                                  : sn_value_put(shot, key, sn_value_new(arguments->arena, VALUE_LIST)),
+                             sn_value_text(arguments->arena, given->value)))
+            return sn_fail_memory(error);
+    }
+    return true;
+}
+
 static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *error) {
     static const char *const same_names[] = {"ground", "path", "forward", "up", "rig", "clip"};
     Arena *arena = arguments->arena;
@@ -43,6 +57,8 @@ static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *e
     return put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
            put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
            put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
+           put_list(shot, "styles", "style", arguments, error) &&
+           put_list(shot, "styles_from", "style-from", arguments, error) &&
            put_number(shot, "speed", arguments, error) && put_number(shot, "fps", arguments, error);
 }
 
@@ -66,13 +82,16 @@ const Command sn_walk_command = {
             {"ground-nodes", "LIST", "the nodes of it that count, such as \"Terrain,Road*,!*Tree*\""},
             {"up", "AXIS", "which way is up in the ground's file (default: +Y)"},
             {"path", "\"x,y,z x,y,z ...\"", "points to pass (default: across the largest walkable area)"},
-            {"speed", "UNITS_PER_S", "how fast (default: what suits the legs)"},
+            {"speed", "UNITS_PER_S", "how fast (default: the first style's speed, or what suits the legs)"},
             FORWARD_OPTION,
             {"rig", "FILE", "a rig with a walker (default: what `sinew rig` writes)"},
             {"avatar-springs", NULL, "keep a VRM avatar's own springs and constraints under that rig"},
-            {"clip", "NAME", "a clip to loop under the walk, or #0"},
+            {"style", "CLIP", "move as this clip or file does; auto takes all the model's cycles",
+             OPTION_REPEATS},
+            {"style-from", "FILE", "take styles from this file's clips too, retargeted", OPTION_REPEATS},
+            {"clip", "NAME", "a clip to play on the upper body, or #0"},
             {"clip-from", "FILE", "take that clip, or the first, from another file"},
-            {"clip-up", "AXIS", "which way is up in that file (default: +Y, or --up without --ground)"},
+            {"clip-up", "AXIS", "which way is up in those files (default: +Y, or --up without --ground)"},
             {"fps", "N", "frames a second (default: 60)"},
             SET_OPTION,
             {"with-ground", NULL, "put the ground in the output too"},
@@ -82,6 +101,6 @@ const Command sn_walk_command = {
             {0}},
     .examples =
         "sinew walk --with-ground -o demo.glb\n"
-        "sinew walk horse.glb --ground hills.glb --report walk.html -o walk.glb\n"
+        "sinew walk horse.glb --style auto --ground hills.glb --report walk.html -o walk.glb\n"
         "sinew walk spider.glb --ground cave.glb --path \"0,0,0 0,0,8 4,1,12\" --speed 1.5 -o walk.glb",
     .run = run};

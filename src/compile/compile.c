@@ -197,9 +197,11 @@ SinewRig *sn_compile(const SinewBuilder *builder, const SinewSkeleton *skeleton,
     }
     rig->arena = arena;
     rig->skeleton = skeleton;
+    rig->clips = &builder->clips;
     FloatMode host = sn_float_mode_enter();
     bool compiled = compile(rig, builder->document, faults, error);
     sn_float_mode_leave(host);
+    rig->clips = NULL;
     if (compiled)
         return rig;
     sinew_rig_destroy(rig);

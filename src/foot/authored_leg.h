@@ -15,9 +15,9 @@ typedef struct AuthoredLeg {
     Wide *knee_side; /* optional: which way the pose last bent the knee clearly, for when it is straight */
 } AuthoredLeg;
 
-/* Where a detached foot belongs. */
-static inline WVec3 socket_of(Step *step, const Leg *leg) {
-    return wm_point(step_model(step, leg->joints[leg->count - 1].joint), wv3_splat(leg->socket));
+/* Where the leg ends; for a detached foot, that is where its joint belongs. */
+static inline WVec3 posed_end(Step *step, const Leg *leg) {
+    return wm_point(step_model(step, leg->end_holder), wv3_splat(leg->held_end));
 }
 
 /* Writes the joints' rotations. Returns where the end got to, and sets `turn` to that of the last bone. */

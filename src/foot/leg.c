@@ -32,13 +32,13 @@
 #define MANY_BONE_FOLD 0.5f
 
 /* The leg's joints and its end, in character space. */
-typedef struct Outline {
+typedef struct LegLine {
     int count;
     int joints[SN_MAX_LEG_JOINTS];
     Vec3 points[SN_MAX_LEG_JOINTS + 1];
-} Outline;
+} LegLine;
 
-static Vec3 bone_of(const Outline *outline, int index) {
+static Vec3 bone_of(const LegLine *outline, int index) {
     return v3_sub(outline->points[index + 1], outline->points[index]);
 }
 
@@ -47,12 +47,12 @@ static float offset_from_line(Vec3 point, Vec3 from, Vec3 to) {
 }
 
 /* A first bone that leads away from the foot, such as a collar, is part of the trunk. */
-static bool is_girdle(const Outline *outline) {
+static bool is_girdle(const LegLine *outline) {
     Vec3 line = v3_unit(v3_sub(outline->points[outline->count], outline->points[0]));
     return outline->count > 2 && v3_dot(v3_unit(bone_of(outline, 0)), line) < COS_GIRDLE;
 }
 
-static void drop_joint(Outline *outline, int index) {
+static void drop_joint(LegLine *outline, int index) {
     for (int i = index; i < outline->count; i++) {
         outline->joints[i] = i + 1 < outline->count ? outline->joints[i + 1] : -1;
         outline->points[i] = outline->points[i + 1];
@@ -60,9 +60,9 @@ static void drop_joint(Outline *outline, int index) {
     outline->count--;
 }
 
-static Outline trace_outline(const Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,
+static LegLine trace_outline(const Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *anatomy,
                              const CharacterSpace *space) {
-    Outline outline = {0};
+    LegLine outline = {0};
     for (; outline.count < anatomy->bones.count; outline.count++)
         outline.joints[outline.count] = anatomy->bones.joints[outline.count];
     float foot_length = v3_distance(sn_rest_point(space, skeleton, leg->foot), leg->end);
@@ -81,7 +81,7 @@ static Outline trace_outline(const Leg *leg, const SinewSkeleton *skeleton, cons
 }
 
 /* An insect's straight leg arches. An upright one zigzags, each joint against the one before. */
-static Vec3 invented_hinge(const Leg *leg, const Outline *outline, int index, bool knee_forward) {
+static Vec3 invented_hinge(const Leg *leg, const LegLine *outline, int index, bool knee_forward) {
     Vec3 along = v3_unit(bone_of(outline, index - 1));
     if (leg->sprawled)
         return v3_unit_or(v3_cross(AXIS_UP, along), v3_perpendicular(along));
@@ -90,7 +90,7 @@ static Vec3 invented_hinge(const Leg *leg, const Outline *outline, int index, bo
 }
 
 /* Leaves bones and hinges in character space. */
-static void find_hinges(Leg *leg, const Outline *outline, bool knee_forward) {
+static void find_hinges(Leg *leg, const LegLine *outline, bool knee_forward) {
     bool any_clear = false;
     for (int i = 0; i < leg->count; i++) {
         LegJoint *joint = &leg->joints[i];
@@ -208,6 +208,16 @@ static void measure_reach(Leg *leg, float unit) {
     leg->shortest = leg->tightest + SOFT_FOLD * leg->natural;
 }
 
+static void measure_authored(Leg *leg, const LegLine *outline) {
+    float to_end = 0;
+    for (int i = 0; i < leg->count; i++)
+        to_end += v3_length(bone_of(outline, i));
+    leg->authored_end = leg->detached ? leg->foot_position : leg->end;
+    Vec3 last = outline->points[leg->count - 1];
+    leg->straight_length = to_end - v3_distance(last, leg->end) + v3_distance(last, leg->authored_end);
+    leg->authored_length = leg->length * leg->straight_length / to_end;
+}
+
 static void move_to_parent_space(Leg *leg, const SinewSkeleton *skeleton, const CharacterSpace *space) {
     int hip = leg->joints[0].joint;
     Matrix parent = sn_rest_parent(skeleton, hip), to_parent = m_inverse(&parent);
@@ -218,8 +228,9 @@ static void move_to_parent_space(Leg *leg, const SinewSkeleton *skeleton, const 
     leg->up = q_rotate(leg->from_character, AXIS_UP);
     leg->aim = v3_unit_or(m_vector(&from_character, v3_sub(leg->end, leg->hip)), v3_negate(leg->up));
     leg->outward = v3_unit_or(v3_reject(leg->aim, leg->up), v3_perpendicular(leg->up));
-    Matrix to_last_bone = m_inverse(&skeleton->rest_model[leg->joints[leg->count - 1].joint]);
-    leg->socket = m_point(&to_last_bone, sn_rest_position(skeleton, leg->foot));
+    leg->end_holder = leg->detached ? leg->joints[leg->count - 1].joint : leg->foot;
+    Matrix to_holder = m_inverse(&skeleton->rest_model[leg->end_holder]);
+    leg->held_end = m_point(&to_holder, sn_from_character(space, leg->authored_end));
     leg->foot_from_end =
         m_vector(&from_character, v3_sub(sn_rest_point(space, skeleton, leg->foot), leg->end));
     for (LegJoint *joint = leg->joints; joint < leg->joints + leg->count; joint++) {
@@ -246,8 +257,9 @@ bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *a
     leg->flat = !anatomy->pointed && (anatomy->bones.count > 1 || anatomy->detached);
     leg->toe = leg->flat ? anatomy->toe : -1;
     leg->end = leg->flat ? sn_rest_point(space, skeleton, leg->foot) : leg->sole.centre;
+    leg->foot_position = sn_rest_point(space, skeleton, leg->foot);
     leg->toe_position = leg->toe < 0 ? leg->end : sn_rest_point(space, skeleton, leg->toe);
-    Outline outline = trace_outline(leg, skeleton, anatomy, space);
+    LegLine outline = trace_outline(leg, skeleton, anatomy, space);
     leg->count = outline.count;
     leg->hip = outline.points[0];
     find_hinges(leg, &outline, knee_forward);
@@ -256,6 +268,7 @@ bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *a
     choose_knee(leg);
     measure_reach(leg, 1);
     leg->length = leg->reach;
+    measure_authored(leg, &outline);
     float first_bone = v3_length(leg->joints[0].bone);
     move_to_parent_space(leg, skeleton, space);
     measure_reach(leg, v3_length(leg->joints[0].bone) / first_bone);

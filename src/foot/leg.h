@@ -42,11 +42,15 @@ typedef struct Leg {
     Quat from_character;
     /* Rotations from that space to those of the foot's parent and the foot, at rest. */
     Quat to_foot_parent, to_foot;
-    Vec3 socket;    /* where the foot's joint belongs, in the space of the last bone */
+    /* Under a clip, a detached foot turns by itself, so the leg ends where that foot's joint belongs. */
+    int end_holder; /* the joint that carries the leg's end */
+    Vec3 held_end;  /* in its space */
     Vec3 toe_hinge; /* in the space of the toe's parent */
     /* In character space, at rest. */
-    Vec3 hip, end, toe_position;
+    Vec3 hip, end, foot_position, toe_position;
     float length; /* `reach` */
+    Vec3 authored_end;
+    float straight_length, authored_length; /* to that: of its bones end to end, and at full reach */
     Sole sole;
 } Leg;
 

@@ -67,11 +67,7 @@ static bool is_trunk(const SinewSkeleton *skeleton, const Anatomy *anatomy, int 
         if (sn_in_subtree(skeleton, appendage->chain.joints[0], joint))
             return false;
     }
-    for (int i = 0; i < anatomy->carrier_count; i++) {
-        if (sn_in_subtree(skeleton, anatomy->carriers[i], joint))
-            return true;
-    }
-    return false;
+    return sn_is_carried(skeleton, &(JointChain){anatomy->carrier_count, anatomy->carriers}, joint);
 }
 
 /* The trunk's skin, or the hips of one that has none. Returns how many there are. */

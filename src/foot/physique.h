@@ -49,6 +49,24 @@ static inline bool sn_may_touch_ground(const Physique *physique, Vec3 point) {
            SN_LOW_POINT + SN_LOW_POINT_RISE * f_max(f_abs(point.x), f_abs(point.z));
 }
 
+/* The left hind leg, whose lift begins a stride. */
+static inline int sn_leading_leg(const Physique *physique) {
+    int leading = physique->leg_count - 1;
+    for (int leg = 0; leg < physique->leg_count; leg++)
+        leading = physique->legs[leg].row == physique->row_count - 1 && physique->legs[leg].side == SIDE_LEFT
+                      ? leg
+                      : leading;
+    return leading;
+}
+
+static inline bool sn_is_carried(const SinewSkeleton *skeleton, const JointChain *carriers, int joint) {
+    for (int i = 0; i < carriers->count; i++) {
+        if (sn_in_subtree(skeleton, carriers->joints[i], joint))
+            return true;
+    }
+    return false;
+}
+
 bool sn_physique_prepare(Physique *physique, const Anatomy *anatomy, const Preparation *preparation);
 
 #endif

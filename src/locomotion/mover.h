@@ -32,7 +32,8 @@ typedef struct Base {
     /* While steering: what is still to do. */
     int steering, blocked;
     float wanted_speed, wanted_turn_rate, distance_left, turn_left;
-    Vec3 course; /* the unit direction of travel */
+    float onward; /* how far a route goes on past the target; it holds for one update */
+    Vec3 course;  /* the unit direction of travel */
 } Base;
 
 typedef enum EdgeKind { EDGE_NONE, EDGE_PASSABLE, EDGE_IMPASSABLE } EdgeKind;
@@ -44,8 +45,9 @@ typedef struct Support {
     Vec3 floor_normal;              /* smoothed */
     Vec3 ring_normal;               /* of the plane through points all round, or zero when there are none */
     float grade;                    /* the rise over the run, of the way ahead */
-    int in_corner;                  /* one of those points is on a wall that faces it */
-    EdgeKind edge;                  /* the way ahead meets a wall or a ledge */
+    float steepness; /* likewise, up or down, of a stretch that begins at the mover's `foresight` */
+    int in_corner;   /* one of those points is on a wall that faces it */
+    EdgeKind edge;   /* the way ahead meets a wall or a ledge */
     Vec3 edge_point, edge_normal;
     uint32_t surface;
 } Support;
@@ -64,7 +66,10 @@ typedef struct Mover {
     const MoverState *state;
     const SinewGround *ground; /* may be NULL */
     uint32_t filter;
-    float max_step; /* the setting, with "auto" resolved */
+    float auto_speed;  /* leg lengths a second */
+    bool long_strides; /* so it gathers a high speed more gently */
+    float foresight;   /* how far ahead it looks for stairs, or 0 */
+    float max_step;    /* the setting, with "auto" resolved */
     bool climbs;
     bool feels_grade; /* it looks ahead under a host's control too */
     bool starting;    /* so nothing is eased */
@@ -91,8 +96,9 @@ bool sn_anchor_recentre(MoverState *state, Vec3 *shift);
 /* steering.c */
 typedef struct SteeringInput {
     Waypoint host, target;
-    float catch_up; /* the share of the way to a host in control that this tick covers */
-    float grade;    /* of the ground that the feet are crossing */
+    float catch_up;    /* the share of the way to a host in control that this tick covers */
+    float grade;       /* of the ground that the feet are crossing */
+    float speed_share; /* of its speed, that the feet can keep up with there */
 } SteeringInput;
 
 void sn_steer(const Mover *mover, const SteeringInput *input, Base *base);

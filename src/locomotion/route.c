@@ -124,3 +124,9 @@ SinewPoint sn_route_pursue(const Mover *mover, SinewPoint target, SinewRoute *ro
         route->next = (route->next + 1) % route->count;
     return pursuit_point(mover, route);
 }
+
+float sn_route_onward(const Mover *mover, const SinewRoute *route) {
+    if (!route->closed && route->next + 1 == route->count)
+        return 0;
+    return v3_distance(route_point(mover, route, route->next), route_point(mover, route, route->next + 1));
+}

@@ -13,4 +13,7 @@ bool sn_route_start(const Mover *mover, Vec3 up, SinewRoute *route, SinewPlaceme
  * that the base has got to the last point. */
 SinewPoint sn_route_pursue(const Mover *mover, SinewPoint target, SinewRoute *route, bool *at_end);
 
+/* The length of the line after the point that it heads for. */
+float sn_route_onward(const Mover *mover, const SinewRoute *route);
+
 #endif

@@ -4,6 +4,7 @@
 /* Leg lengths a second. */
 #define FASTEST 100.0f       /* keeps a wild setting finite */
 #define SLOWEST_SCALING 0.8f /* below this speed, it gathers speed and turns no more slowly */
+#define BRISK_SPEED 2.0f     /* above it, the acceleration of long strides grows with the root of the speed */
 #define CREEP_SPEED 0.04f    /* so that the last of the way is covered */
 #define STOPPED_SPEED 0.01f
 /* Each a second. */
@@ -51,12 +52,16 @@
 
 float sn_cruise_speed(const Mover *mover) {
     float speed = mover->settings->speed;
-    return sn_is_word(speed) ? 1 : f_min(speed / mover->state->anchor.placement.scale, FASTEST);
+    return sn_is_word(speed) ? mover->auto_speed
+                             : f_min(speed / mover->state->anchor.placement.scale, FASTEST);
 }
 
 static float acceleration_of(const Mover *mover) {
-    return or_auto(mover->settings->acceleration,
-                   ACCELERATION * f_max(sn_cruise_speed(mover), SLOWEST_SCALING));
+    float speed =
+        f_max(f_max(sn_cruise_speed(mover), v3_length(mover->state->base.pilot_velocity)), SLOWEST_SCALING);
+    if (mover->long_strides)
+        speed = f_sqrt(speed * f_min(speed, BRISK_SPEED));
+    return or_auto(mover->settings->acceleration, ACCELERATION * speed);
 }
 
 static float turn_speed_of(const Mover *mover) {
@@ -152,10 +157,11 @@ static float level_share(const Mover *mover, float grade) {
 }
 
 /* The most from which it can still stop at its target. */
-static float approach_speed(const Mover *mover, float grade) {
+static float approach_speed(const Mover *mover, const SteeringInput *input) {
     const MoverSettings *settings = mover->settings;
     const Base *base = &mover->state->base;
-    float left = base->distance_left, speed = sn_cruise_speed(mover) * level_share(mover, grade);
+    float left = base->distance_left,
+          speed = sn_cruise_speed(mover) * f_min(level_share(mover, input->grade), input->speed_share);
     float braked = f_max(left - v3_length(base->pilot_velocity) * STEERING_LAG, 0);
     speed = f_min(speed, f_min(f_sqrt(2 * BRAKING * acceleration_of(mover) * braked),
                                left > 0 ? ARRIVAL_RATE * left + CREEP_SPEED : 0));
@@ -167,7 +173,7 @@ static float approach_speed(const Mover *mover, float grade) {
 }
 
 static void steer_velocity(const Mover *mover, const SteeringInput *input, float blend, Base *base) {
-    float speed = approach_speed(mover, input->grade);
+    float speed = approach_speed(mover, input);
     Vec3 direction = base->course;
     if (!input->target.has_heading) {
         speed *= 1 - f_smoothstep((f_abs(base->turn_left) - SLOWING_TURN) / SLOWING_TURN_RANGE);
@@ -255,7 +261,8 @@ static float predict_steering(const Mover *mover, float seconds, float speed, fl
     *turn = f_sign(base->turn_left) * (TURN_TRUST * f_clamp(turning, 0, f_abs(base->turn_left)));
     float acceleration = acceleration_of(mover);
     float ramp = f_min(f_max(base->wanted_speed - speed, 0) / acceleration, seconds);
-    return f_min(speed * seconds + acceleration * ramp * (seconds - 0.5f * ramp), base->distance_left);
+    return f_min(speed * seconds + acceleration * ramp * (seconds - 0.5f * ramp),
+                 f_min(base->distance_left + base->onward, f_max(free_distance(mover), base->distance_left)));
 }
 
 static float predict_host(const Base *base, float seconds, float speed, float *turn) {

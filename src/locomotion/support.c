@@ -23,6 +23,7 @@
 #define MOST_RING_SAMPLES 16
 #define RING_BIAS 1e-3f     /* towards the base's own axes, for a ring too sparse to give a plane */
 #define SINE_IN_LINE 0.01f  /* a sample this nearly ahead or behind says nothing about roll */
+#define STEEPNESS_SPAN 1.2f /* leg lengths: several stairs */
 #define LOOKING_SPEED 0.05f /* leg lengths a second */
 
 static const TraceRays all_rays = {INFINITY, INFINITY, INFINITY};
@@ -165,10 +166,26 @@ static void read_ring(const Base *base, const Ring *ring, Support *support) {
         ring->count ? v3_unit_or(v3_cross(v3_unit(forward), v3_unit(side)), base->up) : v3_zero();
 }
 
+static float steepness_ahead(const Mover *mover) {
+    const Base *base = &mover->state->base;
+    if (mover->foresight == 0 || base->wanted_speed < LOOKING_SPEED)
+        return 0;
+    float near =
+        base->steering ? f_min(mover->foresight, base->distance_left + base->onward) : mover->foresight;
+    Vec3 offsets[] = {v3_scale(base->course, near), v3_scale(base->course, near + STEEPNESS_SPAN)};
+    Trace traces[SN_COUNT(offsets)];
+    sn_trace_all(mover, base->position, base->up, offsets, all_rays, traces, SN_COUNT(offsets));
+    if (!traces[0].end.found || !traces[1].end.found || traces[0].met_edge || traces[1].met_edge)
+        return 0;
+    return f_min(f_abs(v3_dot(v3_sub(traces[1].end.point, traces[0].end.point), base->up)) / STEEPNESS_SPAN,
+                 1);
+}
+
 void sn_sample_surroundings(const Mover *mover, Support *support) {
     float distance = sn_standoff(mover) + sn_braking_distance(mover, sn_cruise_speed(mover)) + SPACING;
     Ring ring;
     trace_ring(mover, distance, &ring);
     read_way_ahead(mover, &ring.traces[ring.count], distance, support);
     read_ring(&mover->state->base, &ring, support);
+    support->steepness = steepness_ahead(mover);
 }

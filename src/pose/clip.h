@@ -39,6 +39,15 @@ struct SinewClip {
     int still_count, *still; /* joints whose rotation has no track */
 };
 
+/* Whether a joint's rotation changes in it. */
+static inline bool sn_clip_turns(const SinewClip *clip, int joint) {
+    for (int i = 0; i < clip->still_count; i++) {
+        if (clip->still[i] == joint)
+            return false;
+    }
+    return true;
+}
+
 /* Where samples go: into `pose`, but for the rotations when those have an array of their own. */
 typedef struct ClipOutput {
     Transform *pose;

@@ -3,6 +3,7 @@
 #define SN_PROCESSOR_COMPILED_H
 
 #include "anatomy/anatomy.h"
+#include "processor/clips.h"
 #include "settings/curve.h"
 #include "settings/setting.h"
 
@@ -108,6 +109,7 @@ struct SinewRig {
     TagList tags;         /* the rig's own */
     TagList guessed_tags; /* used where neither a tag nor a name matches */
     Anatomy anatomy;
+    const ClipList *clips; /* the builder's; only while the rig compiles */
     int sole_count;
     SolePoint *soles;                 /* in model space, at rest */
     const struct JointLimit **limits; /* by joint; each may be NULL, and so may the array */

@@ -120,6 +120,12 @@ static bool read_target(const Reader *reader, const Setting *setting, const Valu
 }
 
 static bool read_object(const Reader *reader, const Setting *setting, const Value *value, void *member) {
+    Value object = {VALUE_OBJECT, value->line, value->source}, first = *value;
+    if (value->kind == VALUE_TEXT && setting->table->short_form) {
+        first.next = NULL;
+        sn_value_put(&object, setting->table->rows[0].name, &first);
+        value = &object;
+    }
     if (!sn_value_expect(value, VALUE_OBJECT, setting->table->name, reader->error))
         return false;
     bool known = setting->has_parts ? sn_check_part_keys(value, reader->processor->type->settings,

@@ -85,7 +85,7 @@ static void read_foot(Step *step, int index, void *const *work) {
                       step_model(step, leg->knee < 0 ? leg->hip : leg->knee)->origin, foot->origin,
                       foot->origin, wm_vector(foot, wv3_splat(leg->side))};
     if (leg->leg->detached)
-        joints[2] = socket_of(step, leg->leg);
+        joints[2] = posed_end(step, leg->leg);
     WVec3 points[SN_MAX_SOLE_POINTS];
     points[0] = joints[2];
     for (int i = 0; i < leg->sole.count; i++) {

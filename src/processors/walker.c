@@ -2,7 +2,7 @@
  * on, and then one wide pose. src/walk has the parts. */
 #include "math/placement.h"
 #include "processor/step.h"
-#include "walk/pose.h"
+#include "walk/posing.h"
 #include "walk/setup.h"
 #include "walk/walk.h"
 
@@ -49,7 +49,7 @@ static void step_walker(Step *step) {
     for (int i = 0; i < writes->count && partial; i++)
         incoming[i] = step_local(step, writes->items[i]);
     plan_lanes(step);
-    WIDE(sn_walk_pose)(step);
+    (((const Walker *)step->setup)->mix_at ? WIDE(sn_cycle_pose) : WIDE(sn_walk_pose))(step);
     if (partial)
         blend_with(step, incoming);
 }

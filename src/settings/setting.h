@@ -60,6 +60,7 @@ typedef struct SettingTable {
     const Setting *rows;
     int count;
     size_t setup_size, live_size, part_size;
+    bool short_form; /* a text alone stands for an object whose first setting is that */
 } SettingTable;
 
 /* A row is a home, a type and a meaning: {LIVE(Settings, lag), NUMBER(0.1f, 0, 9, "s"), .meaning = "..."} */

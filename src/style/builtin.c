@@ -11,6 +11,11 @@
 #define MOST_WAVE_DUTY 0.9f
 #define BIPED_WALK ((GaitPattern){0, 0.5f, 0.62f})
 #define LONG_SPINE_HIP_FREEDOM 0.35f
+#define MOST_HIP_TURN 1.2f /* radians */
+#define GRADE_SHIFT 0.25f
+#define CYCLE_GRADE_SHIFT 0.12f
+#define CYCLE_HURRY 1.8f
+#define CYCLE_STRETCH 1.04f   /* a cycle may hold a leg straight, and its body looks ahead for it */
 #define SHORTEST_SEE_SAW 0.3f /* leg lengths between the front hips and the back */
 
 static const GaitPattern named_patterns[GAIT_COUNT] = {
@@ -143,6 +148,8 @@ Style sn_builtin_style(const Physique *physique, bool long_spine) {
         [BODY_BIPED] = &biped, [BODY_QUADRUPED] = &quadruped, [BODY_SPRAWLED] = &sprawled};
     Style style = *plans[physique->plan];
     fit_timing(physique, &style.timing);
+    style.body.speed_lean = 1;
+    style.stepping.grade_shift = GRADE_SHIFT;
     if (physique->plan == BODY_BIPED)
         style.sway.hip_freedom /= f_max(physique->half_length, 1);
     else if (long_spine)
@@ -150,4 +157,16 @@ Style sn_builtin_style(const Physique *physique, bool long_spine) {
     if (physique->wheelbase < SHORTEST_SEE_SAW)
         style.body.see_saw = 0;
     return style;
+}
+
+void sn_yield_to_cycles(Style *style, bool waist) {
+    style->sway.rhythmic = false;
+    style->sway.most_hip_turn = waist ? MOST_HIP_TURN : 0;
+    style->body.speed_lean = 0;
+    style->body.bob = 1;
+    style->swing.running_lift = 0;
+    style->timing.feels_grade = true;
+    style->timing.most_hurry = CYCLE_HURRY;
+    style->stepping.grade_shift = CYCLE_GRADE_SHIFT;
+    style->stepping.most_stretch = CYCLE_STRETCH;
 }

@@ -9,6 +9,7 @@ typedef struct Rigging {
     const Physique *physique;
     Preparation *preparation;
     int body;
+    bool authored;
     bool failed; /* memory ran out */
 } Rigging;
 

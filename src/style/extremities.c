@@ -69,7 +69,7 @@ static void add_extremity(Rigging *rigging, const JointChain *chain, const Extre
  * ones and those of bipeds are carried for balance. */
 static void droop_tail(Rigging *rigging, const JointChain *chain, Extremity *tail) {
     Vec3 root = joint_position(rigging, chain->joints[0]), line = v3_sub(sn_chain_end(rigging, chain), root);
-    if (rigging->physique->plan != BODY_QUADRUPED || chain->count < 3 ||
+    if (rigging->authored || rigging->physique->plan != BODY_QUADRUPED || chain->count < 3 ||
         v3_length(line) > SHORT_TAIL * root.y || f_abs(line.y) > -LEVEL_TAIL * line.z)
         return;
     int count = i_min(chain->count - 1, 3);
@@ -95,7 +95,10 @@ void sn_rig_antenna(Rigging *rigging, const JointChain *chain) {
 
 void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, int count) {
     Extremity extremity = measure_extremity(rigging, chain);
-    bool low = false;
+    /* A clip may let it hang. */
+    Vec3 hanging = v3_add_scaled(extremity.root, AXIS_UP,
+                                 -v3_distance(extremity.root, extremity.probes[SN_EXTREMITY_PROBES - 1]));
+    bool low = rigging->authored && sn_may_touch_ground(rigging->physique, hanging);
     for (int probe = 0; probe < SN_EXTREMITY_PROBES; probe++) {
         turn_probe(&extremity, probe, posed);
         low |= sn_may_touch_ground(rigging->physique, extremity.probes[probe]);

@@ -55,6 +55,9 @@ typedef struct FootholdTry {
 typedef struct StyleStepping {
     float most_stretch; /* of its reach: a leg steps when stretched further */
     float most_trail;   /* or when its foot is this many of its lengths behind the end of a usual stance */
+    /* How much further ahead a foot lands for each unit of grade: uphill it is the trailing leg that runs out
+     * of reach, and downhill the leading one. */
+    float grade_shift;
     FootholdTry tries[SN_FOOTHOLD_TRIES];
     int near_tries;   /* it goes on past these only for a foothold that is no easier, or when it has none */
     float retry_cost; /* the effort that each further try counts as */
@@ -83,6 +86,7 @@ typedef struct StyleBody {
     float bob;        /* the default of that setting */
     float standing_slack, moving_slack; /* what a leg keeps of its reach */
     float lean_pitch, lean_roll;        /* degrees: defaults of those settings */
+    float speed_lean;                   /* 1 when it leans for its speed, and 0 when only for gathering it */
 } StyleBody;
 
 /* How far the feet's rhythm moves the rest. 1 is as far as a person's does. */
@@ -93,6 +97,7 @@ typedef struct StyleSway {
     float counter_turn; /* of the chest against the pelvis, in the pelvis's turns */
     float spine_bend;   /* into a turn: 1 is as far as a long body's */
     float arm_swing;
+    float most_hip_turn; /* from its facing towards its travel, for a cycle that goes another way */
 } StyleSway;
 
 typedef struct Style {
@@ -105,5 +110,7 @@ typedef struct Style {
 
 /* builtin.c. A `long_spine` has hips at both ends. */
 Style sn_builtin_style(const Physique *physique, bool long_spine);
+/* Takes out what cycles bring with them. With a `waist`, the hips can turn under the chest. */
+void sn_yield_to_cycles(Style *style, bool waist);
 
 #endif

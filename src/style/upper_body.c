@@ -60,16 +60,19 @@ static void rig_neck(Rigging *rigging, const JointChain *neck) {
 }
 
 bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Anatomy *anatomy, int body,
-                           Preparation *preparation) {
-    Rigging rigging = {upper, physique, preparation, body, false};
+                           bool authored, Preparation *preparation) {
+    Rigging rigging = {upper, physique, preparation, body, authored};
     rig_spine(&rigging, &anatomy->spine);
-    raise_neck(&rigging, anatomy);
+    if (!authored)
+        raise_neck(&rigging, anatomy);
     rig_neck(&rigging, &anatomy->neck);
     for (int i = 0; i < anatomy->appendage_count; i++) {
         const Appendage *appendage = &anatomy->appendages[i];
         if (!is_own(&rigging, appendage->chain.joints[0]))
             continue;
-        if (appendage->kind == APPENDAGE_ARM && physique->plan != BODY_SPRAWLED)
+        if (authored && (appendage->kind == APPENDAGE_ARM || appendage->kind == APPENDAGE_WING))
+            sn_lift_if_low(&rigging, &appendage->chain, q_identity(), 1);
+        else if (appendage->kind == APPENDAGE_ARM && physique->plan != BODY_SPRAWLED)
             sn_rig_arm(&rigging, &appendage->chain);
         else if (appendage->kind == APPENDAGE_WING)
             sn_rig_wing(&rigging, &appendage->chain);

@@ -8,6 +8,8 @@
 #define SN_MAX_EXTREMITIES 6
 #define SN_EXTREMITY_PROBES 3
 #define SN_DRIVE_TERMS 3
+#define SN_MAX_OUTLINE_POINTS (SN_MAX_HULL_POINTS + SN_MAX_EXTREMITIES * (1 + SN_EXTREMITY_PROBES))
+#define SN_FURTHEST_DIP 2.0f /* leg lengths */
 
 /* Radians about character axes, but for the first. */
 typedef enum Channel {
@@ -39,6 +41,18 @@ typedef struct Extremity {
     Vec3 probes[SN_EXTREMITY_PROBES]; /* on its underside */
 } Extremity;
 
+/* What must clear the ground, from the middle of the hips: the hull, and then the root and the probes of each
+ * extremity. */
+typedef struct Outline {
+    int count;
+    Vec3 points[SN_MAX_OUTLINE_POINTS];
+} Outline;
+
+/* The further out a point is, the faster it dips as the body pitches. */
+static inline float sn_extremity_margin(Vec3 point) {
+    return SN_CLEARANCE * (1 + f_min(f_abs(point.z), SN_FURTHEST_DIP));
+}
+
 typedef struct UpperBody {
     int drive_count;
     Drive *drives;
@@ -50,8 +64,16 @@ typedef struct UpperBody {
     bool long_spine; /* it has hips at both ends */
 } UpperBody;
 
-/* With a `body` other than -1, only the joints below that are driven. */
+/* With a `body` other than -1, only the joints below that are driven. Arms, wings and tails that are
+ * `authored` keep the pose that they are given. */
 bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Anatomy *anatomy, int body,
-                           Preparation *preparation);
+                           bool authored, Preparation *preparation);
+
+/* outline.c */
+/* At rest. `upper` may be NULL. */
+Outline sn_find_outline(const Physique *physique, const UpperBody *upper);
+/* Gives each point of an outline to the joint that carries it. */
+void sn_attach_outline(const Outline *outline, const Physique *physique, const SinewSkeleton *skeleton,
+                       const JointChain *carriers, SolePoint *attached);
 
 #endif

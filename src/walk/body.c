@@ -15,6 +15,7 @@
 /* a straight leg whose foot is x from under its hip lowers that by this x squared */
 #define SWEEP_DROP 0.55f
 /* Leg lengths. */
+#define SLOPE_RISE 0.2f /* for a slope of 1, and by its square: feet need room to lift over what is ahead */
 #define STANDING_ROUNDING 0.004f /* of the corner where the legs' reach takes over from the belly */
 #define MOVING_ROUNDING 0.03f
 #define BELLY_GIVE (0.6f * SN_CLEARANCE) /* a belly gives up this much of its clearance for a low foot */
@@ -22,6 +23,11 @@
 #define DEEPEST_CROUCH 0.6f
 #define DEEPEST_FORCED_DROP 0.2f /* below its goal */
 #define FAR_FROM_GOAL 1.0f
+
+/* A body with cycles is carried over the ramp, and comes down for its legs by looking ahead. */
+static bool rides_ramp(const Walk *walk) {
+    return walk->mix && !walk->mover.climbs && !walk->style->body.rides_on_belly;
+}
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.
  */
@@ -79,13 +85,13 @@ static Vec3 wanted_up(const Walk *walk) {
 /* Legs that sweep a long way need lower hips. Crouching for that beforehand takes the bob out of the walk. */
 static float wanted_height(const Walk *walk) {
     const Gait *gait = &walk->state->gait;
-    float height = or_auto(walk->settings->body_height, walk->physique->height);
+    float height = or_auto(walk->settings->body_height, standing_height(walk));
     float half = 0.5f * gait->step_length * f_saturate(gait->pace / FULL_CROUCH_PACE);
     return height - (1 - or_auto(walk->settings->bob, walk->style->body.bob)) * SWEEP_DROP * half * half;
 }
 
 /* Floating, over the feet, or at their height alone. */
-static Vec3 wanted_position(const Walk *walk, const Body *body) {
+static Vec3 wanted_position(const Walk *walk, const Body *body, const Ramp *ramp) {
     const WalkerSettings *settings = walk->settings;
     const Base *base = walk->base;
     Vec3 axis = body->lift_axis, feet = v3_zero(), neutrals = v3_zero();
@@ -95,40 +101,59 @@ static Vec3 wanted_position(const Walk *walk, const Body *body) {
         neutrals = v3_add_scaled(neutrals, neutral_of(walk, leg), share);
     }
     feet = v3_sub(feet, q_rotate(body->rotation, neutrals));
-    Vec3 at_height = v3_scale(axis, v3_dot(feet, axis) * settings->height_follow);
+    Vec3 at_height =
+        v3_scale(axis, (rides_ramp(walk) ? ramp->height + SLOPE_RISE * v3_dot(ramp->slope, ramp->slope)
+                                         : v3_dot(feet, axis)) *
+                           settings->height_follow);
     Vec3 offset = v3_lerp(v3_scale(base->up, base->float_height), v3_add(v3_reject(feet, axis), at_height),
                           settings->pin_to_feet);
     return v3_add_scaled(v3_add(base->position, v3_lerp(offset, at_height, settings->pin_to_height)), axis,
                          wanted_height(walk));
 }
 
+static Vec3 up_on_ramp(const Walk *walk, const Ramp *ramp) {
+    const StyleBody *style = &walk->style->body;
+    const Base *base = walk->base;
+    Vec3 side = base_side(base);
+    float pitch =
+        or_auto(walk->settings->pitch_follow, style->pitch_follow) * v3_dot(ramp->slope, base->forward);
+    float roll = or_auto(walk->settings->roll_follow, style->slope_roll) * v3_dot(ramp->slope, side);
+    return v3_unit(v3_add_scaled(v3_add_scaled(base->up, base->forward, -pitch), side, -roll));
+}
+
 BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body) {
     const WalkerSettings *settings = walk->settings;
     const Base *base = walk->base;
     bool climbs = walk->mover.climbs;
-    Vec3 up =
-        v3_unit_or(ease_vec3(&body->up, wanted_up(walk), walk_easing(walk, settings->tilt_lag)), base->up);
+    Ramp ramp = rides_ramp(walk) ? sn_fit_ramp(walk) : (Ramp){0};
+    /* The faster it goes, the sooner a change of slope is over. */
+    float lag = settings->tilt_lag / (rides_ramp(walk) ? f_max(walk->state->gait.pace, 1) : 1);
+    Vec3 up = v3_unit_or(ease_vec3(&body->up, rides_ramp(walk) ? up_on_ramp(walk, &ramp) : wanted_up(walk),
+                                   walk_easing(walk, lag)),
+                         base->up);
     Quat tilt = q_arc(base->up, up);
-    Vec3 forward =
-        ease_vec3(&body->forward, q_rotate(tilt, base->forward), walk_easing(walk, settings->heading_lag));
+    Vec3 forward = ease_vec3(&body->forward, q_rotate(tilt, walk->state->gait.heading),
+                             walk_easing(walk, settings->heading_lag));
     Quat frame = sn_facing(up, forward);
     body->lift_axis = climbs ? up : base->up;
     body->rotation =
         q_mul(frame, q_from_turn(v3(sway->turn.x + body->see_saw.value, sway->turn.y, sway->turn.z)));
     body->travel = climbs ? q_rotate(tilt, base->velocity) : base->velocity;
-    BodyGoal goal = {v3_add(v3_add(wanted_position(walk, body), walk->state->clearance.push),
+    BodyGoal goal = {v3_add(v3_add(wanted_position(walk, body, &ramp), walk->state->clearance.push),
                             q_rotate(frame, sway->offset)),
-                     body->position};
-    ease_moving(&goal.eased, goal.position, climbs ? q_rotate(tilt, base->motion) : base->motion,
-                walk->mover.delta_time, walk_easing(walk, settings->body_lag));
+                     v3_dot(ramp.slope, base->motion) * settings->height_follow, body->position};
+    Vec3 motion =
+        climbs ? q_rotate(tilt, base->motion) : v3_add_scaled(base->motion, base->up, goal.ramp_rate);
+    ease_moving(&goal.eased, goal.position, motion, walk->mover.delta_time,
+                walk_easing(walk, settings->body_lag));
     return goal;
 }
 
 /* Where only one end of a long body must come down, it pitches, and the other end keeps its height. */
-static void see_saw(const Walk *walk, const ReachSlack *slack, float above, Eased *pitch) {
+static void see_saw(const Walk *walk, const float *ends, float above, Eased *pitch) {
     float half = 0.5f * walk->physique->wheelbase;
-    float back = f_min(slack->ends[0] - above + pitch->value * half, 0);
-    float front = f_min(slack->ends[1] - above - pitch->value * half, 0);
+    float back = f_min(ends[0] - above + pitch->value * half, 0);
+    float front = f_min(ends[1] - above - pitch->value * half, 0);
     float share = walk->style->body.see_saw * or_auto(walk->settings->pitch_follow, 1);
     ease(pitch, f_clamp(share * (back - front) / (2 * half), -MOST_SEE_SAW, MOST_SEE_SAW),
          walk_easing(walk, walk->settings->body_lag));
@@ -173,7 +198,7 @@ static void settle_height(const Walk *walk, const BodyGoal *goal, Body *body) {
     float rise = smooth_min(f_max(f_max(lacking, slack.least - below_goal), 0),
                             slack.easy - spare - below_goal, STANDING_ROUNDING + MOVING_ROUNDING * moving);
     if (style->see_saw > 0)
-        see_saw(walk, &slack, spare + below_goal, &body->see_saw);
+        see_saw(walk, slack.ends, spare + below_goal, &body->see_saw);
     if (style->rides_on_belly)
         rise = f_clamp(lacking - BELLY_GIVE, rise, rise + MOST_BELLY_LIFT);
     rise = f_max(rise, -DEEPEST_CROUCH);
@@ -194,9 +219,40 @@ static void settle_height(const Walk *walk, const BodyGoal *goal, Body *body) {
         limit_rise(walk, &before, &body->position);
 }
 
+/* Follows the goal, raised for the belly, with no more acceleration than the legs will have reach for. */
+static void steer_height(const Walk *walk, const BodyGoal *goal, Body *body) {
+    Vec3 up = body->lift_axis;
+    float delta_time = walk->mover.delta_time, was = v3_dot(body->position.value, up),
+          rate = v3_dot(body->position.rate, up);
+    float lacking = f_max(
+        walk->state->clearance.least_height - v3_dot(v3_sub(goal->position, walk->base->position), up), 0);
+    Easing by = walk_easing(walk, walk->settings->body_lag);
+    float height = v3_dot(goal->eased.value, up) + lacking * (1 - by.gap_by_gap);
+    float wanted = v3_dot(goal->eased.rate, up) - lacking * by.rate_by_gap;
+    Vec3 level = v3_reject(goal->eased.value, up);
+    if (walk->mover.starting || delta_time <= 0) {
+        height += f_clamp(sn_forecast_descent(walk, v3_add_scaled(level, up, height), 0, 0).slack,
+                          -DEEPEST_CROUCH, 0);
+    } else {
+        float most = MOST_RISE_ACCELERATION * f_sqrt(f_max(walk->state->gait.pace, 1));
+        Descent descent = sn_forecast_descent(walk, v3_add_scaled(level, up, was), rate, goal->ramp_rate);
+        if (walk->style->body.see_saw > 0)
+            see_saw(walk, descent.ends, v3_dot(goal->position, up) - was, &body->see_saw);
+        float free = (wanted - rate) / delta_time, allowed = descent.acceleration;
+        bool too_low = v3_dot(goal->position, up) - was > DEEPEST_CROUCH;
+        float acceleration = f_clamp(too_low ? free : f_min(free, allowed), -most, most);
+        if (acceleration != free && f_abs(v3_dot(goal->position, up) - was) < FAR_FROM_GOAL) {
+            wanted = rate + acceleration * delta_time;
+            height = was + 0.5f * (rate + wanted) * delta_time;
+        }
+    }
+    body->position = (EasedVec3){v3_add_scaled(level, up, height),
+                                 v3_add_scaled(v3_reject(goal->eased.rate, up), up, wanted)};
+}
+
 void sn_place_body(const Walk *walk, const BodyGoal *goal, Body *body) {
     const Base *base = walk->base;
-    settle_height(walk, goal, body);
+    (rides_ramp(walk) ? steer_height : settle_height)(walk, goal, body);
     if (base->steering)
         ease_moving(&body->root, base->position, base->motion, walk->mover.delta_time,
                     walk_easing(walk, ROOT_LAG));

@@ -19,6 +19,8 @@ static void carry_foot(Foot *foot, const SinewPlacement *ridden, const SinewPlac
     foot->step.target_forward = v3_unit(q_rotate(turn, foot->step.target_forward));
     foot->pose.roll.rotation = q_unit(q_mul(turn, foot->pose.roll.rotation));
     foot->pose.roll.drift = q_rotate(turn, foot->pose.roll.drift);
+    foot->pose.roll.offset = q_rotate(turn, foot->pose.roll.offset);
+    foot->pose.roll.lowest = q_rotate(turn, foot->pose.roll.lowest);
 }
 
 void sn_ride_surfaces(const Walk *walk, WalkerState *state) {

@@ -1,6 +1,6 @@
 /* Rays through the belly and the extremities, which find how far each must rise to clear the ground. */
 #include "locomotion/probe.h"
-#include "walk/walk.h"
+#include "walk/mix.h"
 
 /* Leg lengths. */
 #define LOOK_FROM 0.5f /* above the point */
@@ -9,7 +9,6 @@
 #define SLOWEST_FADE 0.06f /* of an obstacle that rays have stopped finding, in each check */
 #define FURTHEST_ESCAPE 0.7f
 #define SHORTEST_EXTREMITY 0.1f
-#define FURTHEST_DIP 2.0f /* an extremity's margin grows with its distance, up to this */
 /* For each leg length that the point is from the middle: how much higher a ray starts, and for a climber, how
  * much nearer the middle, since the point itself may be in a wall. */
 #define LOOK_FROM_RISE 0.35f
@@ -18,8 +17,9 @@
 #define CORNER_FORESIGHT 0.1f /* seconds: a check grows old, and the body lags */
 #define ESCAPE_PASSES 4
 #define COS_HIGHEST_LIFT 0.9f
-#define LIFT_MARGIN 1.15f /* the first joints share the turn, so the tip rises less */
-#define MOST_LIFT 1.2f    /* radians */
+#define LIFT_MARGIN 1.15f  /* the first joints share the turn, so the tip rises less */
+#define STEEP_CAUTION 1.5f /* more of the margin, for each unit of steepness */
+#define MOST_LIFT 1.2f     /* radians */
 
 /* A ray from above through a point of the body. */
 SN_INLINE Probe probe_through(const Walk *walk, Vec3 point) {
@@ -49,7 +49,7 @@ static float gap_under(const Walk *walk, const Probe *probe, const RayHit *hit) 
 /* In an inner corner, the least move from over the base that takes the body out of both surfaces. */
 static Vec3 escape_corner(const Walk *walk, const Probe *probes, const RayHit *hits, int count) {
     const Body *body = &walk->state->body;
-    Vec3 upright = v3_add_scaled(walk->base->position, body->lift_axis, walk->physique->height);
+    Vec3 upright = v3_add_scaled(walk->base->position, body->lift_axis, standing_height(walk));
     Vec3 back = v3_sub(upright, body->position.value), move = v3_zero();
     for (int pass = 0; pass < ESCAPE_PASSES * count; pass++) {
         const RayHit *hit = &hits[pass % count];
@@ -62,15 +62,20 @@ static Vec3 escape_corner(const Walk *walk, const Probe *probes, const RayHit *h
     return v3_limit(move, FURTHEST_ESCAPE);
 }
 
-static void check_hull(const Walk *walk, Clearance *clearance) {
+static bool may_touch_ground(const Walk *walk, Vec3 point) {
+    return sn_may_touch_ground(walk->physique,
+                               v3_add_scaled(point, AXIS_UP, standing_height(walk) - walk->physique->height));
+}
+
+static void check_hull(const Walk *walk, const Vec3 *hull, Clearance *clearance) {
     const Physique *physique = walk->physique;
     const Body *body = &walk->state->body;
     Probe probes[SN_MAX_HULL_POINTS];
     RayHit hits[SN_MAX_HULL_POINTS];
     int count = 0;
     for (int i = 0; i < physique->hull_count; i++) {
-        if (walk->mover.climbs || sn_may_touch_ground(physique, physique->hull[i]))
-            probes[count++] = probe_through(walk, physique->hull[i]);
+        if (walk->mover.climbs || may_touch_ground(walk, hull[i]))
+            probes[count++] = probe_through(walk, hull[i]);
     }
     if (count > 0)
         sn_probe_all(&walk->mover, probes, hits, count);
@@ -82,23 +87,22 @@ static void check_hull(const Walk *walk, Clearance *clearance) {
     clearance->push = v3_zero();
     if (walk->state->mover.support.in_corner) {
         Vec3 move = escape_corner(walk, probes, hits, count);
-        clearance->least_height = physique->height + v3_dot(move, body->lift_axis);
+        clearance->least_height = standing_height(walk) + v3_dot(move, body->lift_axis);
         clearance->push = v3_reject(move, body->lift_axis);
     }
 }
 
-static float lift_needed(const Walk *walk, const Extremity *extremity) {
+static float lift_needed(const Walk *walk, Vec3 root, const Vec3 *points) {
     Probe probes[SN_EXTREMITY_PROBES];
     RayHit hits[SN_EXTREMITY_PROBES];
     for (int i = 0; i < SN_EXTREMITY_PROBES; i++)
-        probes[i] = probe_through(walk, extremity->probes[i]);
+        probes[i] = probe_through(walk, points[i]);
     sn_probe_all(&walk->mover, probes, hits, SN_EXTREMITY_PROBES);
-    float lift = 0;
+    /* A cycle may leave it no margin of its own. */
+    float lift = 0, caution = 1 + (walk->mix ? STEEP_CAUTION * walk->state->gait.steepness : 0);
     for (int i = 0; i < SN_EXTREMITY_PROBES; i++) {
-        /* The further out, the faster it dips as the body pitches. */
-        float margin = SN_CLEARANCE * (1 + f_min(f_abs(extremity->probes[i].z), FURTHEST_DIP));
-        float lacking = margin - gap_under(walk, &probes[i], &hits[i]);
-        Vec3 arm = v3_sub(extremity->probes[i], extremity->root);
+        float lacking = sn_extremity_margin(points[i]) * caution - gap_under(walk, &probes[i], &hits[i]);
+        Vec3 arm = v3_sub(points[i], root);
         float length = f_max(v3_length(arm), SHORTEST_EXTREMITY);
         if (lacking > 0)
             lift = f_max(lift, f_acos(arm.y / length) -
@@ -107,9 +111,23 @@ static float lift_needed(const Walk *walk, const Extremity *extremity) {
     return f_min(LIFT_MARGIN * lift, MOST_LIFT);
 }
 
+static void blend_outlines(const Walk *walk, Vec3 *points) {
+    const Repertoire *repertoire = &walk->walker->repertoire;
+    for (int point = 0; point < walk->walker->outline.count; point++) {
+        points[point] = v3_zero();
+        for (int i = 0; i < repertoire->cycle_count; i++)
+            points[point] = v3_add_scaled(points[point], repertoire->cycles[i].outline[point],
+                                          cycle_weights(walk)[i].weight);
+    }
+}
+
 void sn_check_clearance(const Walk *walk, Clearance *clearance) {
-    const UpperBody *upper = &walk->walker->upper;
-    check_hull(walk, clearance);
-    for (int i = 0; i < upper->extremity_count; i++)
-        clearance->lifts[i] = walk->settings->tail_lift > 0 ? lift_needed(walk, &upper->extremities[i]) : 0;
+    Vec3 blended[SN_MAX_OUTLINE_POINTS];
+    const Vec3 *points = walk->mix ? blended : walk->walker->outline.points;
+    if (walk->mix)
+        blend_outlines(walk, blended);
+    check_hull(walk, points, clearance);
+    points += walk->physique->hull_count;
+    for (int i = 0; i < walk->walker->upper.extremity_count; i++, points += 1 + SN_EXTREMITY_PROBES)
+        clearance->lifts[i] = walk->settings->tail_lift > 0 ? lift_needed(walk, points[0], points + 1) : 0;
 }

@@ -15,12 +15,13 @@ static void draw_line(const Drawing *drawing, Vec3 from, Vec3 to, SinewLineKind 
     sn_draw_line(drawing, m_point(to_model, from), m_point(to_model, to), kind);
 }
 
-static void draw_swing(const Drawing *drawing, Footstep step) {
-    Vec3 from = sn_swing_point(&step, sn_swing_lift(&step));
+static void draw_swing(const Drawing *drawing, const Walk *walk, int leg) {
+    Footstep step = *step_of(walk, leg);
+    Vec3 from = sn_swing_pose(walk, leg, &step).point;
     float start = step.swing.progress;
     for (int i = 1; i <= SWING_LINES; i++) {
         step.swing.progress = f_lerp(start, 1, (float)i / SWING_LINES);
-        Vec3 to = sn_swing_point(&step, sn_swing_lift(&step));
+        Vec3 to = sn_swing_pose(walk, leg, &step).point;
         draw_line(drawing, from, to, SINEW_LINE_GOAL);
         from = to;
     }
@@ -42,7 +43,7 @@ static void draw_leg(const Drawing *drawing, const Walk *walk, int index) {
                    FOOTHOLD_RADIUS * walk->physique->space.length, SINEW_LINE_FOOTHOLD);
     if (is_planted(&foot->step))
         return;
-    draw_swing(drawing, foot->step);
+    draw_swing(drawing, walk, index);
     Vec3 above = v3_add_scaled(foothold->point, foothold->up, PROBE_TOP);
     draw_line(drawing, v3_add_scaled(walk->base->position, walk->base->up, PROBE_START), above,
               SINEW_LINE_PROBE);

@@ -64,7 +64,7 @@ static void pitch_foot(const Walk *walk, int leg, FootPose *pose) {
         (Roll){goal->rotation, wv3_lane(roll.drift, 0), wv3_lane(roll.offset, 0), wv3_lane(roll.lowest, 0)};
 }
 
-void sn_pose_foot(const Walk *walk, int leg, FootPose *pose) {
+void sn_follow_step(const Walk *walk, int leg, FootPose *pose) {
     const Footstep *step = step_of(walk, leg);
     const Swing *swing = &step->swing;
     if (is_planted(step)) {
@@ -72,14 +72,16 @@ void sn_pose_foot(const Walk *walk, int leg, FootPose *pose) {
         pose->goal = (FootGoal){step->foothold.point, step->foothold.normal,
                                 .rotation = step->foothold.rotation, .grip = 1};
     } else {
-        float lift = sn_swing_lift(step);
-        Vec3 point = sn_swing_point(step, lift);
-        Quat rotation = sn_swing_rotation(step);
-        pose->footbase = v3_add_scaled(point, swing->up, -lift);
-        pose->goal = (FootGoal){point, q_rotate(rotation, AXIS_UP), .rotation = rotation,
+        SwingPose at = sn_swing_pose(walk, leg, step);
+        pose->footbase = at.footbase;
+        pose->goal = (FootGoal){at.point, q_rotate(at.rotation, AXIS_UP), .rotation = at.rotation,
                                 .curl = sn_swing_bump(swing->progress),
                                 .grip = decay_of(GRIP_RELEASE * walk->mover.delta_time / swing->duration)};
     }
+}
+
+void sn_pose_foot(const Walk *walk, int leg, FootPose *pose) {
+    sn_follow_step(walk, leg, pose);
     if (walk->physique->legs[leg].flat)
         pitch_foot(walk, leg, pose);
 }

@@ -1,8 +1,9 @@
 /* From where a foot aims to land to where the ground lets it. An effort of up to 1 is easy. */
 #include "walk/footprint.h"
 
-#define EASY_STRETCH 0.88f        /* of its reach */
-#define EASY_CLIMB 0.42f          /* leg lengths in a step */
+#define EASY_STRETCH 0.88f /* of its reach */
+#define EASY_CLIMB 0.42f   /* leg lengths in a step */
+#define EASY_GRADE 0.45f
 #define EASY_STRADDLE 0.75f       /* of the length that it can fold by */
 #define MOST_STRADDLE_EFFORT 1.3f /* a high step must be taken all the same */
 #define BRIDGING_EFFORT 0.05f     /* so that it prefers this side of a gap */
@@ -33,8 +34,15 @@ static float effort_of(const Walk *walk, int leg, Vec3 point, const HipPath *hip
         return f_max(v3_distance(point, hip->midway) / EASY_STRETCH, v3_distance(point, hip->landing)) /
                walk->physique->legs[leg].length;
     Vec3 from = is_planted(step) ? step->foothold.point : step->swing.from.point;
-    float climb = f_abs(v3_dot(v3_sub(point, from), walk->base->up)) / EASY_CLIMB;
-    return walk->mover.starting ? 0 : f_max(climb, straddle_of(walk, leg, point));
+    float easy = EASY_CLIMB, together = 1;
+    /* A long stride climbs further, and feet that are never down together cannot straddle. */
+    if (walk->mix) {
+        const Gait *gait = &walk->state->gait;
+        easy = f_max(easy, f_max(gait->steepness, EASY_GRADE) * gait->step_length / gait->pattern.duty);
+        together = 1 - sn_running(gait);
+    }
+    float climb = f_abs(v3_dot(v3_sub(point, from), walk->base->up)) / easy;
+    return walk->mover.starting ? 0 : f_max(climb, together * straddle_of(walk, leg, point));
 }
 
 static bool can_stand_on(const Mover *mover, const Trace *trace) {
@@ -54,7 +62,7 @@ static Trace find_surface(const Walk *walk, int leg, Vec3 target, const HipPath 
          near = v3_zero();
     if (geometry->sprawled)
         near = v3_sub(offset,
-                      base_vector(base, v3_reject(v3_sub(neutral_of(walk, leg), geometry->hip), AXIS_UP)));
+                      heading_vector(walk, v3_reject(v3_sub(neutral_of(walk, leg), geometry->hip), AXIS_UP)));
     Trace best = {0};
     float least = INFINITY;
     for (int i = 0; i < SN_FOOTHOLD_TRIES && least > 1; i++) {
@@ -99,7 +107,7 @@ static Vec3 keep_apart(const Walk *walk, int leg, Vec3 point) {
     float spacing = walk->legs[leg].foot_spacing;
     for (int other = 0; other < walk->physique->leg_count && spacing > 0; other++) {
         Vec3 away = v3_reject(v3_sub(point, step_of(walk, other)->target), base->up);
-        Vec3 natural = base_vector(base, v3_sub(neutral_of(walk, leg), neutral_of(walk, other)));
+        Vec3 natural = heading_vector(walk, v3_sub(neutral_of(walk, leg), neutral_of(walk, other)));
         if (other != leg && v3_length(away) < spacing)
             point = v3_add_scaled(point, v3_unit_or(away, v3_unit(natural)), spacing - v3_length(away));
     }

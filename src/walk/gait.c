@@ -38,8 +38,26 @@
 #define RUNNING_DUTY 0.55f
 #define RUNNING_DUTY_RANGE 0.2f
 
+/* With cycles. */
+#define LONGEST_STRIDE 1.3f     /* of their own; past that the cadence takes all */
+#define WALKING_FREQUENCY 0.85f /* at a pace of 1: a run that is slowed goes no lower, or it would float */
+#define CYCLE_TRAIL 0.56f       /* of a stance: how far a foot may fall behind its neutral position */
+#define SLOPE_SHORTENING 0.8f
+#define STAIRS_FROM 0.3f /* steepness */
+#define STAIRS_RANGE 0.25f
+#define STAIR_SPEED 0.58f    /* of that on the level, which is about what people keep */
+#define STAIR_CLIMB 0.41f    /* leg lengths in a stride */
+#define STAIR_FREQUENCY 2.2f /* rather than step faster, it takes more stairs at a time */
+
 float sn_running(const Gait *gait) {
     return f_saturate((RUNNING_DUTY - gait->pattern.duty) / RUNNING_DUTY_RANGE);
+}
+
+float sn_pattern_phase(const Walk *walk, const GaitPattern *pattern, int leg) {
+    const Leg *geometry = &walk->physique->legs[leg];
+    bool second = geometry->side == SIDE_RIGHT || (geometry->side == SIDE_MIDDLE && leg % 2);
+    return pattern->row_lag * (float)(walk->physique->row_count - 1 - geometry->row) +
+           (second ? pattern->side_lag : 0);
 }
 
 static GaitPattern blend_patterns(GaitPattern a, GaitPattern b, float t) {
@@ -59,8 +77,9 @@ static GaitPattern pattern_for_speed(const StyleTiming *timing, float speed) {
 static float pace_of(const Walk *walk, float turn_rate) {
     const StyleTiming *timing = &walk->style->timing;
     const Base *base = walk->base;
-    float forward = v3_dot(base->velocity, base->forward), rim = f_abs(turn_rate) * walk->physique->turn_arm;
-    float sideways = timing->sidestep_cost * f_abs(v3_dot(base->velocity, base_side(base))) +
+    Vec3 way = walk->mix ? base_vector(base, walk->mix->course) : base->forward;
+    float forward = v3_dot(base->velocity, way), rim = f_abs(turn_rate) * walk->physique->turn_arm;
+    float sideways = timing->sidestep_cost * f_abs(v3_dot(base->velocity, v3_cross(base->up, way))) +
                      timing->turn_as_sidestep * rim;
     return f_sqrt(forward * forward + sideways * sideways) + (1 - timing->turn_as_sidestep) * rim;
 }
@@ -90,8 +109,8 @@ static void feel_grade(const Walk *walk, Gait *gait) {
     float grade = f_clamp(f_abs(rise) > f_abs(ahead) * run ? rise / run : ahead, -1, 1);
     float blend = closing_share(&walk->mover, GRADE_LAG);
     gait->grade = f_lerp(gait->grade, grade, blend);
-    gait->steepness =
-        f_lerp(gait->steepness, f_max(f_abs(grade), f_min(steepest, MOST_STEP_STEEPNESS)), blend);
+    steepest = f_max(f_min(steepest, MOST_STEP_STEEPNESS), walk->state->mover.support.steepness);
+    gait->steepness = f_lerp(gait->steepness, f_max(f_abs(grade), steepest), blend);
 }
 
 /* How much faster the clock must run for a foot that had to land short to lift before it trails too far. */
@@ -119,14 +138,60 @@ static float step_length_for(const Walk *walk, const Gait *gait, float pace) {
     return f_min(natural, walk->physique->step_length) * walk->settings->stride / shortening;
 }
 
-static float least_frequency(const Gait *gait, float pace) {
+static float least_frequency(const Walk *walk, const Gait *gait, float pace) {
     float unhurried = f_lerp(CREEPING_FREQUENCY, (1 - gait->pattern.duty) / LONGEST_SWING,
                              f_smoothstep(pace / STROLLING_PACE));
+    if (walk->mix)
+        unhurried = f_min(CREEPING_FREQUENCY, 0.5f * walk->mix->speed / walk->mix->stride);
     return f_lerp(SETTLING_FREQUENCY, unhurried, f_smoothstep(pace / SETTLING_PACE));
+}
+
+/* The clock gains what it must for no foot to trail too far before it lifts. It gains only until that lift,
+ * so feet that are in the air keep their aim. */
+static void gain_time(const Walk *walk, Gait *gait) {
+    float speed = v3_dot(walk->base->velocity, walk->base->course), wanted = 1, span = 0;
+    for (int leg = 0; leg < walk->physique->leg_count && speed > LEAST_HURRIED_SPEED; leg++) {
+        const Footstep *step = step_of(walk, leg);
+        if (!is_planted(step) || step->due || !step->foothold.grounded)
+            continue;
+        float stance = f_min(walk->mix->legs[leg].timing.stance * f_max(walk->settings->stride, 1),
+                             (speed + gait->lead) * duty_of(walk, leg) / gait->frequency);
+        float room = CYCLE_TRAIL * stance + TRAIL_MARGIN - grade_shift(walk);
+        float left =
+            room + v3_dot(v3_sub(step->foothold.point, neutral_point(walk, leg)), walk->base->course);
+        float seconds = (1 - step->phase) / gait->frequency;
+        float needed =
+            seconds * f_min(speed + 0.5f * f_max(walk->base->acceleration, 0) * seconds, speed + gait->lead);
+        if (needed > wanted * f_max(left, SHORT_LANDING)) {
+            wanted = needed / f_max(left, SHORT_LANDING);
+            span = 1 - step->phase;
+        }
+    }
+    gait->gain = f_lerp(f_max(gait->gain, 1), f_min(wanted, walk->style->timing.most_hurry),
+                        closing_share(&walk->mover, HURRY_LAG));
+    gait->span = f_max(span, gait->frequency * HURRY_LAG);
+}
+
+/* Stride and cadence share a change of speed evenly, as an animal's do. Returns the stride. */
+static float follow_cycles(const Walk *walk, float pace, Gait *gait) {
+    const Mix *mix = walk->mix;
+    float own = mix->speed / mix->stride, slope = f_max(gait->steepness - GENTLE, 0);
+    float stride = mix->stride * f_min(f_sqrt(pace / mix->speed), LONGEST_STRIDE);
+    stride = f_min(stride, pace / f_max(f_min(own, WALKING_FREQUENCY * f_sqrt(pace)), LEAST_PACE));
+    gait->pattern.duty = 0;
+    for (int leg = 0; leg < walk->physique->leg_count; leg++)
+        gait->pattern.duty += duty_of(walk, leg) / (float)walk->physique->leg_count;
+    gait->longest_step = f_max(walk->physique->step_length, mix->stride * gait->pattern.duty);
+    float stairs = f_smoothstep((gait->steepness - STAIRS_FROM) / STAIRS_RANGE);
+    gait->speed_share = f_lerp(1, STAIR_SPEED, stairs);
+    float on_stairs = f_max(STAIR_CLIMB / f_max(gait->steepness, STAIRS_FROM), pace / STAIR_FREQUENCY);
+    stride /= 1 + SLOPE_SHORTENING * slope;
+    return f_lerp(stride, f_min(stride, on_stairs), stairs) * walk->settings->stride;
 }
 
 void sn_choose_gait(const Walk *walk, Gait *gait) {
     const Base *base = walk->base;
+    gait->heading = walk->mix ? turned(base->forward, base->up, walk->mix->hip_turn.value) : base->forward;
     gait->pace = pace_of(walk, base->turn_rate);
     /* It steps for the speed that it is gathering, or its last legs would be left behind. */
     float speed = v3_length(base->velocity);
@@ -134,22 +199,34 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
     float pace = gait->pace + f_clamp(gathering, 0, MOST_SPEED_LEAD);
     if (f_abs(base->wanted_turn_rate) > f_abs(base->turn_rate))
         pace = f_max(pace, pace_of(walk, base->wanted_turn_rate));
-    choose_pattern(walk, speed + f_clamp(gathering, 0, MOST_GAIT_LEAD), gait);
+    if (!walk->mix)
+        choose_pattern(walk, speed + f_clamp(gathering, 0, MOST_GAIT_LEAD), gait);
     if (walk->style->timing.feels_grade)
         feel_grade(walk, gait);
+    gait->lead = f_clamp(gathering, 0, MOST_SPEED_LEAD);
+    float hurry = 1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE));
+    if (walk->mix) {
+        float stride = f_max(follow_cycles(walk, pace, gait), LEAST_PACE);
+        gait->step_length = stride * gait->pattern.duty;
+        gait->frequency =
+            f_clamp(hurry * pace / stride, least_frequency(walk, gait, pace), HIGHEST_FREQUENCY);
+        gain_time(walk, gait);
+        return;
+    }
+    gait->longest_step = walk->physique->step_length;
+    gait->speed_share = gait->gain = 1;
     gait->step_length = step_length_for(walk, gait, pace);
     gait->hurry =
         f_lerp(f_max(gait->hurry, 1), catching_up(walk, gait), closing_share(&walk->mover, HURRY_LAG));
-    float hurry = (1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE))) * gait->hurry;
-    gait->frequency = f_clamp(hurry * pace * gait->pattern.duty / gait->step_length,
-                              least_frequency(gait, pace), HIGHEST_FREQUENCY);
+    gait->frequency = f_clamp(hurry * gait->hurry * pace * gait->pattern.duty / gait->step_length,
+                              least_frequency(walk, gait, pace), HIGHEST_FREQUENCY);
 }
 
 float sn_step_duration(const Walk *walk, int leg, float length) {
     const WalkerSettings *settings = walk->settings;
     const Gait *gait = &walk->state->gait;
-    float time =
-        or_auto(walk->legs[leg].step_time, f_min((1 - gait->pattern.duty) / gait->frequency, LONGEST_SWING));
+    float time = or_auto(walk->legs[leg].step_time, f_min((1 - duty_of(walk, leg)) / gait->frequency,
+                                                          walk->mix ? INFINITY : LONGEST_SWING));
     StepTiming timing = (StepTiming)walk->legs[leg].step_timing;
     if (timing == TIMING_DISTANCE) {
         time = length / f_max(gait->pace * settings->step_speed, settings->step_speed_min);

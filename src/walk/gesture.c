@@ -32,6 +32,7 @@
 #define ELBOW_BY_SWING 0.55f
 #define HEAD_LEAD 0.5f /* of the turn that is still to come */
 #define HEAD_BY_SPINE 0.4f
+#define SPINE_UNTWIST 0.7f /* of the hips' turn towards its travel; the neck takes out the rest */
 #define TAIL_BY_HIPS 2.0f
 #define RUNNING_SHIFT_LOSS 0.7f
 #define SHIFT_BY_WIDTH 0.16f
@@ -99,7 +100,8 @@ static Vec3 lean_of(const Walk *walk, Gesture *gesture) {
     float pushing =
         f_clamp(base->acceleration, -MOST_LEAN_ACCELERATION, MOST_LEAN_ACCELERATION) * f_sign(speed);
     float pitch = or_auto(settings->lean_pitch, walk->style->body.lean_pitch) *
-                  f_clamp(speed + ACCELERATION_LEAN * pushing, -MOST_LEAN_SPEED, MOST_LEAN_SPEED);
+                  f_clamp(speed * walk->style->body.speed_lean + ACCELERATION_LEAN * pushing,
+                          -MOST_LEAN_SPEED, MOST_LEAN_SPEED);
     float roll = or_auto(settings->lean_roll, walk->style->body.lean_roll) *
                  f_clamp(-speed * base->turn_rate, -MOST_LEAN_TURN, MOST_LEAN_TURN);
     float scale = settings->lean * SN_RADIANS;
@@ -135,7 +137,7 @@ Sway sn_sway(const Walk *walk, Gesture *gesture) {
     return sway;
 }
 
-static bool are_at_rest(const IntList *joints, const Transform *pose, const Transform *rest) {
+bool sn_are_at_rest(const IntList *joints, const Transform *pose, const Transform *rest) {
     for (int i = 0; i < joints->count; i++) {
         if (f_abs(q_dot(pose[joints->items[i]].rotation, rest[joints->items[i]].rotation)) < COS_HALF_POSED)
             return false;
@@ -178,6 +180,10 @@ static void steady_head(const Walk *walk, Gesture *gesture, float *channels) {
     float against = walk->style->sway.counter_turn, steady = walk->settings->head_steady;
     float pitch = -v3_dot(q_rotate(body->rotation, AXIS_FORWARD), body->lift_axis);
     channels[CHANNEL_SPINE_YAW] -= against * gesture->hip_yaw.value;
+    if (walk->mix) {
+        channels[CHANNEL_SPINE_YAW] -= SPINE_UNTWIST * walk->mix->hip_turn.value;
+        channels[CHANNEL_HEAD_YAW] -= (1 - SPINE_UNTWIST) * walk->mix->hip_turn.value;
+    }
     channels[CHANNEL_SPINE_ROLL] -= gesture->hip_roll.value;
     channels[CHANNEL_HEAD_YAW] += steady * (against - 1) * gesture->hip_yaw.value;
     channels[CHANNEL_HEAD_ROLL] -= steady * gesture->lean_roll.value;
@@ -190,7 +196,7 @@ void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, 
     const UpperBody *upper = &walk->walker->upper;
     float wanted[CHANNEL_COUNT] = {0};
     if (upper->arms.count)
-        want_arms(walk, are_at_rest(&upper->arms, pose, rest), gesture, wanted);
+        want_arms(walk, sn_are_at_rest(&upper->arms, pose, rest), gesture, wanted);
     want_turn(walk, gesture, wanted);
     for (int i = 0; i < upper->extremity_count; i++)
         wanted[CHANNEL_LIFT + i] = walk->state->clearance.lifts[i] * walk->settings->tail_lift;

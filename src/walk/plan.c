@@ -1,7 +1,7 @@
 /* A walker's frame: runs the stages in order, from the root and target to a posture and a goal for each foot.
  */
 #include "math/placement.h"
-#include "walk/walk.h"
+#include "walk/mix.h"
 
 #include <string.h>
 
@@ -11,15 +11,19 @@
 /* Leg lengths. */
 /* a root that moves this much more than its speed explains has been put elsewhere */
 #define LONGEST_JUMP 1.5f
+#define FURTHEST_SIGHT 3.0f
 #define FURTHEST_TARGET 1e6f
 #define LOST 1000.0f
 #define NO_FLOOR (-10.0f) /* a least height that asks for nothing */
 #define EASY_STRETCH 0.6f /* of a leg's reach: it neither lifts the body nor holds it down */
 
+#define STRIDES_SEEN 0.6f /* past its front feet: a long stride must shorten before it gets to the stairs */
+
 /* A walk, with leave to write. */
 typedef struct Plan {
     Walk walk;
     WalkerState *state;
+    Mix *mix;
     SinewCharacter *character;
     const Processor *processor;
     const WalkInput *input;
@@ -38,15 +42,22 @@ Walk sn_walk(const SinewCharacter *character, const Processor *processor, const 
                    character->filter,
                    .max_step = or_auto(settings->mover.max_step, style->stepping.max_step),
                    .climbs = climb == CLIMB_AUTO ? style->stepping.climbs : climb == CLIMB_ON,
-                   .feels_grade = style->timing.feels_grade};
-    return (Walk){mover,
-                  walker,
-                  &walker->physique,
-                  style,
-                  settings,
-                  (const LegSettings *)(settings + 1),
-                  state,
-                  &state->mover.base};
+                   .feels_grade = style->timing.feels_grade,
+                   .long_strides = walker->mix_at > 0};
+    const Mix *mix = walker->mix_at ? sn_character_at(character, processor->state_at + walker->mix_at) : NULL;
+    Walk walk = {mover,
+                 walker,
+                 &walker->physique,
+                 style,
+                 settings,
+                 (const LegSettings *)(settings + 1),
+                 state,
+                 &state->mover.base,
+                 mix};
+    walk.mover.auto_speed = mix ? sn_own_speed(&walk, character) : 1;
+    walk.mover.foresight =
+        mix ? walker->physique.radius + f_min(STRIDES_SEEN * mix->stride, FURTHEST_SIGHT) : 0;
+    return walk;
 }
 
 static void post_footfall(const Plan *plan, int leg) {
@@ -70,12 +81,25 @@ static void look_round(const Plan *plan) {
     sn_check_clearance(&plan->walk, &plan->state->clearance);
 }
 
+static void choose_gait(const Plan *plan) {
+    if (plan->mix)
+        sn_mix_cycles(&plan->walk, plan->character, plan->mix);
+    sn_choose_gait(&plan->walk, &plan->state->gait);
+    if (plan->mix) {
+        sn_weigh_cycles(&plan->walk, plan->mix);
+        sn_weigh_layers(&plan->walk, plan->input->pose, plan->mix);
+    }
+}
+
 static void move_feet(const Plan *plan) {
     WalkerState *state = plan->state;
     for (int leg = 0; leg < plan->walk.physique->leg_count; leg++) {
         if (sn_advance_step(&plan->walk, leg, &state->clock, &state->feet[leg].step))
             post_footfall(plan, leg);
-        sn_pose_foot(&plan->walk, leg, &state->feet[leg].pose);
+        if (plan->mix)
+            sn_pose_cycle_foot(&plan->walk, leg, &plan->mix->legs[leg].foot, &state->feet[leg].pose);
+        else
+            sn_pose_foot(&plan->walk, leg, &state->feet[leg].pose);
     }
 }
 
@@ -114,7 +138,7 @@ static void begin(Plan *plan) {
     state->body.position.value = v3_add_scaled(mover->base.position, AXIS_UP, physique->height);
     for (int leg = 0; leg < physique->leg_count; leg++)
         state->feet[leg].pose.hip = v3_add_scaled(physique->legs[leg].hip, AXIS_UP, -physique->rest_height);
-    sn_choose_gait(walk, &state->gait);
+    choose_gait(plan);
     sn_plant_feet(walk, &state->clock, state->feet);
     for (int leg = 0; leg < physique->leg_count; leg++) {
         state->feet[leg].pose.roll.rotation = state->feet[leg].step.foothold.rotation;
@@ -138,7 +162,7 @@ static void tick(const Plan *plan, const SteeringInput *steering) {
         keep_on_surface(plan);
         look_round(plan);
     }
-    sn_choose_gait(walk, &state->gait);
+    choose_gait(plan);
     sn_take_steps(walk, &state->clock, state->feet);
     move_feet(plan);
     move_body(plan);
@@ -225,6 +249,7 @@ static void walk_on(Plan *plan, float delta_time) {
     for (; ticks > 0; ticks--) {
         steering.catch_up = 1.0f / (float)ticks;
         steering.grade = plan->state->gait.grade;
+        steering.speed_share = plan->state->gait.speed_share;
         tick(plan, &steering);
     }
     if (walk->base->steering && walk->walker->moves_root > 0)
@@ -251,7 +276,9 @@ static bool is_lost(const Walk *walk, const SinewPlacement *root) {
 void sn_walk_plan(SinewCharacter *character, const Processor *processor, const SinewGround *ground,
                   const WalkInput *input) {
     WalkerState *state = sn_character_at(character, processor->state_at);
-    Plan plan = {sn_walk(character, processor, ground), state, character, processor, input};
+    size_t mix_at = ((const Walker *)processor->setup)->mix_at;
+    Mix *mix = mix_at ? sn_character_at(character, processor->state_at + mix_at) : NULL;
+    Plan plan = {sn_walk(character, processor, ground), state, mix, character, processor, input};
     const SinewPlacement *root = &character->root, *anchor = &state->mover.anchor.placement;
     SinewPlacement given = *root;
     if (input->fresh || !state->started || !follow_host(&plan))
@@ -260,6 +287,7 @@ void sn_walk_plan(SinewCharacter *character, const Processor *processor, const S
     if (scaled > 0 && !is_paused(&plan.walk))
         walk_on(&plan, scaled);
     state->age += input->delta_time;
+    state->mover.base.onward = 0;
     placement_store(&state->mover.root_was, *root);
     state->posture.position = state->body.position.value;
     state->posture.rotation = state->body.rotation;

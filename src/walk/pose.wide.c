@@ -1,26 +1,6 @@
-#include "walk/pose.h"
-
+/* The pose of a walker that has no cycles, solved from rest. */
 #include "foot/leg_solve.h"
-#include "processor/step.h"
-#include "walk/walker.h"
-
-typedef struct WPosture {
-    WVec3 position;
-    WQuat rotation, to_model_rotation;
-    WMatrix to_model;
-    Wide channels[CHANNEL_COUNT];
-} WPosture;
-
-/* The start of a FootPose. */
-typedef struct WFoot {
-    struct {
-        WVec3 point, normal, to_end;
-        WQuat rotation;
-        Wide toe_bend, curl, grip;
-    } goal;
-    WRoll roll;
-    WVec3 hip;
-} WFoot;
+#include "walk/posing.h"
 
 /* The joint above a hip, which neighbouring legs often share. */
 typedef struct Girdle {
@@ -38,27 +18,12 @@ typedef struct Poser {
     Wide miss;
 } Poser;
 
-static size_t foot_offset(int leg, size_t member) {
-    return offsetof(WalkerState, feet) + (size_t)leg * sizeof(Foot) + offsetof(Foot, pose) + member;
-}
-
 /* Puts a joint at a point of model space, turned from its rest pose by `turn` there. */
 static void place_joint(Step *step, int joint, WVec3 position, WQuat turn) {
     const SinewSkeleton *skeleton = step->skeleton;
-    const WMatrix *parent = step_parent_model(step, joint);
-    WMatrix to_parent = wm_inverse(parent);
     Matrix rest_parent = sn_rest_parent(skeleton, joint);
     Quat rest = q_mul(m_rotation(&rest_parent), skeleton->rest[joint].rotation);
-    WTransform local = {wm_point(&to_parent, position),
-                        wq_unit(wq_mul(wq_mul(wq_inverse(wm_rotation(parent)), turn), wq_splat(rest))),
-                        wv3_splat(skeleton->rest[joint].scale)};
-    step_write_local(step, joint, &local);
-}
-
-/* The turn in model space that takes the rest pose to a rotation from character axes. */
-static WQuat turn_from_rest(const Poser *poser, WQuat rotation) {
-    return wq_mul(wq_mul(poser->posture.to_model_rotation, rotation),
-                  wq_splat(q_inverse(poser->walker->physique.space.axes)));
+    put_joint(step, joint, position, wq_mul(turn, wq_splat(rest)), wv3_splat(skeleton->rest[joint].scale));
 }
 
 static void place_body(Poser *poser) {
@@ -72,7 +37,7 @@ static void place_body(Poser *poser) {
         Vec3 rest = sn_rest_point(&walker->physique.space, poser->step->skeleton, joint);
         rest.y -= walker->physique.rest_height;
         place_joint(poser->step, joint, wm_point(&to_model, wv3_splat(rest)),
-                    turn_from_rest(poser, posture->rotation));
+                    turn_from_rest(poser->walker, &poser->posture, posture->rotation));
     }
 }
 
@@ -80,18 +45,6 @@ static void place_body(Poser *poser) {
 static void keep_upper_body(Step *step, const UpperBody *upper) {
     WQuat turn = wq_mul(wq_splat(upper->to_pelvis), wm_rotation(step_parent_model(step, upper->waist)));
     step_write_rotation(step, upper->waist, wq_mul(turn, step_rotation(step, upper->waist)));
-}
-
-static void drive_joints(const Poser *poser) {
-    const UpperBody *upper = &poser->walker->upper;
-    for (const Drive *drive = upper->drives; drive && drive < upper->drives + upper->drive_count; drive++) {
-        WVec3 turn = wv3_zero();
-        for (int i = 0; i < drive->count; i++)
-            turn =
-                wv3_add_scaled(turn, wv3_splat(drive->turns[i]), poser->posture.channels[drive->channels[i]]);
-        step_write_rotation(poser->step, drive->joint,
-                            wq_mul(wq_from_turn(turn), step_rotation(poser->step, drive->joint)));
-    }
 }
 
 /* A clip may have moved the legs' joints, and the solver counts on their rest pose. */
@@ -152,7 +105,8 @@ static void write_foot(const Poser *poser, const Leg *leg, const WFoot *foot, co
     }
     if (leg->detached) {
         WVec3 position = wv3_add(end, wq_rotate(solution->last_turn, wv3_splat(leg->foot_from_end)));
-        place_joint(step, leg->foot, wm_point(&girdle->model, position), turn_from_rest(poser, rotation));
+        place_joint(step, leg->foot, wm_point(&girdle->model, position),
+                    turn_from_rest(poser->walker, &poser->posture, rotation));
     } else if (leg->flat && poser->walker->goals_only == 0) {
         write_flat_foot(step, leg, solution, turn_in_girdle(leg, girdle, rotation));
     }
@@ -194,8 +148,7 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
     if (!leg->flat)
         foot.roll = roll_tip(leg, girdle, &foot, &solution, wf_select(starting, wf_splat(0), foot.goal.grip));
     foot.hip = wm_point(&poser->model_to_body, wm_point(&girdle->model, hip));
-    wf_scatter_all(step->states, foot_offset(index, offsetof(FootPose, roll)),
-                   (sizeof(Roll) + sizeof(Vec3)) / sizeof(float), (const Wide *)&foot.roll);
+    store_solved(step, index, &foot);
     if (poser->walker->goals_only == 0)
         write_leg(step, leg, &solution);
     write_foot(poser, leg, &foot, &solution, end);
@@ -211,7 +164,7 @@ void WIDE(sn_walk_pose)(Step *step) {
     if (poser.walker->upper.waist >= 0)
         keep_upper_body(step, &poser.walker->upper);
     place_body(&poser);
-    drive_joints(&poser);
+    drive_joints(step, &poser.walker->upper, &poser.posture);
     reset_legs(&poser);
     WideMask starting = wf_gather(step->states, offsetof(WalkerState, unposed)) > 0.0f;
     for (int leg = 0; leg < poser.walker->physique.leg_count; leg++)

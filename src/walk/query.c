@@ -40,7 +40,7 @@ bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *o
     body.velocity = v3_scale(q_rotate(anchor.rotation, state->body.position.rate), anchor.scale);
     body.ground = placement_to_world(&anchor, walk.base->position);
     body.leg_length = anchor.scale;
-    body.phase = state->clock.phase - f_floor(state->clock.phase);
+    body.phase = state->clock.shown;
     body.leg_count = walk.physique->leg_count;
     body.standing = sn_is_standing(&walk);
     body.blocked = walk.base->blocked;
@@ -76,6 +76,7 @@ bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, Sin
         &anchor, v3_add(v3_add(centre, pose->goal.to_end), q_rotate(pose->roll.rotation, from_end)));
     foot.rotation =
         from_rest(&walk, &anchor, q_mul(pose->roll.rotation, q_about(AXIS_SIDE, pose->goal.toe_bend)));
+    foot.swing_phase = is_planted(step) ? 0 : f_saturate(step->swing.progress);
     foot.reach = walk.state->feet[leg].reach.stretch;
     memcpy(out, &foot, foot.size);
     return true;

@@ -25,6 +25,11 @@
 #define HANGING_LEEWAY 1.5f
 #define MOST_HANGING_GAP 0.2f
 
+static float longest_of(const Walk *walk, int leg) {
+    return walk->mix ? f_max(walk->walker->repertoire.reaches[leg], walk->mix->legs[leg].foot.length)
+                     : walk->physique->legs[leg].length;
+}
+
 /* The height along `axis`, from `hip`, at which a leg that ends at `end` is `reach` long. */
 static float highest_for(Vec3 hip, Vec3 end, Vec3 axis, float reach) {
     Vec3 line = v3_sub(end, hip);
@@ -44,7 +49,7 @@ SN_INLINE float leg_slack(const Walk *walk, int leg, const Matrix *body, float s
                    ? leg_end(&foot->pose)
                    : v3_add(foothold->point,
                             q_rotate(foothold->rotation, v3_sub(geometry->end, geometry->sole.centre)));
-    return highest_for(hip, end, axis, geometry->length);
+    return highest_for(hip, end, axis, longest_of(walk, leg));
 }
 
 static float time_to_landing(const Swing *swing) {
@@ -141,6 +146,6 @@ void sn_measure_stretch(const Walk *walk, Vec3 position, Foot *feet) {
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
         const FootPose *pose = &feet[leg].pose;
         feet[leg].reach.stretch =
-            v3_distance(leg_end(pose), m_point(&body, pose->hip)) / walk->physique->legs[leg].length;
+            v3_distance(leg_end(pose), m_point(&body, pose->hip)) / longest_of(walk, leg);
     }
 }

@@ -18,6 +18,10 @@ static bool read_route(const Walk *walk, const SinewRoute *given, SinewRoute *ro
                    "the walker follows a joint; give it a named target to follow a path");
 }
 
+static WalkerState *state_of(SinewCharacter *character, int walker) {
+    return sn_character_at(character, character->rig->processors[walker].state_at);
+}
+
 static bool start(const Walk *walk, SinewCharacter *character, int walker, SinewRoute *route,
                   SinewError *error) {
     const Anchor *anchor = &walk->state->mover.anchor;
@@ -26,8 +30,7 @@ static bool start(const Walk *walk, SinewCharacter *character, int walker, Sinew
                                    : q_rotate(sn_root_anchor(walk->physique, &root).rotation, AXIS_UP);
     if (!sn_route_start(&walk->mover, up, route, &root, error))
         return false;
-    WalkerState *state = sn_character_at(character, character->rig->processors[walker].state_at);
-    state->started = false;
+    state_of(character, walker)->started = false;
     return sinew_character_teleport(character, &root, error);
 }
 
@@ -48,7 +51,7 @@ bool sinew_walker_start(SinewCharacter *character, int walker, const SinewGround
     return started;
 }
 
-static bool advance(const Walk *walk, SinewCharacter *character, SinewRoute *route) {
+static bool advance(const Walk *walk, SinewCharacter *character, int walker, SinewRoute *route) {
     int target = walk->walker->target.target;
     bool at_end = false;
     route->next = i_min(i_max(route->next, 0), route->count - 1);
@@ -57,6 +60,8 @@ static bool advance(const Walk *walk, SinewCharacter *character, SinewRoute *rou
             ? sn_route_pursue(&walk->mover, sn_targets(character)[target].position, route, &at_end)
             : route->points[route->next];
     sinew_character_set_target(character, target, &point, NULL, NULL);
+    if (walk->mix && walk->state->started)
+        state_of(character, walker)->mover.base.onward = sn_route_onward(&walk->mover, route);
     return at_end && sn_is_standing(walk);
 }
 
@@ -69,7 +74,7 @@ bool sinew_walker_advance(SinewCharacter *character, int walker, SinewRoute *rou
     if (!sn_find_walk(&walk, character, walker, error) || !read_route(&walk, route, &copy, error))
         return false;
     FloatMode host = sn_float_mode_enter();
-    bool done = advance(&walk, character, &copy);
+    bool done = advance(&walk, character, walker, &copy);
     sn_float_mode_leave(host);
     route->next = copy.next;
     if (arrived)

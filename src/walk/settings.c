@@ -14,6 +14,8 @@
 
 static const Setting rows[] = {
     {SETUP(Walker, legs), SN_LEGS_SETTING},
+    {SETUP(Walker, styles), .type = SETTING_OBJECT, .table = &sn_style_table, .list = true, .main = true,
+     .meaning = "Clips to move as, or auto for all that are cycles. Without them it uses its own gaits."},
     {SETUP(Walker, body), .type = SETTING_JOINT,
      .meaning = "The joint that carries the body; found when absent."},
     {SETUP(Walker, target), .type = SETTING_TARGET, .initial_name = "goal",
@@ -27,7 +29,8 @@ static const Setting rows[] = {
      .meaning = "Whether the spine, head, arms, wings and tails move too."},
 
     {MOVER(speed), AUTO(0, SN_HUGE, "world units/s"), .main = true,
-     .meaning = "How fast it heads for its target; auto is one leg length a second."},
+     .meaning = "How fast it heads for its target; auto is its first style's speed, or else one leg length a "
+                "second."},
     {MOVER(acceleration), AUTO(0.01f, 1000, "leg lengths/s/s"),
      .meaning = "How quickly it gathers and loses speed."},
     {MOVER(turn_speed), AUTO(0, 3600, "degrees/s"), .main = true, .meaning = "The fastest that it turns."},
@@ -195,12 +198,16 @@ static const Setting rows[] = {
     {OWN(head_steady), SHARE(0.7f), .meaning = "How much of the body's rocking the neck takes out."},
     {OWN(tail_lift), SHARE(1),
      .meaning = "How far tails, antennae, and low heads and hands rise to stay out of the ground."},
+    {OWN(layer), AUTO(0, 1, NULL),
+     .meaning =
+         "How far the incoming pose replaces a style's upper body; auto takes the parts that it moves."},
     {OWN(debug_leg), INTEGER(-1, -1, SN_MAX_LEGS), .meaning = "The one leg to draw, from 0, or -1 for all."},
 };
 
-const SettingTable sn_walker_table = {"walker",
-                                      "Walks any number of legs over any ground, with no authored animation.",
-                                      TABLE_ROWS(rows),
-                                      .setup_size = sizeof(Walker),
-                                      .live_size = sizeof(WalkerSettings),
-                                      .part_size = sizeof(LegSettings)};
+const SettingTable sn_walker_table = {
+    "walker",
+    "Walks any number of legs over any ground, in its own gaits or in the style of clips.",
+    TABLE_ROWS(rows),
+    .setup_size = sizeof(Walker),
+    .live_size = sizeof(WalkerSettings),
+    .part_size = sizeof(LegSettings)};

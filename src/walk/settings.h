@@ -37,7 +37,7 @@ typedef struct WalkerSettings {
     float breath, breath_offset, breath_size, breath_rate, sway;
     Vec3 sway_offset, sway_size, sway_rate;
     float bob, weight_shift, hip_turn, arm_lower, arm_swing, spine_bend, head_steady, tail_lift;
-    float debug_leg;
+    float layer, debug_leg;
 } WalkerSettings;
 
 extern const SettingTable sn_walker_table;

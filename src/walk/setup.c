@@ -1,5 +1,6 @@
 #include "walk/setup.h"
 
+#include "base/hash.h"
 #include "foot/leg_list.h"
 #include "math/placement.h"
 #include "processor/names.h"
@@ -73,6 +74,20 @@ static bool find_neighbours(Preparation *preparation) {
     return true;
 }
 
+static void take_cycles(Walker *walker, Preparation *preparation) {
+    const Repertoire *repertoire = &walker->repertoire;
+    sn_yield_to_cycles(&walker->style, walker->upper.waist >= 0);
+    walker->mix_at = sn_align(preparation->state_size, sizeof(double));
+    preparation->state_size = walker->mix_at + sizeof(Mix) +
+                              (size_t)walker->physique.leg_count * sizeof(MixLeg) +
+                              (size_t)repertoire->cycle_count * sizeof(CycleWeight);
+    /* A snapshot fits only a rig that was made from the same clips. */
+    uint64_t *fingerprint = &preparation->rig->fingerprint;
+    for (const Cycle *cycle = repertoire->cycles; cycle < repertoire->cycles + repertoire->cycle_count;
+         cycle++)
+        *fingerprint = sn_hash(*fingerprint, &cycle->facts, sizeof cycle->facts);
+}
+
 bool sn_walker_prepare(Preparation *preparation) {
     Walker *walker = preparation->setup;
     Anatomy anatomy;
@@ -81,15 +96,21 @@ bool sn_walker_prepare(Preparation *preparation) {
         !sn_physique_prepare(&walker->physique, &anatomy, preparation) ||
         !find_carriers(preparation, &anatomy) || !find_neighbours(preparation))
         return false;
-    if (walker->goals_only == 0 && walker->gestures > 0 &&
-        !sn_upper_body_prepare(&walker->upper, &walker->physique, &anatomy, walker->body, preparation))
+    Repertoire *repertoire = &walker->repertoire;
+    repertoire->rig = (CycleRig){preparation->skeleton, &walker->physique, .carriers = walker->carriers};
+    if (!sn_repertoire_prepare(repertoire, &walker->styles, &anatomy, walker->body,
+                               walker->goals_only == 0 && walker->gestures > 0 ? &walker->upper : NULL,
+                               preparation))
         return false;
+    walker->outline = sn_find_outline(&walker->physique, &walker->upper);
     walker->style = sn_builtin_style(&walker->physique, walker->upper.long_spine);
     for (int leg = 0; leg < anatomy.leg_count; leg++) {
         if (!own_leg(preparation, &walker->physique.legs[leg]))
             return false;
     }
     preparation->state_size = sizeof(WalkerState) + (size_t)anatomy.leg_count * sizeof(Foot);
+    if (repertoire->cycle_count > 0)
+        take_cycles(walker, preparation);
     preparation->scratch_size =
         (size_t)preparation->processor->writes.count * SN_MAX_WIDTH * sizeof(Transform);
     preparation->event_count = 2 * anatomy.leg_count;

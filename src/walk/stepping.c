@@ -36,8 +36,10 @@
 #define SWING_MARGIN 1.05f          /* it is shortened when the gait's own gets shorter by more than this */
 #define SWING_SHORTENING_RATE 15.0f /* a second */
 #define FASTEST_FOOT 1.3f           /* times a swinging foot's usual speed */
-#define LONGEST_DUTY 0.9f           /* for finding that speed */
-#define FLYING_DUTY 0.52f           /* below it, every foot may be in the air */
+#define FASTEST_AUTHORED_FOOT 2.2f
+#define LONGEST_DUTY 0.9f   /* for finding that speed */
+#define BEAT_TOLERANCE 1.5f /* ticks */
+#define FLYING_DUTY 0.52f   /* below it, every foot may be in the air */
 
 typedef enum StepNeed { NEED_NONE, NEED_STEP, NEED_URGENT } StepNeed;
 
@@ -46,7 +48,7 @@ static float level_distance(const Base *base, Vec3 a, Vec3 b) {
 }
 
 static StepTarget standing_target(const Walk *walk, int leg) {
-    return (StepTarget){neutral_point(walk, leg), walk->base->forward};
+    return (StepTarget){neutral_point(walk, leg), walk->state->gait.heading};
 }
 
 static bool differs(const Walk *walk, const Footstep *step, const StepTarget *target, float distance) {
@@ -77,6 +79,14 @@ void sn_plant_feet(const Walk *walk, StepClock *clock, Foot *feet) {
     }
 }
 
+/* A cycle keeps time within a tick, so the swing starts as far in as the clock is past the lift. */
+static void join_beat(const Walk *walk, int leg, Footstep *step) {
+    float frequency = sn_clock_rate(&walk->state->gait), share = 1 - duty_of(walk, leg);
+    step->swing.on_beat = true;
+    step->swing.duration = sn_time_to_phase(&walk->state->gait, share);
+    step->swing.progress = (step->phase - frequency * walk->mover.delta_time) / share;
+}
+
 /* False when there is nowhere to go and no need to. */
 static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     const Gait *gait = &walk->state->gait;
@@ -85,11 +95,13 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     bool by_gait =
         sn_is_word(walk->legs[leg].step_time) && (StepTiming)walk->legs[leg].step_timing == TIMING_TIME;
     if (by_gait && step->due)
-        duration = f_clamp((1 - gait->pattern.duty - step->phase) / gait->frequency,
+        duration = f_clamp(sn_time_to_phase(gait, 1 - duty_of(walk, leg) - step->phase),
                            SHORTEST_LATE_SWING * duration, duration);
     duration = f_max(duration, walk->settings->step_time_min);
     StepTarget target = sn_step_target(walk, leg, duration);
     Foothold foothold = sn_find_foothold(walk, leg, &target);
+    bool on_beat = walk->mix && by_gait && step->due &&
+                   step->phase <= BEAT_TOLERANCE * sn_clock_rate(gait) * walk->mover.delta_time;
     step->due = false;
     if (!foothold.grounded && (!step->foothold.grounded || need < NEED_URGENT)) {
         step->stance_time = 0;
@@ -102,46 +114,56 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     }
     step->swing = (Swing){
         .from = step->foothold, .duration = duration, .clocked = by_gait, .revision = step->swing.revision};
+    if (on_beat)
+        join_beat(walk, leg, step);
     head_for(walk, &target, &foothold, step);
     sn_shape_swing(walk, leg, &step->foothold, &step->swing);
     return true;
 }
 
 /* A foot that is sent much further late in its swing lands late, rather than lashing out. */
-static void allow_time(const Walk *walk, float distance, Swing *swing) {
+static void allow_time(const Walk *walk, int leg, float distance, Swing *swing) {
     const Gait *gait = &walk->state->gait;
-    float fastest = FASTEST_FOOT * f_max(gait->pace, 1) / (1 - f_min(gait->pattern.duty, LONGEST_DUTY));
+    float fastest = (walk->mix ? FASTEST_AUTHORED_FOOT : FASTEST_FOOT) * f_max(gait->pace, 1) /
+                    (1 - f_min(duty_of(walk, leg), LONGEST_DUTY));
     float duration = distance / (fastest * (1 - swing->progress));
     if (duration <= swing->duration)
         return;
     swing->duration = f_min(duration, LONGEST_REPLANNED_SWING * swing->duration);
-    swing->clocked = false;
+    swing->clocked = swing->on_beat = false;
 }
 
 /* A swing follows a change of target, and its detour makes up the difference so that the foot does not jump.
  */
 static void replan(const Walk *walk, int leg, Footstep *step) {
     Swing *swing = &step->swing;
-    if (swing->clocked)
+    float delta_time = walk->mover.delta_time;
+    if (swing->on_beat) {
+        float left = sn_wrap_near(1 - duty_of(walk, leg) - step->phase - 0.4f) + 0.4f,
+              usual = sn_step_duration(walk, leg, 0);
+        float duration = (sn_time_to_phase(&walk->state->gait, left) + delta_time) / (1 - swing->progress);
+        swing->duration = f_clamp(duration, SHORTEST_LATE_SWING * usual, LONGEST_REPLANNED_SWING * usual);
+    } else if (swing->clocked)
         swing->duration =
             f_min(swing->duration, f_lerp(swing->duration, SWING_MARGIN * sn_step_duration(walk, leg, 0),
                                           f_saturate(SWING_SHORTENING_RATE * walk->mover.delta_time)));
     if (swing->progress > LAST_REPLAN)
         return;
-    StepTarget target = sn_step_target(walk, leg, (1 - swing->progress) * swing->duration);
+    StepTarget target =
+        sn_step_target(walk, leg, (1 - swing->progress) * swing->duration - (walk->mix ? delta_time : 0));
     if (!differs(walk, step, &target, REPLAN_DISTANCE * (1 + swing->progress)))
         return;
     Foothold foothold = sn_find_foothold(walk, leg, &target);
-    Vec3 point = sn_swing_point(step, sn_swing_lift(step));
-    Quat rotation = sn_swing_rotation(step);
+    SwingPose was = sn_swing_pose(walk, leg, step);
     head_for(walk, &target, foothold.grounded ? &foothold : &step->foothold, step);
     sn_shape_swing(walk, leg, &step->foothold, swing);
     swing->detour = swing->detour_turn = v3_zero();
-    swing->detour_turn = q_to_turn(q_mul(rotation, q_inverse(sn_swing_rotation(step))));
-    swing->detour = v3_sub(point, sn_swing_point(step, sn_swing_lift(step)));
+    SwingPose now = sn_swing_pose(walk, leg, step);
+    swing->detour_turn = q_to_turn(q_mul(was.rotation, q_inverse(now.rotation)));
+    swing->detour = v3_sub(was.point, now.point);
     swing->detour_progress = swing->progress;
     if (swing->clocked)
-        allow_time(walk, v3_distance(point, step->foothold.point), swing);
+        allow_time(walk, leg, v3_distance(was.point, step->foothold.point), swing);
 }
 
 static bool is_idle_due(const Walk *walk, const Footstep *step) {
@@ -164,7 +186,7 @@ static bool is_triggered(const Walk *walk, int leg, float error) {
         is_clocked(walk)
             ? 0.5f * gait->step_length + CLOCKED_TRIGGER * walk->physique->legs[leg].length
             : f_lerp(STILL_TRIGGER, MOVING_TRIGGER * gait->step_length, f_saturate(gait->pace / MOVING_PACE));
-    float facing = v3_dot(step->target_forward, walk->base->forward);
+    float facing = v3_dot(step->target_forward, gait->heading);
     return error > or_auto(settings->trigger_distance, automatic) ||
            (facing < COS_SAME_HEADING && facing < f_cos(settings->trigger_angle * SN_RADIANS));
 }
@@ -172,7 +194,7 @@ static bool is_triggered(const Walk *walk, int leg, float error) {
 /* A foot that the body is still coming up to will be nearer its neutral position soon, without a step. */
 static bool is_falling_behind(const Walk *walk, int leg, Vec3 from_neutral) {
     const Base *base = walk->base;
-    Vec3 spin = v3_cross(base->up, base_vector(base, neutral_of(walk, leg)));
+    Vec3 spin = v3_cross(base->up, heading_vector(walk, neutral_of(walk, leg)));
     return v3_dot(from_neutral, v3_add_scaled(base->velocity, spin, base->turn_rate)) <
            SN_STILL_PACE * v3_length(from_neutral);
 }
@@ -191,7 +213,7 @@ static StepNeed need_of(const Walk *walk, int leg, Footstep *step, float *error)
     bool strained =
         stretch > most || (behind && *error > of_longest_step(walk, 0.5f) +
                                                   style->most_trail * walk->physique->legs[leg].length);
-    if (step->stance_time < SHORTEST_STANCE && !(strained && behind))
+    if (step->stance_time < SHORTEST_STANCE && !(strained && behind) && !(walk->mix && step->due))
         return NEED_NONE;
     if (*error > SETTLED_DISTANCE && behind && (strained || stretch < settings->trigger_squash))
         return walk->settings->trigger_urgent > 0 && strained ? NEED_URGENT : NEED_STEP;
@@ -208,7 +230,8 @@ static bool may_lift(const Walk *walk, int leg, int moving) {
     const int *neighbours = walk->walker->neighbours[leg];
     int count = walk->physique->leg_count, lifted = 0, around = SN_COUNT(walk->walker->neighbours[leg]);
     bool on_time = step_of(walk, leg)->due;
-    int automatic = on_time && walk->state->gait.pattern.duty < FLYING_DUTY ? count : i_max(count / 2, 1);
+    int automatic =
+        on_time && (walk->mix || walk->state->gait.pattern.duty < FLYING_DUTY) ? count : i_max(count / 2, 1);
     for (int i = 0; i < around; i++)
         lifted += neighbours[i] >= 0 && !is_planted(step_of(walk, neighbours[i]));
     return (float)moving < or_auto(settings->max_moving, (float)automatic) &&
@@ -217,18 +240,17 @@ static bool may_lift(const Walk *walk, int leg, int moving) {
 
 /* Of the clock, when a leg lifts. */
 static float lift_phase(const Walk *walk, int leg) {
-    const GaitPattern *pattern = &walk->state->gait.pattern;
-    const Leg *geometry = &walk->physique->legs[leg];
-    bool second = geometry->side == SIDE_RIGHT || (geometry->side == SIDE_MIDDLE && leg % 2);
-    return pattern->row_lag * (float)(walk->physique->row_count - 1 - geometry->row) +
-           (second ? pattern->side_lag : 0) + walk->legs[leg].phase;
+    const LegTiming *timing = walk->mix ? &walk->mix->legs[leg].timing : NULL;
+    return (timing ? timing->middle + 0.5f * timing->duty
+                   : sn_pattern_phase(walk, &walk->state->gait.pattern, leg)) +
+           walk->legs[leg].phase;
 }
 
 /* Moves a leg's phase on with the clock. A step that cannot start on time lapses, unless the foot has stood
  * long. */
 SN_INLINE void keep_time(const Walk *walk, int leg, Footstep *step) {
     const Gait *gait = &walk->state->gait;
-    float phase = walk->state->clock.phase - lift_phase(walk, leg), duty = gait->pattern.duty;
+    float phase = walk->state->clock.phase - lift_phase(walk, leg), duty = duty_of(walk, leg);
     phase -= f_floor(phase);
     bool wrapped = phase < step->phase - 0.5f;
     bool overdue = is_planted(step) && step->stance_time * gait->frequency > 0.5f * duty;
@@ -268,7 +290,7 @@ static void restart_clock(const Walk *walk, StepClock *clock, Foot *feet) {
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
         Footstep *step = &feet[leg].step;
         keep_time(walk, leg, step);
-        step->due = is_clocked(walk) && step->phase < RESTART_WITH * (1 - walk->state->gait.pattern.duty);
+        step->due = is_clocked(walk) && step->phase < RESTART_WITH * (1 - duty_of(walk, leg));
     }
 }
 
@@ -297,14 +319,22 @@ static bool is_settled(const Walk *walk, int leg) {
            (!step->foothold.grounded || !is_clocked(walk) || !differs(walk, step, &target, PARKED_DISTANCE));
 }
 
+/* The phase that is shown makes up for a restart by going at up to twice the clock's rate, or by waiting. */
+static void run_clock(float strides, StepClock *clock) {
+    clock->shown += f_clamp(strides + sn_wrap_near(clock->phase - clock->shown), 0, 2 * strides);
+    clock->stride = (clock->stride + (int)clock->shown) % SN_STRIDE_LAPS;
+    clock->shown = sn_wrap(clock->shown);
+    clock->phase = sn_wrap(clock->phase + strides);
+}
+
 void sn_take_steps(const Walk *walk, StepClock *clock, Foot *feet) {
     const Gait *gait = &walk->state->gait;
     StepNeed needs[SN_MAX_LEGS];
     float scores[SN_MAX_LEGS];
     int moving = 0, wanting = 0;
     bool still = gait->pace < SN_STILL_PACE && walk->base->wanted_speed < SN_STILL_PACE, settled = still;
-    clock->phase += gait->frequency * walk->mover.delta_time;
-    clock->phase -= f_floor(clock->phase);
+    if (!clock->parked)
+        run_clock(sn_clock_rate(gait) * walk->mover.delta_time, clock);
     if (clock->parked && !still)
         restart_clock(walk, clock, feet);
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
@@ -336,12 +366,12 @@ static void hang(const Walk *walk, int leg, Footstep *step) {
     const Base *base = walk->base;
     Foothold *foothold = &step->foothold;
     Vec3 carried = v3_add(base->position,
-                          base_vector(base, v3_add_scaled(neutral_of(walk, leg), AXIS_UP, HANGING_LIFT)));
+                          heading_vector(walk, v3_add_scaled(neutral_of(walk, leg), AXIS_UP, HANGING_LIFT)));
     float blend = walk->mover.starting ? 1 : closing_share(&walk->mover, HANGING_LAG);
     step->target = foothold->point =
         v3_lerp(v3_add_scaled(foothold->point, base->motion, walk->mover.delta_time), carried, blend);
-    step->target_forward = base->forward;
-    foothold->rotation = q_nlerp(foothold->rotation, sn_facing(base->up, base->forward), blend);
+    step->target_forward = walk->state->gait.heading;
+    foothold->rotation = q_nlerp(foothold->rotation, sn_facing(base->up, step->target_forward), blend);
 }
 
 bool sn_advance_step(const Walk *walk, int leg, StepClock *clock, Footstep *step) {
@@ -350,7 +380,9 @@ bool sn_advance_step(const Walk *walk, int leg, StepClock *clock, Footstep *step
         step->swing.progress += walk->mover.delta_time / step->swing.duration;
         if (step->swing.progress <= LANDED)
             return false;
+        float early = (1 - step->swing.progress) * step->swing.duration + walk->mover.delta_time;
         begin_stance(clock, step);
+        step->stance_time = step->swing.on_beat ? -f_min(early, walk->mover.delta_time) : 0;
     }
     if (!step->foothold.grounded)
         hang(walk, leg, step);

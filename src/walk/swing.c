@@ -1,6 +1,6 @@
 /* The way that a foot goes through the air, from one foothold to the next. */
 #include "locomotion/probe.h"
-#include "walk/walk.h"
+#include "walk/mix.h"
 
 /* Shares of a swing. */
 #define BUMP_PEAK 0.36f
@@ -12,7 +12,10 @@
 #define TRAVEL_PER_CHECK 0.06f /* of its length: how far the foot gets between two, at its fastest */
 /* Leg lengths. */
 #define PROFILE_SPACING 0.09f
-#define PROFILE_INSET 0.03f /* so that the ground under each foothold is no obstacle */
+#define FINE_SPACING 0.03f   /* where there is an edge */
+#define LONG_STRIDE 1.3f     /* from here to twice this, a swing comes to follow the curve of the ground */
+#define PROFILE_LEEWAY 0.15f /* more above and below, for each leg length past that */
+#define PROFILE_INSET 0.03f  /* so that the ground under each foothold is no obstacle */
 #define PROFILE_ABOVE 0.55f
 #define PROFILE_BELOW 0.2f
 #define LONGEST_PROFILE 10.0f
@@ -32,20 +35,23 @@
 #define STAIR_LOWERING 0.8f
 #define STAIR_STEEPNESS 0.4f
 
+/* With cycles. A foot is at half of the first height, in leg lengths, once it has gone the second. */
+#define SKIM_HEIGHT 0.03f
+#define SKIM_RUN 0.025f
+#define AUTHORED_MARGIN 0.9f /* of its lift, so that level ground is no obstacle */
+#define PLAIN_BUMP 0.12f     /* a foot that must rise this much more takes the plain path, which can wait */
+#define STAIR_LIFT 0.4f      /* the share of its own lift that it then keeps */
+
 /* The ground under a swing: heights above its start, by distance along it. */
 typedef struct Profile {
     int count;
     float start, spacing;
     float heights[SN_MAX_PROBES];
-    float length, rise; /* to the end */
-    float back, front;  /* how far the sole reaches along it */
-    float slopes[2];    /* of the sole, at the start and the end */
+    float length, rise;  /* to the end */
+    float back, front;   /* how far the sole reaches along it */
+    float slopes[2];     /* of the sole, at the start and the end */
+    Vec3 to, own_course; /* the end, and the way there as the foot sees it */
 } Profile;
-
-/* The share of the way across. */
-static float travel_share(const Swing *swing, float progress) {
-    return f_smoothstep((progress - swing->wait_start) / (1 - swing->wait_start - swing->wait_end));
-}
 
 /* Steep at both ends, so that the foot does not drag. */
 static float arch(const Swing *swing, float progress) {
@@ -57,17 +63,36 @@ float sn_swing_bump(float progress) {
     return f_smoothstep(progress < BUMP_PEAK ? progress / BUMP_PEAK : (1 - progress) / (1 - BUMP_PEAK));
 }
 
-/* Above the straight line between the ends. */
-float sn_swing_lift(const Footstep *step) {
-    const Swing *swing = &step->swing;
-    float progress = swing->progress;
-    float more = swing->early * sn_swing_bump(progress) + swing->late * sn_swing_bump(1 - progress);
-    if (more > 0) {
-        float rise = v3_dot(v3_sub(step->foothold.point, swing->from.point), swing->up);
-        float room = f_max(swing->ceiling - travel_share(swing, progress) * rise, 0);
-        more = smooth_min(more, room, CEILING_ROUNDING * f_min(more, room) + 1e-6f);
-    }
-    return swing->height * arch(swing, progress) + more;
+/* A swing before anything is in its way. */
+typedef struct Path {
+    float travel; /* the share of the way across */
+    float sag;    /* of the ground, above the straight line between the ends */
+    float lift;   /* above that */
+} Path;
+
+/* A cycle's own path, kept off the ground: artists often skim it, and a foot that touches would slide. */
+static Path authored_path(const Walk *walk, int leg, const Swing *swing, float length, float progress,
+                          Path plain) {
+    LegTime time = {progress, walk->mix->legs[leg].foot.stride + (walk->mix->legs[leg].foot.time >= 1)};
+    FootRow row = sn_mix_foot(walk, leg, time, NULL);
+    float setting = walk->legs[leg].step_height;
+    float scale = sn_is_word(setting) ? 1
+                                      : setting * walk->mix->moving.value /
+                                            f_max(walk->mix->legs[leg].timing.lift, SKIM_HEIGHT);
+    Path path = {f_lerp(plain.travel, row.travel, swing->authored)};
+    float from_ends = f_min(f_abs(path.travel), f_abs(1 - path.travel)) * length;
+    float least = f_max(plain.lift, SKIM_HEIGHT * from_ends / (from_ends + SKIM_RUN));
+    float own = row.lift * scale * f_lerp(STAIR_LIFT, 1, swing->authored);
+    path.lift = -smooth_min(-own, -least, f_min(least, SKIM_HEIGHT) + 1e-6f);
+    path.sag = swing->sag * 4 * path.travel * (1 - path.travel);
+    return path;
+}
+
+SN_INLINE Path path_at(const Walk *walk, int leg, const Swing *swing, Vec3 to, float progress) {
+    Path plain = {f_smoothstep((progress - swing->wait_start) / (1 - swing->wait_start - swing->wait_end)), 0,
+                  swing->height * arch(swing, progress)};
+    return walk->mix ? authored_path(walk, leg, swing, v3_distance(to, swing->from.point), progress, plain)
+                     : plain;
 }
 
 static float detour_share(const Swing *swing) {
@@ -75,30 +100,37 @@ static float detour_share(const Swing *swing) {
            f_smoothstep((swing->progress - swing->detour_progress) / (DETOUR_END - swing->detour_progress));
 }
 
-Vec3 sn_swing_point(const Footstep *step, float lift) {
+SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step) {
     const Swing *swing = &step->swing;
-    Vec3 level = v3_lerp(swing->from.point, step->foothold.point, travel_share(swing, swing->progress));
+    Path path = path_at(walk, leg, swing, step->foothold.point, swing->progress);
+    float more =
+        swing->early * sn_swing_bump(swing->progress) + swing->late * sn_swing_bump(1 - swing->progress);
+    if (more > 0) {
+        float rise = v3_dot(v3_sub(step->foothold.point, swing->from.point), swing->up);
+        float room = f_max(swing->ceiling - path.travel * rise - path.sag, 0);
+        path.lift += smooth_min(more, room, CEILING_ROUNDING * f_min(more, room) + 1e-6f);
+    }
     /* A foot that is under its new path hurries up to it. */
     float under = f_min(v3_dot(swing->detour, swing->up), 0), left = detour_share(swing);
     float hurried = under * (left * left * left * left - left);
-    return v3_add_scaled(v3_add_scaled(level, swing->up, lift + hurried), swing->detour, left);
+    Vec3 level = v3_lerp(swing->from.point, step->foothold.point, path.travel);
+    SwingPose pose = {
+        v3_add_scaled(v3_add_scaled(level, swing->up, path.lift + hurried + path.sag), swing->detour, left)};
+    pose.footbase = v3_add_scaled(pose.point, swing->up, -path.lift);
+    pose.rotation = q_nlerp(swing->from.rotation, step->foothold.rotation, f_saturate(path.travel));
+    if (swing->detour_progress != 0)
+        pose.rotation = q_mul(q_from_turn(v3_scale(swing->detour_turn, left)), pose.rotation);
+    return pose;
 }
 
-Quat sn_swing_rotation(const Footstep *step) {
-    const Swing *swing = &step->swing;
-    Quat rotation =
-        q_nlerp(swing->from.rotation, step->foothold.rotation, travel_share(swing, swing->progress));
-    if (swing->detour_progress == 0)
-        return rotation;
-    return q_mul(q_from_turn(v3_scale(swing->detour_turn, detour_share(swing))), rotation);
-}
-
-static void probe_profile(const Walk *walk, int leg, const Foothold *to, const Swing *swing,
+static void probe_profile(const Walk *walk, int leg, const Foothold *to, const Swing *swing, float spacing,
                           Profile *profile) {
     const Sole *sole = &walk->physique->legs[leg].sole;
     Vec3 chord = v3_sub(to->point, swing->from.point), level = v3_reject(chord, swing->up),
          course = v3_unit(level);
     Vec3 own = q_unrotate(to->rotation, course);
+    profile->to = to->point;
+    profile->own_course = own;
     profile->length = v3_length(level);
     profile->rise = v3_dot(chord, swing->up);
     profile->back =
@@ -109,14 +141,15 @@ static void probe_profile(const Walk *walk, int leg, const Foothold *to, const S
     profile->slopes[1] = slope_along(to->normal, swing->up, course);
     profile->start = 0.5f * profile->back + PROFILE_INSET;
     float span = f_max(profile->length + 0.5f * profile->front - PROFILE_INSET - profile->start, 0);
-    profile->count = i_min(2 + (int)(f_min(span, LONGEST_PROFILE) / PROFILE_SPACING), SN_MAX_PROBES);
+    profile->count = i_min(2 + (int)(f_min(span, LONGEST_PROFILE) / spacing), SN_MAX_PROBES);
     profile->spacing = span / (float)(profile->count - 1);
+    float leeway = PROFILE_LEEWAY * f_max(profile->length - LONG_STRIDE, 0);
     Probe probes[SN_MAX_PROBES];
     RayHit hits[SN_MAX_PROBES];
     for (int i = 0; i < profile->count; i++) {
         float share = (profile->start + profile->spacing * (float)i) / f_max(profile->length, 1e-3f);
-        probes[i] = probe_down(v3_add_scaled(swing->from.point, chord, share), swing->up, PROFILE_ABOVE,
-                               PROFILE_BELOW);
+        probes[i] = probe_down(v3_add_scaled(swing->from.point, chord, share), swing->up,
+                               PROFILE_ABOVE + leeway, PROFILE_BELOW + leeway);
         probes[i].length = f_min(probes[i].length, walk->legs[leg].corner_probe);
     }
     sn_probe_all(&walk->mover, probes, hits, profile->count);
@@ -125,50 +158,105 @@ static void probe_profile(const Walk *walk, int leg, const Foothold *to, const S
             hits[i].found ? v3_dot(v3_sub(hits[i].point, swing->from.point), swing->up) : NO_GROUND;
 }
 
-/* How far the foot is under the ground at a point of its swing. An edge may lie anywhere between samples, and
- * the foot moves on between checks. */
-static float depth_at(const Swing *swing, const Profile *profile, float progress) {
-    float share = travel_share(swing, progress), along = share * profile->length, needed = NO_GROUND;
-    float doubt = profile->spacing + TRAVEL_PER_CHECK * profile->length * f_sqrt(4 * share * (1 - share));
-    float slope = f_lerp(profile->slopes[0], profile->slopes[1], share);
+/* The least height of the footbase that takes part of a sole, from `back` to `front`, over the ground. */
+static float needed_height(const Profile *profile, float share, float back, float front) {
+    float along = share * profile->length,
+          slope = f_lerp(profile->slopes[0], profile->slopes[1], f_saturate(share)), needed = NO_GROUND;
     for (int i = 0; i < profile->count; i++) {
         float offset = profile->start + profile->spacing * (float)i - along;
-        if (offset > profile->back - doubt && offset < profile->front + doubt)
+        if (offset > back && offset < front)
             needed = f_max(needed, profile->heights[i] - slope * offset);
     }
-    float margin = f_min(OBSTACLE_MARGIN, 0.5f * swing->height) * arch(swing, progress);
-    return needed + margin - share * profile->rise - swing->height * arch(swing, progress) -
+    return needed;
+}
+
+/* The same for a sole that the cycles tip and bend. */
+static float needed_by_cycles(const Walk *walk, int leg, const Profile *profile, float progress, float share,
+                              float doubt) {
+    const CycleFoot *own = &walk->mix->legs[leg].foot;
+    Vec3 sole[SN_MAX_SOLE_POINTS];
+    FootRow row = sn_mix_foot(walk, leg, (LegTime){progress, own->stride + (own->time >= 1)}, sole);
+    float needed = NO_GROUND;
+    for (int i = 0; i < walk->walker->repertoire.rig.contacts[leg].count; i++) {
+        Vec3 point = v3_add(row.offset, q_rotate(row.rotation, sole[i]));
+        float along = v3_dot(point, profile->own_course);
+        needed =
+            f_max(needed, needed_height(profile, share, along - doubt, along + doubt) - f_max(point.y, 0));
+    }
+    return needed;
+}
+
+/* How far the foot is under the ground at a point of its swing. An edge may lie anywhere between samples, and
+ * the foot moves on between checks. */
+static float depth_at(const Walk *walk, int leg, const Swing *swing, const Profile *profile, float progress) {
+    Path path = path_at(walk, leg, swing, profile->to, progress);
+    float doubt = profile->spacing +
+                  TRAVEL_PER_CHECK * profile->length * f_safe_sqrt(4 * path.travel * (1 - path.travel));
+    float needed = walk->mix
+                       ? needed_by_cycles(walk, leg, profile, progress, path.travel, doubt)
+                       : needed_height(profile, path.travel, profile->back - doubt, profile->front + doubt);
+    float margin =
+        f_min(OBSTACLE_MARGIN * arch(swing, progress), (walk->mix ? AUTHORED_MARGIN : 0.5f) * path.lift);
+    return needed + margin - path.travel * profile->rise - path.sag - path.lift -
            swing->early * sn_swing_bump(progress) - swing->late * sn_swing_bump(1 - progress);
 }
 
 /* Works from the middle outwards, where the bumps have the most hold. */
-static void clear_profile(const Profile *profile, Swing *swing) {
+static void clear_profile(const Walk *walk, int leg, const Profile *profile, Swing *swing) {
     swing->early = swing->late = 0;
     for (int check = 0; check < CHECKS; check++) {
         int outward = check / 2;
         float from_end = FIRST_CHECK - CHECK_SPACING * (float)outward,
               progress = check % 2 ? 1 - from_end : from_end;
-        float depth = depth_at(swing, profile, progress), *more = check % 2 ? &swing->late : &swing->early;
+        float depth = depth_at(walk, leg, swing, profile, progress),
+              *more = check % 2 ? &swing->late : &swing->early;
         if (depth > 0)
             *more = f_min(*more + depth / sn_swing_bump(from_end), HIGHEST_BUMP);
     }
 }
 
+static bool has_edge(const Profile *profile) {
+    for (int i = 1; i < profile->count; i++) {
+        if (f_abs(profile->heights[i] - profile->heights[i - 1]) > profile->spacing)
+            return true;
+    }
+    return false;
+}
+
+/* The parabola nearest to the ground, by least squares. */
+static float fit_sag(const Profile *profile) {
+    float sum = 0, weight = SN_TINY;
+    for (int i = 0; i < profile->count; i++) {
+        float share =
+            f_saturate((profile->start + profile->spacing * (float)i) / f_max(profile->length, 1e-3f));
+        float basis = 4 * share * (1 - share);
+        sum += profile->heights[i] > NO_GROUND ? basis * (profile->heights[i] - share * profile->rise) : 0;
+        weight += basis * basis;
+    }
+    return sum / weight;
+}
+
 static void clear_ground(const Walk *walk, int leg, const Foothold *to, Swing *swing) {
     Profile profile;
-    probe_profile(walk, leg, to, swing, &profile);
+    probe_profile(walk, leg, to, swing, PROFILE_SPACING, &profile);
+    if (walk->mix && has_edge(&profile) && profile.count < SN_MAX_PROBES / 2)
+        probe_profile(walk, leg, to, swing, FINE_SPACING, &profile);
+    float long_stride = f_smoothstep(profile.length / LONG_STRIDE - 1);
+    swing->sag = walk->mix ? long_stride * fit_sag(&profile) : 0;
     swing->wait_start = swing->wait_end = 0;
     swing->ceiling = f_max(profile.rise, 0);
     for (int i = 0; i < profile.count; i++)
         swing->ceiling = f_max(swing->ceiling, profile.heights[i]);
     float slope = f_max(f_abs(profile.slopes[0]), f_abs(profile.slopes[1]));
     swing->ceiling += CEILING_MARGIN + slope * f_max(profile.front, -profile.back);
-    clear_profile(&profile, swing);
+    clear_profile(walk, leg, &profile, swing);
     if (swing->early < STEEP_BUMP && swing->late < STEEP_BUMP)
         return;
     swing->wait_start = f_min(swing->early, LONGEST_WAIT);
     swing->wait_end = f_min(swing->late, LONGEST_WAIT);
-    clear_profile(&profile, swing);
+    swing->authored *=
+        1 - (1 - long_stride) * f_smoothstep((f_max(swing->early, swing->late) - STEEP_BUMP) / PLAIN_BUMP);
+    clear_profile(walk, leg, &profile, swing);
 }
 
 void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing) {
@@ -183,6 +271,10 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
         height * f_lerp(SHORT_STEP_LIFT, 1,
                         f_saturate((style->lifts_sideways ? length : f_abs(ahead)) / FULL_LIFT_STEP));
     swing->height *= 1 - STAIR_LOWERING * f_min(gait->steepness, STAIR_STEEPNESS);
+    if (walk->mix)
+        swing->height = f_lerp(swing->height, 0.5f * SKIM_HEIGHT, f_saturate(walk->mix->moving.value));
+    swing->authored = 1;
+    swing->sag = 0;
     swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);
     swing->forwardness = f_saturate(ahead / FULL_ROLL_STEP);
     if (walk->legs[leg].corner_probe > 0 && length > SHORTEST_CHECKED_STEP)

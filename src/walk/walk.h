@@ -9,6 +9,9 @@
 /* A foot trails at most this share of the longest step behind its neutral position. */
 #define SN_TRAIL_SHARE 0.55f
 
+/* Leg lengths short of its full reach, from which a planted leg is eased into it. */
+#define SN_STANCE_SOFTNESS 0.015f
+
 /* What every stage may read. Each writes only through the pointers that it is handed. */
 typedef struct Walk {
     Mover mover;
@@ -19,6 +22,7 @@ typedef struct Walk {
     const LegSettings *legs;
     const WalkerState *state;
     const Base *base;
+    const Mix *mix; /* NULL without cycles */
 } Walk;
 
 /* plan.c */
@@ -42,6 +46,8 @@ void sn_follow_support(const Walk *walk, const SupportChange *change, WalkerStat
 /* gait.c: the pattern, rate and length of the steps. */
 void sn_choose_gait(const Walk *walk, Gait *gait);
 float sn_step_duration(const Walk *walk, int leg, float length);
+/* Of the clock, when a leg lifts in that pattern. */
+float sn_pattern_phase(const Walk *walk, const GaitPattern *pattern, int leg);
 /* 0 at a walk, and 1 in a gait that flies. */
 float sn_running(const Gait *gait);
 
@@ -68,13 +74,19 @@ Foothold sn_find_foothold(const Walk *walk, int leg, const StepTarget *target);
 /* swing.c: the way through the air. */
 /* Shapes it from where the foot lifted to its foothold, clear of the ground between. */
 void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing);
-float sn_swing_lift(const Footstep *step);
-Vec3 sn_swing_point(const Footstep *step, float lift);
-Quat sn_swing_rotation(const Footstep *step);
+
+typedef struct SwingPose {
+    Vec3 point, footbase; /* with its lift, and without */
+    Quat rotation;
+} SwingPose;
+
+SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step);
 /* 0 at both ends of a swing, and 1 early in it. */
 float sn_swing_bump(float progress);
 
 /* foot_path.c */
+/* Puts the goal where the step has got to, with the foot flat. */
+void sn_follow_step(const Walk *walk, int leg, FootPose *pose);
 void sn_pose_foot(const Walk *walk, int leg, FootPose *pose);
 
 /* reach.c: how much higher the legs let the body be. */
@@ -90,6 +102,24 @@ void sn_plan_descents(const Walk *walk, Vec3 position, Foot *feet);
 ReachSlack sn_reach_slack(const Walk *walk, Vec3 position);
 void sn_measure_stretch(const Walk *walk, Vec3 position, Foot *feet);
 
+/* forecast.c: for a body at `position`, rising at `rate`. */
+typedef struct Descent {
+    float slack;        /* how much higher it may be now; only as it starts */
+    float acceleration; /* the most that it may have, upwards */
+    float ends[2]; /* the least slack to come, were it to rise at `ramp_rate`: for the back legs and the front
+                    */
+} Descent;
+
+Descent sn_forecast_descent(const Walk *walk, Vec3 position, float rate, float ramp_rate);
+
+/* ramp.c */
+typedef struct Ramp {
+    float height; /* above the base */
+    Vec3 slope;   /* level: the way that it climbs, and how steeply */
+} Ramp;
+
+Ramp sn_fit_ramp(const Walk *walk);
+
 /* clearance.c */
 void sn_check_clearance(const Walk *walk, Clearance *clearance);
 
@@ -99,6 +129,7 @@ typedef struct Sway {
     Vec3 offset, turn;
 } Sway;
 
+bool sn_are_at_rest(const IntList *joints, const Transform *pose, const Transform *rest);
 Sway sn_sway(const Walk *walk, Gesture *gesture);
 void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, Gesture *gesture,
                 float *channels);
@@ -106,6 +137,7 @@ void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, 
 /* body.c */
 typedef struct BodyGoal {
     Vec3 position;
+    float ramp_rate; /* how fast the ground carries that upwards */
     EasedVec3 eased; /* where following that would take it, if the legs and the belly allowed */
 } BodyGoal;
 
@@ -127,19 +159,48 @@ static inline const Footstep *step_of(const Walk *walk, int leg) {
 /* Where a leg's foot belongs, in character space. */
 static inline Vec3 neutral_of(const Walk *walk, int leg) {
     const LegSettings *settings = &walk->legs[leg];
-    Vec3 neutral = walk->physique->neutrals[leg];
+    Vec3 neutral = walk->mix ? walk->mix->legs[leg].timing.neutral : walk->physique->neutrals[leg];
     return v3(neutral.x * settings->stance_width + settings->foot_offset.x * walk->physique->left, 0,
               neutral.z + settings->foot_offset.z);
 }
 
-/* The same in anchor space, on the plane of the base. */
+/* From character axes to those of the hips, on the plane of the base. */
+SN_INLINE Vec3 heading_vector(const Walk *walk, Vec3 v) {
+    Vec3 up = walk->base->up, forward = walk->state->gait.heading;
+    return v3_add_scaled(v3_add_scaled(v3_scale(v3_cross(up, forward), v.x), up, v.y), forward, v.z);
+}
+
+/* The neutral position in anchor space. */
 SN_INLINE Vec3 neutral_point(const Walk *walk, int leg) {
-    return v3_add(walk->base->position, base_vector(walk->base, neutral_of(walk, leg)));
+    return v3_add(walk->base->position, heading_vector(walk, neutral_of(walk, leg)));
+}
+
+static inline float grade_shift(const Walk *walk) {
+    return walk->style->stepping.grade_shift * walk->state->gait.grade;
+}
+
+/* Strides a second, just now. */
+static inline float sn_clock_rate(const Gait *gait) {
+    return gait->frequency * gait->gain;
+}
+
+/* Seconds until the clock has gone on by a share of a stride. */
+static inline float sn_time_to_phase(const Gait *gait, float share) {
+    return (share - f_min(share, gait->span) * (1 - 1 / gait->gain)) / gait->frequency;
+}
+
+static inline float duty_of(const Walk *walk, int leg) {
+    return walk->mix ? walk->mix->legs[leg].timing.duty : walk->state->gait.pattern.duty;
+}
+
+/* Of the middle of the hips, on level ground. */
+static inline float standing_height(const Walk *walk) {
+    return walk->mix ? walk->mix->height : walk->physique->height;
 }
 
 /* A share of the longest step that its legs and its `stride` setting allow. */
 static inline float of_longest_step(const Walk *walk, float share) {
-    return share * walk->physique->step_length * f_max(walk->settings->stride, 1);
+    return share * walk->state->gait.longest_step * f_max(walk->settings->stride, 1);
 }
 
 /* Where the leg ends, with its foot as posed. */

@@ -6,14 +6,14 @@
 #include "foot/roll.h"
 #include "locomotion/mover.h"
 #include "math/random.h"
+#include "style/repertoire.h"
 #include "style/style.h"
-#include "style/upper_body.h"
 #include "walk/settings.h"
 
 #define SN_OPPOSITE 1 /* among a leg's neighbours */
 
 typedef struct Walker {
-    SettingList legs;
+    SettingList legs, styles;
     int body;
     TargetRef target;
     float moves_root, goals_only, gestures;
@@ -21,8 +21,11 @@ typedef struct Walker {
     Style style;
     JointChain carriers;
     UpperBody upper;
+    Outline outline;
+    size_t mix_at;        /* where its Mix is in its state, if it has cycles */
     IntList owned;        /* joints of the legs, which are solved from their rest pose */
     int (*neighbours)[3]; /* of each leg: before, opposite and behind it, or -1 */
+    Repertoire repertoire;
 } Walker;
 
 /* gait.c */
@@ -30,6 +33,11 @@ typedef struct Gait {
     GaitPattern pattern;
     float frequency;   /* strides a second */
     float step_length; /* how far a planted foot passes under the body */
+    float longest_step;
+    float speed_share; /* of its speed, that the ground lets it go at */
+    Vec3 heading;      /* of the hips and the feet */
+    float gain, span;  /* the clock runs this many times faster than that, for so much of a stride */
+    float lead;        /* how much more speed it steps for than it has */
     float hurry;       /* how much faster the clock runs for a foot that landed short */
     float pace;        /* the speed that travel and turn together ask of the hardest-worked leg */
     /* Of the ground that it is crossing, smoothed. The second counts ups and downs alike. */
@@ -39,7 +47,9 @@ typedef struct Gait {
 /* stepping.c */
 typedef struct StepClock {
     float phase;
-    int parked; /* it waits, with every foot at its neutral position */
+    float shown; /* the same, but it hurries or waits where that one jumps */
+    int stride;  /* counts the times that `shown` has gone round */
+    int parked;  /* it waits, with every foot at its neutral position */
     Vec3 parked_at;
     Random random;
 } StepClock;
@@ -59,15 +69,18 @@ typedef struct Swing {
     float duration;
     int clocked; /* its duration follows the gait */
     Vec3 up;
-    float height, early, late;  /* the lift, and more of it early and late to clear what is in the way */
-    float ceiling;              /* above its start: that is high enough to clear everything */
-    float steepness;            /* 0 to 1: how squarely it leaves and meets the ground */
+    float height, early, late; /* the lift, and more of it early and late to clear what is in the way */
+    float sag;       /* how far the ground rises above the straight line, halfway along a long stride */
+    float ceiling;   /* above its start: that is high enough to clear everything */
+    float steepness; /* 0 to 1: how squarely it leaves and meets the ground */
     float wait_start, wait_end; /* shares of the swing in which the foot only rises or falls */
     float forwardness;          /* 1 for a full step forward, 0 for one on the spot or backwards */
     Vec3 detour;                /* from the path to the foot when the path was last changed */
     Vec3 detour_turn;
     float detour_progress;
-    int revision; /* counts the paths that the foot has been given */
+    float authored; /* 1 follows the path of the cycles, and 0 the plain one */
+    int on_beat;    /* it lifted on the clock, and lands on it */
+    int revision;   /* counts the paths that the foot has been given */
 } Swing;
 
 /* stepping.c */
@@ -159,5 +172,39 @@ typedef struct WalkerState {
     Posture posture;
     Foot feet[];
 } WalkerState;
+
+/* cycle_foot.c */
+typedef struct CycleFoot {
+    Quat frame;      /* of the footbase */
+    float time, lag; /* a LegTime, and how far that was behind when the foot lifted */
+    int stride;
+    int planted, pivot; /* at the last tick: whether it stood, and on which contact */
+    float length;       /* of the leg, as the cycles have it */
+    Vec3 hip;           /* likewise */
+} CycleFoot;
+
+typedef struct MixLeg {
+    LegTiming timing;
+    CycleFoot foot;
+} MixLeg;
+
+typedef struct CycleWeight {
+    Eased share; /* among the moving cycles, or among the idles */
+    float weight;
+} CycleWeight;
+
+/* mix.c: the cycles in use. A CycleWeight for each cycle follows the legs. */
+typedef struct Mix {
+    double seconds;
+    float direction; /* of its travel: radians about up, from its facing */
+    int can_move;
+    float speed, stride, height; /* of the cycles, as they were made */
+    Vec3 course;                 /* the way that they go, in the base's axes */
+    Eased stride_made;
+    Eased moving, hip_turn;
+    Eased layers[SN_MAX_LAYERS_OF_BODY]; /* layers.c */
+    float layer_holds[SN_MAX_LAYERS_OF_BODY];
+    MixLeg legs[];
+} Mix;
 
 #endif

@@ -14,13 +14,18 @@ SinewModel *sn_open_model(const char *path, const SinewModelOptions *options, Si
     return sinew_model_load(path, options, error);
 }
 
-static bool is_model(const char *path, Bytes bytes) {
-    static const char *const endings[] = {".gltf", ".bvh", ".fbx", ".dae", ".obj", ".stl", ".ply"};
+bool sn_names_a_model(const char *path) {
+    static const char *const endings[] = {".glb", ".vrm", ".vrma", ".gltf", ".bvh",
+                                          ".fbx", ".dae", ".obj",  ".stl",  ".ply"};
     for (int i = 0; i < SN_COUNT(endings); i++) {
         if (sn_has_ending(path, endings[i]))
             return true;
     }
-    return bytes.size >= 4 && memcmp(bytes.data, "glTF", 4) == 0;
+    return false;
+}
+
+static bool is_model(const char *path, Bytes bytes) {
+    return sn_names_a_model(path) || (bytes.size >= 4 && memcmp(bytes.data, "glTF", 4) == 0);
 }
 
 bool sn_open_text(const char *path, Bytes *bytes, Arena *arena, SinewError *error) {

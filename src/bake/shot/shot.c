@@ -12,7 +12,8 @@ const char *const sn_shot_keys[] = {
     "version",      "model",   "rig",     "clip",           "clip_from",  "ground",
     "duration",     "fps",     "root",    "targets",        "parameters", "settings",
     "path",         "speed",   "walker",  "forward",        "up",         "with_ground",
-    "ground_nodes", "library", "clip_up", "avatar_springs", SN_CUE_KEYS,  NULL};
+    "ground_nodes", "library", "clip_up", "avatar_springs", "styles",     "styles_from",
+    SN_CUE_KEYS,    NULL};
 
 bool sn_read_axis(const char *text, SinewVec3 *axis, SinewError *error) {
     const char *letter = text + (*text == '-' || *text == '+');
@@ -81,6 +82,41 @@ static bool read_files(Shot *shot, const char *file, Arena *arena, SinewError *e
            read_file_name(sn_value_get(tree, "clip_from"), file, &shot->clip_from, arena, error) &&
            read_file_name(sn_value_get(tree, "ground"), file, &shot->ground, arena, error) &&
            (!rig || rig->kind == VALUE_OBJECT || read_file_name(rig, file, &shot->rig_path, arena, error));
+}
+
+static bool add_style_file(Shot *shot, const Value *name, bool is_style, const char *file, Arena *arena,
+                           SinewError *error) {
+    Value keyed = *name;
+    keyed.key = "styles_from";
+    shot->style_files =
+        sn_arena_grow(arena, shot->style_files, (size_t)shot->style_file_count, sizeof(StyleFile));
+    if (!shot->style_files)
+        return sn_fail_memory(error);
+    StyleFile *added = &shot->style_files[shot->style_file_count++];
+    *added = (StyleFile){.name = name->text, .source = name, .is_style = is_style};
+    return read_file_name(&keyed, file, &added->path, arena, error);
+}
+
+/* A lone item stands for a list of one. */
+static const Value *next_item(const Value *list, const Value *item) {
+    return !list ? NULL : list->kind != VALUE_LIST ? (item ? NULL : list) : item ? item->next : list->first;
+}
+
+/* Those of "styles_from", and the styles whose names end as a model's file does. */
+static bool read_style_files(Shot *shot, const char *file, Arena *arena, SinewError *error) {
+    const Value *files = sn_value_get(shot->tree, "styles_from"),
+                *styles = sn_value_get(shot->tree, "styles");
+    for (const Value *item = next_item(files, NULL); item; item = next_item(files, item)) {
+        if (!add_style_file(shot, item, false, file, arena, error))
+            return false;
+    }
+    for (const Value *item = next_item(styles, NULL); item; item = next_item(styles, item)) {
+        const Value *clip = item->kind == VALUE_OBJECT ? sn_value_get(item, "clip") : item;
+        if (clip && clip->kind == VALUE_TEXT && sn_names_a_model(clip->text) &&
+            !add_style_file(shot, clip, true, file, arena, error))
+            return false;
+    }
+    return true;
 }
 
 static bool read_timing(Shot *shot, SinewError *error) {
@@ -254,8 +290,9 @@ bool sn_shot_read(Shot *shot, const Value *given, const char *file, Arena *arena
         return false;
     const Value *with_ground = sn_value_get(tree, "with_ground");
     shot->with_ground = with_ground && with_ground->number != 0;
-    return read_files(shot, file, arena, error) && read_timing(shot, error) &&
-           read_walk(shot, arena, error) && read_axis(tree, "forward", &shot->forward, error) &&
+    return read_files(shot, file, arena, error) && read_style_files(shot, file, arena, error) &&
+           read_timing(shot, error) && read_walk(shot, arena, error) &&
+           read_axis(tree, "forward", &shot->forward, error) &&
            read_axis(tree, "up", &shot->ground_up, error) &&
            read_axis(tree, shot->ground || sn_value_get(tree, "clip_up") ? "clip_up" : "up", &shot->clip_up,
                      error) &&

@@ -7,12 +7,22 @@
 #define SN_MAX_FPS 1000
 #define SN_MAX_SHOT_FRAMES 1000000
 
+/* Another file that styles come from. */
+typedef struct StyleFile {
+    const char *path, *name; /* from the working folder, and as it was given */
+    const Value *source;
+    int clip_count; /* once it has been opened */
+    bool is_style;  /* it is an item of "styles" itself */
+} StyleFile;
+
 /* What can be checked without opening another file has been. Names are resolved later, from `tree`. */
 typedef struct Shot {
     const Value *tree;
     /* As paths from the working folder. All but the model may be NULL. */
     const char *model, *ground, *rig_path, *clip_from;
     const char *library; /* likewise; its sets are added to the rig */
+    int style_file_count;
+    StyleFile *style_files;
     double fps;
     double duration;     /* negative when the walk or the clip decides it */
     SinewVec3 forward;   /* the model's; zero when it is not given */
@@ -24,6 +34,10 @@ typedef struct Shot {
     const SinewPoint *path;
     double speed; /* 0 when the rig decides it */
 } Shot;
+
+static inline bool sn_has_styles(const Shot *shot) {
+    return shot->style_file_count > 0 || sn_value_get(shot->tree, "styles");
+}
 
 /* The keys of a shot file, ending with NULL. */
 extern const char *const sn_shot_keys[];

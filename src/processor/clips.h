@@ -1,0 +1,20 @@
+/* The clips that a host has named for a builder. */
+#ifndef SN_PROCESSOR_CLIPS_H
+#define SN_PROCESSOR_CLIPS_H
+
+#include <sinew/pose.h>
+
+typedef struct NamedClip {
+    const char *name;
+    const SinewClip *clip;
+} NamedClip;
+
+typedef struct ClipList {
+    int count;
+    NamedClip *items;
+} ClipList;
+
+/* By name, or the third for "#2". NULL when there is none. */
+const NamedClip *sn_find_clip(const ClipList *clips, const char *name);
+
+#endif

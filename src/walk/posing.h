@@ -1,0 +1,64 @@
+/* Turning each lane's posture and foot goals into its pose, at full weight. */
+#ifndef SN_WALK_POSING_H
+#define SN_WALK_POSING_H
+
+#include "processor/step.h"
+#include "walk/walker.h"
+
+/* From the rest pose, and from the pose of the cycles. */
+StepFunction WIDE(sn_walk_pose), WIDE(sn_cycle_pose);
+
+typedef struct WPosture {
+    WVec3 position;
+    WQuat rotation, to_model_rotation;
+    WMatrix to_model;
+    Wide channels[CHANNEL_COUNT];
+} WPosture;
+
+/* The start of a FootPose. */
+typedef struct WFoot {
+    struct {
+        WVec3 point, normal, to_end;
+        WQuat rotation;
+        Wide toe_bend, curl, grip;
+    } goal;
+    WRoll roll;
+    WVec3 hip;
+} WFoot;
+
+static inline size_t foot_offset(int leg, size_t member) {
+    return offsetof(WalkerState, feet) + (size_t)leg * sizeof(Foot) + offsetof(Foot, pose) + member;
+}
+
+/* Hands the roll and the hip back to the plan. */
+SN_INLINE void store_solved(const Step *step, int leg, const WFoot *foot) {
+    wf_scatter_all(step->states, foot_offset(leg, offsetof(FootPose, roll)),
+                   (sizeof(Roll) + sizeof(Vec3)) / sizeof(float), (const Wide *)&foot->roll);
+}
+
+/* Gives a joint a position and a rotation in model space. */
+static inline void put_joint(Step *step, int joint, WVec3 position, WQuat rotation, WVec3 scale) {
+    const WMatrix *parent = step_parent_model(step, joint);
+    WMatrix to_parent = wm_inverse(parent);
+    WTransform local = {wm_point(&to_parent, position),
+                        wq_unit(wq_mul(wq_inverse(wm_rotation(parent)), rotation)), scale};
+    step_write_local(step, joint, &local);
+}
+
+/* The turn in model space that takes the rest pose to a rotation from character axes. */
+static inline WQuat turn_from_rest(const Walker *walker, const WPosture *posture, WQuat rotation) {
+    return wq_mul(wq_mul(posture->to_model_rotation, rotation),
+                  wq_splat(q_inverse(walker->physique.space.axes)));
+}
+
+static inline void drive_joints(Step *step, const UpperBody *upper, const WPosture *posture) {
+    for (const Drive *drive = upper->drives; drive && drive < upper->drives + upper->drive_count; drive++) {
+        WVec3 turn = wv3_zero();
+        for (int i = 0; i < drive->count; i++)
+            turn = wv3_add_scaled(turn, wv3_splat(drive->turns[i]), posture->channels[drive->channels[i]]);
+        step_write_rotation(step, drive->joint,
+                            wq_mul(wq_from_turn(turn), step_rotation(step, drive->joint)));
+    }
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* The ground as a body is carried over it: the plane through the footholds near it, by weighted least
+ * squares. Treads lie on one line, so stairs become a slope. */
+#include "locomotion/probe.h"
+#include "walk/walk.h"
+
+#define REACH 0.7f /* leg lengths from its neutral position, at which a foothold counts for half */
+#define LEAST_WEIGHT 1e-4f
+#define PRIOR_SPREAD 0.03f /* leg lengths squared: footholds that spread less say little of the slope */
+#define STEEPEST 1.2f
+
+/* Sums over footholds, in the base's axes. */
+typedef struct Moments {
+    float weight;
+    Vec3 sum;
+    float xx, xz, zz, xy, zy;
+} Moments;
+
+static Vec3 in_base_axes(const Base *base, Vec3 v) {
+    return v3(v3_dot(v, base_side(base)), v3_dot(v, base->up), v3_dot(v, base->forward));
+}
+
+static void add_foothold(const Walk *walk, Vec3 neutral, const Foothold *foothold, float share,
+                         Moments *moments) {
+    Vec3 at = in_base_axes(walk->base, v3_sub(foothold->point, walk->base->position));
+    float far =
+        ((at.x - neutral.x) * (at.x - neutral.x) + (at.z - neutral.z) * (at.z - neutral.z)) / (REACH * REACH);
+    float weight = foothold->grounded ? share / (1 + far * far) : 0;
+    moments->weight += weight;
+    moments->sum = v3_add_scaled(moments->sum, at, weight);
+    moments->xx += weight * at.x * at.x;
+    moments->xz += weight * at.x * at.z;
+    moments->zz += weight * at.z * at.z;
+    moments->xy += weight * at.x * at.y;
+    moments->zy += weight * at.z * at.y;
+}
+
+/* The faces under the feet show a slope across the way, and the gait's grade one along it. */
+static Vec3 expected_slope(const Walk *walk) {
+    const Base *base = walk->base;
+    Vec3 normals = v3_zero(), course = in_base_axes(base, base->course);
+    for (int leg = 0; leg < walk->physique->leg_count; leg++)
+        normals = v3_add(normals, walk->state->feet[leg].pose.goal.normal);
+    Vec3 slope =
+        v3(slope_along(normals, base->up, base_side(base)), 0, slope_along(normals, base->up, base->forward));
+    return v3_add_scaled(slope, course, walk->state->gait.grade - v3_dot(slope, course));
+}
+
+Ramp sn_fit_ramp(const Walk *walk) {
+    const Base *base = walk->base;
+    Moments moments = {LEAST_WEIGHT};
+    for (int leg = 0; leg < walk->physique->leg_count; leg++) {
+        const Footstep *step = step_of(walk, leg);
+        Vec3 neutral = in_base_axes(base, v3_sub(neutral_point(walk, leg), base->position));
+        float share = f_smoothstep(step->swing.progress);
+        add_foothold(walk, neutral, &step->foothold, share, &moments);
+        if (share < 1)
+            add_foothold(walk, neutral, &step->swing.from, 1 - share, &moments);
+    }
+    float inverse = 1 / moments.weight;
+    Vec3 mean = v3_scale(moments.sum, inverse), prior = expected_slope(walk);
+    float xx = moments.xx * inverse - mean.x * mean.x + PRIOR_SPREAD,
+          zz = moments.zz * inverse - mean.z * mean.z + PRIOR_SPREAD;
+    float xz = moments.xz * inverse - mean.x * mean.z, determinant = f_max(xx * zz - xz * xz, SN_TINY);
+    float xy = moments.xy * inverse - mean.x * mean.y + PRIOR_SPREAD * prior.x;
+    float zy = moments.zy * inverse - mean.z * mean.y + PRIOR_SPREAD * prior.z;
+    Vec3 slope =
+        v3_limit(v3((xy * zz - zy * xz) / determinant, 0, (zy * xx - xy * xz) / determinant), STEEPEST);
+    return (Ramp){mean.y - v3_dot(slope, mean), base_vector(base, slope)};
+}
