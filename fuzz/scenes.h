@@ -54,6 +54,8 @@ static inline bool fuzz_rig(const void *data, size_t size, SinewError *error) {
 static inline void fuzz_confine(Shot *shot) {
     shot->model = FUZZ_FILE("files/figure.gltf");
     shot->clip_from = shot->clip_from ? shot->model : NULL;
+    for (int i = 0; i < shot->style_file_count; i++)
+        shot->style_files[i].path = SOURCE_DIR "/tests/compatibility/v1/stride.bvh";
     shot->ground = shot->ground ? FUZZ_FILE("files/ground.gltf") : NULL;
     shot->library = shot->library ? FUZZ_FILE("files/library.json") : NULL;
     shot->rig_path = shot->rig_path ? FUZZ_FILE("seeds/rig/every_processor.json") : NULL;

@@ -181,6 +181,15 @@ static int speed_setting(const SinewRig *rig, int walker) {
     return -1;
 }
 
+/* A clip that is no cycle keeps its own time. */
+static bool analyse_clip(Scene *scene, SinewError *error) {
+    SinewError cause;
+    scene->clip_cycle.size = sizeof scene->clip_cycle;
+    return !scene->clip || scene->walker < 0 ||
+           sinew_walker_analyse(scene->rig, scene->walker, scene->clip, &scene->clip_cycle, &cause) ||
+           cause.status != SINEW_ERROR_MEMORY || sn_fail_memory(error);
+}
+
 static bool settle_settings(Scene *scene, SinewError *error) {
     int speed = scene->shot->walks ? speed_setting(scene->rig, scene->walker) : -1;
     bool speed_given = scene->shot->speed > 0;
@@ -190,9 +199,6 @@ static bool settle_settings(Scene *scene, SinewError *error) {
         sn_timeline_mute(&scene->timeline, setting);
         speed_given &= setting != speed;
     }
-    scene->clip_cycle.size = sizeof scene->clip_cycle;
-    if (scene->clip && scene->walker >= 0)
-        sinew_walker_analyse(scene->rig, scene->walker, scene->clip, &scene->clip_cycle, NULL);
     scene->pilot = (Pilot){.character = scene->character, .walker = scene->walker, .speed = speed};
     return !speed_given ||
            sinew_character_set(scene->character, speed, &(float){(float)scene->shot->speed}, 1, error) ||
@@ -204,7 +210,7 @@ bool sn_scene_open(Scene *scene, SinewError *error) {
     return open_model(scene, error) && make_character(scene, error) && open_clip(scene, error) &&
            choose_walker(scene, error) &&
            sn_timeline_read(&scene->timeline, scene->shot->tree, scene->rig, scene->arena, error) &&
-           settle_settings(scene, error) && sn_stage_set(scene, error);
+           settle_settings(scene, error) && analyse_clip(scene, error) && sn_stage_set(scene, error);
 }
 
 void sn_scene_close(Scene *scene) {

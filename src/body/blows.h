@@ -1,4 +1,4 @@
-/* What sinew_character_hit leaves for a hit_reaction's next step. */
+/* What sinew_character_hit leaves for a hit_reaction's next tick. */
 #ifndef SN_BODY_BLOWS_H
 #define SN_BODY_BLOWS_H
 

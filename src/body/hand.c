@@ -1,6 +1,6 @@
 #include "body/hand.h"
 
-#include "processors/frames.h"
+#include "processor/frames.h"
 
 #define MOST_PHALANGES 32
 #define FINGER_HALF_WIDTH 0.015f /* arm lengths, from a finger's bones to its skin */

@@ -2,7 +2,7 @@
 #ifndef SN_BODY_HAND_H
 #define SN_BODY_HAND_H
 
-#include "processor/step.h"
+#include "processor/tick.h"
 #include "solve/aim.h"
 
 #define SN_MOST_PALM_BONES 8
@@ -41,9 +41,9 @@ typedef struct HandDef {
 bool sn_hand_prepare(Preparation *preparation, Hand *hand, const HandDef *def);
 
 /* Turns the palm bones as the hand is about to turn: call it before `rotation`, a local one, is written. */
-void WIDE(sn_hand_carry_palm)(Step *step, const Hand *hand, WQuat rotation, WideMask lanes);
+void WIDE(sn_hand_carry_palm)(Tick *tick, const Hand *hand, WQuat rotation, WideMask lanes);
 /* Closes the fingers by an amount from 0 to 1. */
-void WIDE(sn_hand_close)(Step *step, const Hand *hand, Wide amount);
+void WIDE(sn_hand_close)(Tick *tick, const Hand *hand, Wide amount);
 
 /* Also makes the two of unit length and at right angles. */
 static inline WQuat hand_frame(WVec3 *palm, WVec3 *fingers) {

@@ -1,7 +1,7 @@
 #include "body/humanoid.h"
 
+#include "processor/frames.h"
 #include "processor/names.h"
-#include "processors/frames.h"
 
 #include <stdio.h>
 

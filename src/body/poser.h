@@ -8,7 +8,7 @@
 #include "body/humanoid.h"
 
 typedef struct Poser {
-    Step *step;
+    Tick *tick;
     const Humanoid *body;
     WideMask lanes; /* the others keep their bits */
 } Poser;
@@ -66,7 +66,7 @@ void WIDE(sn_poser_place_foot)(const Poser *poser, const BodyLimb *leg, const WL
                                WVec3 position, WQuat change, Wide bound);
 
 SN_INLINE WVec3 poser_position(const Poser *poser, int joint) {
-    return step_model(poser->step, joint)->origin;
+    return tick_model(poser->tick, joint)->origin;
 }
 
 SN_INLINE WQuat poser_change(const Poser *poser, const BodyJoint *joint) {

@@ -1,7 +1,7 @@
 #include "body/poser.h"
 
+#include "processor/frames.h"
 #include "processor/joint_limits.h"
-#include "processors/frames.h"
 #include "solve/limit.h"
 #include "solve/two_bone.h"
 
@@ -22,27 +22,27 @@
 #define KNEE_SPLAY 0.35f /* radians that a knee turns out in a deep squat, which makes room for the trunk */
 
 WQuat WIDE(sn_poser_change)(const Poser *poser, const BodyJoint *joint) {
-    return wq_mul(wm_rotation(step_model(poser->step, joint->id)), wq_splat(joint->unrest));
+    return wq_mul(wm_rotation(tick_model(poser->tick, joint->id)), wq_splat(joint->unrest));
 }
 
 static WQuat allowed_rotation(const Poser *poser, int joint, WQuat turn) {
-    Step *step = poser->step;
-    WQuat before = step_rotation(step, joint), after = turned_rotation(step, joint, turn);
-    return wq_select(poser->lanes, wlimit_apply(sn_rig_limit(step->characters[0]->rig, joint), before, after),
+    Tick *tick = poser->tick;
+    WQuat before = tick_rotation(tick, joint), after = turned_rotation(tick, joint, turn);
+    return wq_select(poser->lanes, wlimit_apply(sn_rig_limit(tick->characters[0]->rig, joint), before, after),
                      before);
 }
 
 void WIDE(sn_poser_turn)(const Poser *poser, int joint, WQuat turn) {
-    step_write_rotation(poser->step, joint, allowed_rotation(poser, joint, turn));
+    tick_write_rotation(poser->tick, joint, allowed_rotation(poser, joint, turn));
 }
 
 static void move_rigidly(const Poser *poser, int joint, WVec3 pivot, WQuat turn, WVec3 move) {
-    Step *step = poser->step;
+    Tick *tick = poser->tick;
     WVec3 position =
         wv3_add(wv3_add(pivot, move), wq_rotate(turn, wv3_sub(poser_position(poser, joint), pivot)));
-    step_write_translation(
-        step, joint,
-        wv3_select(poser->lanes, translation_to(step, joint, position), step_translation(step, joint)));
+    tick_write_translation(
+        tick, joint,
+        wv3_select(poser->lanes, translation_to(tick, joint, position), tick_translation(tick, joint)));
     WIDE(sn_poser_turn)(poser, joint, turn);
 }
 
@@ -177,8 +177,8 @@ void WIDE(sn_poser_reach)(const Poser *poser, const BodyLimb *limb, const WReach
 static void set_end(const Poser *poser, const BodyLimb *limb, WQuat change) {
     WQuat turn = wq_mul(change, wq_inverse(poser_change(poser, &limb->end)));
     WQuat rotation = allowed_rotation(poser, limb->end.id, turn);
-    WIDE(sn_hand_carry_palm)(poser->step, &limb->hand, rotation, poser->lanes);
-    step_write_rotation(poser->step, limb->end.id, rotation);
+    WIDE(sn_hand_carry_palm)(poser->tick, &limb->hand, rotation, poser->lanes);
+    tick_write_rotation(poser->tick, limb->end.id, rotation);
 }
 
 void WIDE(sn_poser_turn_end)(const Poser *poser, const BodyLimb *limb, WQuat change, Wide weight) {

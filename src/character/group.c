@@ -4,7 +4,7 @@
 #include "character/guard.h"
 #include "character/weights.h"
 #include "pose/matrices.h"
-#include "processor/step_output.h"
+#include "processor/tick_output.h"
 
 #include <string.h>
 
@@ -38,16 +38,16 @@ size_t sinew_rig_scratch_size(const SinewRig *rig) {
 static void begin_group(Group *group, const SinewFrame *frame) {
     ScratchPlan plan = plan_scratch(group->rig);
     char *scratch = (char *)frame->scratch + (size_t)(-(uintptr_t)frame->scratch % SCRATCH_ALIGNMENT);
-    Step *step = &group->step;
-    step->skeleton = group->rig->skeleton;
-    step->ground = frame->ground;
-    step->widest = frame->lane_width;
-    step->model = scratch;
-    step->cached = (bool *)(scratch + plan.cached);
-    step->varied = (bool *)(scratch + plan.varied);
-    step->path = (int *)(scratch + plan.path);
-    step->scratch = scratch + plan.processor;
-    step->overflowed = step->touched = step->measuring = false;
+    Tick *tick = &group->tick;
+    tick->skeleton = group->rig->skeleton;
+    tick->ground = frame->ground;
+    tick->widest = frame->lane_width;
+    tick->model = scratch;
+    tick->cached = (bool *)(scratch + plan.cached);
+    tick->varied = (bool *)(scratch + plan.varied);
+    tick->path = (int *)(scratch + plan.path);
+    tick->scratch = scratch + plan.processor;
+    tick->overflowed = tick->touched = tick->measuring = false;
     group->packed = 0;
     sn_take_incoming_poses(group, &(PoseScratch){(Transform *)(scratch + plan.poses),
                                                  scratch + plan.rotations, plan.rotations_size});
@@ -56,53 +56,53 @@ static void begin_group(Group *group, const SinewFrame *frame) {
 }
 
 static void put_in_lane(Group *group, int job, int lane) {
-    Step *step = &group->step;
-    step->characters[lane] = group->jobs[job].character;
-    step->poses[lane] = group->jobs[job].pose;
-    step->rotations[lane] = group->rotations[job];
-    step->delta_times[lane] = group->jobs[job].delta_time;
+    Tick *tick = &group->tick;
+    tick->characters[lane] = group->jobs[job].character;
+    tick->poses[lane] = group->jobs[job].pose;
+    tick->rotations[lane] = group->rotations[job];
+    tick->delta_times[lane] = group->jobs[job].delta_time;
 }
 
-/* Puts the chosen jobs side by side in the step's lanes, and returns the width that holds them. */
+/* Puts the chosen jobs side by side in the tick's lanes, and returns the width that holds them. */
 static int pack(Group *group, unsigned chosen) {
-    Step *step = &group->step;
+    Tick *tick = &group->tick;
     if (chosen != group->packed) {
         group->packed = chosen;
-        memset(step->cached, 0, (size_t)step->skeleton->joint_count);
-        step->count = 0;
+        memset(tick->cached, 0, (size_t)tick->skeleton->joint_count);
+        tick->count = 0;
         int first = 0;
         for (int i = 0; i < group->count; i++) {
-            first = step->count ? first : i;
+            first = tick->count ? first : i;
             if (chosen >> i & 1)
-                put_in_lane(group, i, step->count++);
+                put_in_lane(group, i, tick->count++);
         }
-        for (int lane = step->count; lane < sn_width_for(step->count, step->widest); lane++)
+        for (int lane = tick->count; lane < sn_width_for(tick->count, tick->widest); lane++)
             put_in_lane(group, first, lane);
     }
-    return sn_width_for(step->count, step->widest);
+    return sn_width_for(tick->count, tick->widest);
 }
 
 /* The lanes of the chosen jobs have their weights already. */
-static inline void run_step(Group *group, const Processor *processor, unsigned chosen) {
-    Step *step = &group->step;
+static inline void run_tick(Group *group, const Processor *processor, unsigned chosen) {
+    Tick *tick = &group->tick;
     if (!chosen)
         return;
     int width = pack(group, chosen);
     for (int lane = 0; lane < width; lane++) {
-        step->settings[lane] = sn_character_at(step->characters[lane], processor->settings_at);
-        step->states[lane] = sn_character_at(step->characters[lane], processor->state_at);
+        tick->settings[lane] = sn_character_at(tick->characters[lane], processor->settings_at);
+        tick->states[lane] = sn_character_at(tick->characters[lane], processor->state_at);
     }
-    for (int lane = step->count; lane < width; lane++) {
-        step->weights[lane] = step->weights[0];
-        step->fresh[lane] = step->fresh[0];
+    for (int lane = tick->count; lane < width; lane++) {
+        tick->weights[lane] = tick->weights[0];
+        tick->fresh[lane] = tick->fresh[0];
     }
-    step->processor = processor;
-    step->setup = processor->setup;
-    processor->type->steps[sn_width_index(width)](step);
+    tick->processor = processor;
+    tick->setup = processor->setup;
+    processor->type->ticks[sn_width_index(width)](tick);
 }
 
 static void run_processor(Group *group, const Processor *processor) {
-    Step *step = &group->step;
+    Tick *tick = &group->tick;
     unsigned chosen = 0;
     float weights[SN_MAX_WIDTH];
     sn_processor_weights(processor, group->characters, group->count, weights);
@@ -111,12 +111,12 @@ static void run_processor(Group *group, const Processor *processor) {
         float weight = weights[i];
         if (weight > 0) {
             chosen |= 1u << i;
-            step->fresh[lane] = outcome->weight == 0;
-            step->weights[lane++] = weight;
+            tick->fresh[lane] = outcome->weight == 0;
+            tick->weights[lane++] = weight;
         }
         *outcome = (SinewOutcome){weight, 0};
     }
-    run_step(group, processor, chosen);
+    run_tick(group, processor, chosen);
 }
 
 /* Whether a processor of these stages has moved the joints of this one since it ran. */
@@ -135,11 +135,11 @@ static void measure_again(Group *group, const Processor *processor, unsigned sta
         float weight = sn_processor_state(group->characters[i], processor)->outcome.weight;
         if (weight > 0 && is_disturbed(group->characters[i], processor, stages)) {
             chosen |= 1u << i;
-            group->step.fresh[lane] = false;
-            group->step.weights[lane++] = weight;
+            group->tick.fresh[lane] = false;
+            group->tick.weights[lane++] = weight;
         }
     }
-    run_step(group, processor, chosen);
+    run_tick(group, processor, chosen);
 }
 
 /* Packs the jobs that have a buffer, and leaves those buffers by lane. Returns the index of the width, or -1
@@ -162,18 +162,18 @@ static int pack_buffers(Group *group, void **buffers) {
 }
 
 static void write_matrices(Group *group) {
-    static MatrixWriter *const writers[] = {SN_EACH_WIDTH(sn_step_write_matrices)};
+    static MatrixWriter *const writers[] = {SN_EACH_WIDTH(sn_tick_write_matrices)};
     void *buffers[SN_MAX_WIDTH];
     for (int i = 0; i < group->count; i++)
         buffers[i] = group->jobs[i].matrices;
     int width = pack_buffers(group, buffers);
     if (width >= 0)
-        writers[width](&group->step, buffers);
+        writers[width](&group->tick, buffers);
 }
 
 /* The jobs that have this skin, which is then crossed off. */
 static void write_skin(Group *group, const SinewSkin *skin) {
-    static SkinWriter *const writers[] = {SN_EACH_WIDTH(sn_step_write_skin)};
+    static SkinWriter *const writers[] = {SN_EACH_WIDTH(sn_tick_write_skin)};
     void *buffers[SN_MAX_WIDTH];
     for (int i = 0; i < group->count; i++) {
         SinewJob *job = &group->jobs[i];
@@ -182,15 +182,15 @@ static void write_skin(Group *group, const SinewSkin *skin) {
     }
     int width = pack_buffers(group, buffers);
     if (width >= 0)
-        writers[width](&group->step, skin, buffers);
+        writers[width](&group->tick, skin, buffers);
 }
 
-static void write_alone(const Step *step, const SinewJob *job) {
+static void write_alone(const Tick *tick, const SinewJob *job) {
     static PoseMatrices *const writers[] = {SN_EACH_WIDTH(sn_pose_matrices)};
     if (job->matrices || job->skin)
-        writers[sn_width_index(step->widest)](step->skeleton, job->pose,
+        writers[sn_width_index(tick->widest)](tick->skeleton, job->pose,
                                               &(MatrixOutputs){job->matrices, job->skin, job->skin_matrices},
-                                              step->model);
+                                              tick->model);
 }
 
 int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error) {
@@ -201,14 +201,14 @@ int sn_run_group(Group *group, const SinewFrame *frame, SinewError *error) {
         if (frame->stages & processor->type->stage)
             run_processor(group, processor);
     }
-    group->step.measuring = true;
+    group->tick.measuring = true;
     for (int id = 0; id < rig->processor_count; id++) {
         if (rig->processors[id].disturbers.count > 0)
             measure_again(group, &rig->processors[id], frame->stages);
     }
     int overflowed = sn_mend_overflow(group, error);
     if (group->count == 1) {
-        write_alone(&group->step, group->jobs);
+        write_alone(&group->tick, group->jobs);
         return overflowed;
     }
     for (int i = 0; i < group->count; i++) {

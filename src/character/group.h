@@ -9,9 +9,9 @@ typedef struct Group {
     int count;
     SinewJob jobs[SN_MAX_WIDTH];
     SinewCharacter *characters[SN_MAX_WIDTH];
-    void *rotations[SN_MAX_WIDTH]; /* of each job, as in Step */
-    unsigned packed;               /* the jobs that `step` holds, a bit for each */
-    Step step;
+    void *rotations[SN_MAX_WIDTH]; /* of each job, as in Tick */
+    unsigned packed;               /* the jobs that `tick` holds, a bit for each */
+    Tick tick;
 } Group;
 
 /* Where a group keeps its poses: room for each job's, and for one more. */

@@ -15,34 +15,34 @@ bool sn_check_input(const SinewSkeleton *skeleton, const Transform *input, int w
     return true;
 }
 
-static bool has_own_translation(const Step *step, int joint) {
-    return step->partial_count == 0 || step->varied[step->skeleton->rank[joint]];
+static bool has_own_translation(const Tick *tick, int joint) {
+    return tick->partial_count == 0 || tick->varied[tick->skeleton->rank[joint]];
 }
 
-/* The quick test. What goes through step.h is tested as it is written. */
+/* The quick test. What goes through tick.h is tested as it is written. */
 static bool group_is_finite(const Group *group) {
-    const Step *step = &group->step;
-    size_t size = (size_t)step->skeleton->joint_count * sizeof(Transform);
-    bool finite = !step->overflowed;
-    for (int i = 0; i < group->count && finite && step->touched; i++)
-        finite = sn_all_finite(group->jobs[i].pose, size, step->widest);
+    const Tick *tick = &group->tick;
+    size_t size = (size_t)tick->skeleton->joint_count * sizeof(Transform);
+    bool finite = !tick->overflowed;
+    for (int i = 0; i < group->count && finite && tick->touched; i++)
+        finite = sn_all_finite(group->jobs[i].pose, size, tick->widest);
     return finite;
 }
 
 /* Returns the first joint that was spoilt, or -1. */
 static int rest_spoilt_joints(const Group *group, int job) {
-    const Step *step = &group->step;
+    const Tick *tick = &group->tick;
     int first = -1;
     for (int n = group->rig->written.count - 1; n >= 0; n--) {
         int joint = group->rig->written.items[n];
-        Quat *rotation = (Quat *)((char *)group->rotations[job] + (size_t)joint * step->rotation_stride);
+        Quat *rotation = (Quat *)((char *)group->rotations[job] + (size_t)joint * tick->rotation_stride);
         Vec3 *translation =
-            has_own_translation(step, joint) ? &group->jobs[job].pose[joint].translation : NULL;
+            has_own_translation(tick, joint) ? &group->jobs[job].pose[joint].translation : NULL;
         if (q_finite(*rotation) && (!translation || v3_finite(*translation)))
             continue;
-        *rotation = step->skeleton->rest[joint].rotation;
+        *rotation = tick->skeleton->rest[joint].rotation;
         if (translation)
-            *translation = step->skeleton->rest[joint].translation;
+            *translation = tick->skeleton->rest[joint].translation;
         first = joint;
     }
     return first;

@@ -23,10 +23,10 @@ static const Transform *base_of(const SinewClip *clip, const SinewSkeleton *skel
 }
 
 /* Adds the joints whose translation or scale a clip may have otherwise than the shared pose. */
-static void note_varied(Step *step, const SinewClip *clip, int *joints, int *count) {
-    int listed = !clip ? 0 : clip->base == step->shared ? clip->moving_count : clip->displaced_count;
+static void note_varied(Tick *tick, const SinewClip *clip, int *joints, int *count) {
+    int listed = !clip ? 0 : clip->base == tick->shared ? clip->moving_count : clip->displaced_count;
     for (int i = 0; i < listed; i++) {
-        bool *varied = &step->varied[step->skeleton->rank[clip->displaced[i]]];
+        bool *varied = &tick->varied[tick->skeleton->rank[clip->displaced[i]]];
         if (!*varied)
             joints[(*count)++] = clip->displaced[i];
         *varied = true;
@@ -35,7 +35,7 @@ static void note_varied(Step *step, const SinewClip *clip, int *joints, int *cou
 
 /* Chooses the shared pose, and lists the joints that it does not serve. Returns how many there are. */
 static int find_varied(Group *group, int *joints) {
-    Step *step = &group->step;
+    Tick *tick = &group->tick;
     const SinewJob *jobs = group->jobs;
     const SinewClip *only = jobs[0].clip;
     bool any_input = false;
@@ -44,25 +44,25 @@ static int find_varied(Group *group, int *joints) {
         if (jobs[i].clip != only || jobs[i].blend_clip)
             only = NULL;
     }
-    step->shared = base_of(only, step->skeleton);
-    memset(step->varied, any_input, (size_t)step->skeleton->joint_count);
+    tick->shared = base_of(only, tick->skeleton);
+    memset(tick->varied, any_input, (size_t)tick->skeleton->joint_count);
     int count = 0;
     for (int i = 0; i < (only ? 1 : group->count) && !any_input; i++) {
-        note_varied(step, jobs[i].clip, joints, &count);
-        note_varied(step, jobs[i].blend_clip, joints, &count);
+        note_varied(tick, jobs[i].clip, joints, &count);
+        note_varied(tick, jobs[i].blend_clip, joints, &count);
     }
     return count;
 }
 
 /* What all of a group's sampling shares. */
 typedef struct Sampler {
-    const Step *step;
+    const Tick *tick;
     const int *varied;
     int varied_count;
 } Sampler;
 
 static void sample(const Sampler *sampler, const SinewClip *clip, float time, ClipOutput output) {
-    const SinewSkeleton *skeleton = sampler->step->skeleton;
+    const SinewSkeleton *skeleton = sampler->tick->skeleton;
     const Transform *base = base_of(clip, skeleton);
     if (!output.rotations) {
         memcpy(output.pose, base, (size_t)skeleton->joint_count * sizeof *base);
@@ -75,7 +75,7 @@ static void sample(const Sampler *sampler, const SinewClip *clip, float time, Cl
         }
     }
     if (clip)
-        sn_clip_sample_tracks(clip, time, output, sampler->step->widest);
+        sn_clip_sample_tracks(clip, time, output, sampler->tick->widest);
 }
 
 static char *rotations_of(ClipOutput output) {
@@ -84,9 +84,9 @@ static char *rotations_of(ClipOutput output) {
 
 static void blend(const Sampler *sampler, ClipOutput own, ClipOutput other, float weight) {
     static RotationBlend *const blends[] = {SN_EACH_WIDTH(sn_blend_rotations)};
-    const Step *step = sampler->step;
-    int joints = step->skeleton->joint_count;
-    blends[sn_width_index(step->widest)](rotations_of(own), rotations_of(other), step->rotation_stride,
+    const Tick *tick = sampler->tick;
+    int joints = tick->skeleton->joint_count;
+    blends[sn_width_index(tick->widest)](rotations_of(own), rotations_of(other), tick->rotation_stride,
                                          joints, weight);
     for (int i = 0; i < (own.rotations ? sampler->varied_count : joints); i++) {
         int joint = own.rotations ? sampler->varied[i] : i;
@@ -116,14 +116,14 @@ SN_INLINE void fetch_ahead(const SinewJob *job) {
 }
 
 void sn_take_incoming_poses(Group *group, const PoseScratch *scratch) {
-    Step *step = &group->step;
-    size_t joints = (size_t)step->skeleton->joint_count;
+    Tick *tick = &group->tick;
+    size_t joints = (size_t)tick->skeleton->joint_count;
     bool whole = needs_whole_poses(group);
-    Sampler sampler = {step, step->path, find_varied(group, step->path)};
+    Sampler sampler = {tick, tick->path, find_varied(group, tick->path)};
     ClipOutput spare = room_for(scratch, group->count, joints, whole);
-    step->rotation_stride = whole ? sizeof(Transform) : sizeof(Quat);
-    step->partial_poses = scratch->poses;
-    step->partial_count = whole ? 0 : group->count;
+    tick->rotation_stride = whole ? sizeof(Transform) : sizeof(Quat);
+    tick->partial_poses = scratch->poses;
+    tick->partial_count = whole ? 0 : group->count;
     for (int i = 0; i < group->count; i++) {
         SinewJob *job = &group->jobs[i];
         if (group->count > 1)

@@ -159,7 +159,8 @@ static int break_cycle(const Scheduler *scheduler, const Processor *layer) {
 static bool find_disturbers(const Scheduler *scheduler, int place) {
     SinewRig *rig = scheduler->rig;
     Processor *processor = &rig->processors[rig->schedule[place]];
-    mark_joints(scheduler, processor);
+    mark_joints(scheduler,
+                processor->measured.count > 0 ? &(Processor){.reads = processor->measured} : processor);
     for (int later = place + 1; later < scheduler->count && processor->type->measures; later++) {
         if (marks_met(scheduler, rig->schedule[later]) &&
             !sn_int_list_add(&processor->disturbers, rig->schedule[later], &rig->arena, scheduler->error))

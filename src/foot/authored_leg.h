@@ -3,7 +3,7 @@
 #define SN_FOOT_AUTHORED_LEG_H
 
 #include "foot/leg.h"
-#include "processor/step.h"
+#include "processor/tick.h"
 
 /* In model space. */
 typedef struct AuthoredLeg {
@@ -16,11 +16,11 @@ typedef struct AuthoredLeg {
 } AuthoredLeg;
 
 /* Where the leg ends; for a detached foot, that is where its joint belongs. */
-static inline WVec3 posed_end(Step *step, const Leg *leg) {
-    return wm_point(step_model(step, leg->end_holder), wv3_splat(leg->held_end));
+static inline WVec3 posed_end(Tick *tick, const Leg *leg) {
+    return wm_point(tick_model(tick, leg->end_holder), wv3_splat(leg->held_end));
 }
 
 /* Writes the joints' rotations. Returns where the end got to, and sets `turn` to that of the last bone. */
-WVec3 WIDE(sn_bend_authored_leg)(Step *step, const Leg *leg, const AuthoredLeg *job, WQuat *turn);
+WVec3 WIDE(sn_bend_authored_leg)(Tick *tick, const Leg *leg, const AuthoredLeg *job, WQuat *turn);
 
 #endif

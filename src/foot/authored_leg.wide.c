@@ -1,7 +1,7 @@
 #include "foot/authored_leg.h"
 
 #include "foot/leg_solve.h"
-#include "processors/frames.h"
+#include "processor/frames.h"
 
 /* The sine of a bend that shows its own plane. A straighter joint leans towards the hinge that it has at
  * rest. */
@@ -10,19 +10,19 @@
 
 /* `inward` leads from model space to that of the hip's parent, and `parents` from each joint's parent to
  * that. */
-static void read_pose(Step *step, const Leg *leg, const AuthoredLeg *job, const WMatrix *inward,
+static void read_pose(Tick *tick, const Leg *leg, const AuthoredLeg *job, const WMatrix *inward,
                       WMatrix *parents, LegPose *pose) {
-    WVec3 hip = step_translation(step, leg->joints[0].joint), from = hip;
+    WVec3 hip = tick_translation(tick, leg->joints[0].joint), from = hip;
     pose->count = job->count;
     pose->authored = true;
     for (int i = 0; i < job->count; i++) {
-        WVec3 to = wm_point(inward, i + 1 < job->count ? step_model(step, leg->joints[i + 1].joint)->origin
+        WVec3 to = wm_point(inward, i + 1 < job->count ? tick_model(tick, leg->joints[i + 1].joint)->origin
                                                        : job->end);
         pose->bones[i] = wv3_sub(to, from);
         from = to;
         if (i == 0)
             continue;
-        parents[i] = wm_mul(inward, step_parent_model(step, leg->joints[i].joint));
+        parents[i] = wm_mul(inward, tick_parent_model(tick, leg->joints[i].joint));
         WVec3 hinge = wv3_scale(wv3_unit(wm_vector(&parents[i], wv3_splat(leg->joints[i].local_hinge))),
                                 wf_sign(wm_determinant(&parents[i])));
         WVec3 bend = wv3_cross(wv3_unit(pose->bones[i - 1]), wv3_unit(pose->bones[i]));
@@ -44,12 +44,12 @@ static void read_pose(Step *step, const Leg *leg, const AuthoredLeg *job, const 
     pose->tightest = pose->shortest * (leg->tightest / leg->shortest);
 }
 
-WVec3 WIDE(sn_bend_authored_leg)(Step *step, const Leg *leg, const AuthoredLeg *job, WQuat *turn) {
+WVec3 WIDE(sn_bend_authored_leg)(Tick *tick, const Leg *leg, const AuthoredLeg *job, WQuat *turn) {
     int hip = leg->joints[0].joint;
-    WMatrix girdle = *step_parent_model(step, hip), inward = wm_inverse(&girdle), parents[SN_MAX_LEG_JOINTS];
+    WMatrix girdle = *tick_parent_model(tick, hip), inward = wm_inverse(&girdle), parents[SN_MAX_LEG_JOINTS];
     LegPose pose;
-    read_pose(step, leg, job, &inward, parents, &pose);
-    WVec3 way = wv3_sub(job->goal, step_model(step, hip)->origin), goal = wm_vector(&inward, way);
+    read_pose(tick, leg, job, &inward, parents, &pose);
+    WVec3 way = wv3_sub(job->goal, tick_model(tick, hip)->origin), goal = wm_vector(&inward, way);
     pose.reach = job->reach * wv3_length(goal) / wf_max(wv3_length(way), wf_splat(SN_TINY));
     LegSolution solution;
     solve_leg(leg, &pose, goal, job->curl, turn_within(&girdle, job->sole), &solution);
@@ -57,8 +57,8 @@ WVec3 WIDE(sn_bend_authored_leg)(Step *step, const Leg *leg, const AuthoredLeg *
         int joint = leg->joints[i].joint;
         WQuat local =
             i == 0 ? solution.hip_turn : turn_within(&parents[i], hinge_turn(&solution, i, pose.hinges[i]));
-        step_write_rotation(step, joint, wq_unit(wq_mul(local, step_rotation(step, joint))));
+        tick_write_rotation(tick, joint, wq_unit(wq_mul(local, tick_rotation(tick, joint))));
     }
     *turn = turn_within(&inward, solution.last_turn);
-    return wm_point(&girdle, wv3_add(step_translation(step, hip), solution.end));
+    return wm_point(&girdle, wv3_add(tick_translation(tick, hip), solution.end));
 }

@@ -132,13 +132,13 @@ static bool is_spoilt(const FootIk *ik) {
     return !finite;
 }
 
-int sn_foot_ik_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays) {
-    FootIk ik = foot_ik_of(step, lane);
+int sn_foot_ik_probe(const Tick *tick, int lane, FootWork *feet, SinewRay *rays) {
+    FootIk ik = foot_ik_of(tick, lane);
     const FootIkSetup *setup = ik.setup;
     int count = 0;
     ik.fresh = ik.fresh || is_spoilt(&ik);
     if (ik.fresh) {
-        memset(ik.state, 0, step->processor->state_size);
+        memset(ik.state, 0, tick->processor->state_size);
         placement_store(&ik.state->root, ik.character->root);
     }
     for (int leg = 0; leg < setup->leg_count; leg++) {

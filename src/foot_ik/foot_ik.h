@@ -62,6 +62,7 @@ typedef struct FootState {
     float lag;                /* the part of a step in the ground that the foot has yet to follow */
     float plant, swing;       /* 0 to 1 */
     Vec3 last_heel, last_toe; /* as the pose had them */
+    Vec3 wanted;              /* see foot_miss.h */
 } FootState;
 
 typedef struct FootIkState {
@@ -96,9 +97,9 @@ typedef struct PelvisMove {
 
 bool sn_foot_ik_prepare(Preparation *preparation, FootIkSetup *setup);
 /* Follows contacts and locks, and writes SN_FOOT_IK_PROBES rays or fewer for each foot. Returns how many. */
-int sn_foot_ik_probe(const Step *step, int lane, FootWork *feet, SinewRay *rays);
+int sn_foot_ik_probe(const Tick *tick, int lane, FootWork *feet, SinewRay *rays);
 /* `hits` is NULL when there is no ground. Returns how many rays it used. */
-int sn_foot_ik_plan(const Step *step, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
+int sn_foot_ik_plan(const Tick *tick, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
                     PelvisMove *pelvis);
 void sn_foot_ik_carry(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);
 

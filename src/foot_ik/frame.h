@@ -25,9 +25,9 @@ typedef struct IkFoot {
     FootWork *work;
 } IkFoot;
 
-static inline FootIk foot_ik_of(const Step *step, int lane) {
-    return (FootIk){step->setup,        step->settings[lane],    step->ground,     step->characters[lane],
-                    step->states[lane], step->delta_times[lane], step->fresh[lane]};
+static inline FootIk foot_ik_of(const Tick *tick, int lane) {
+    return (FootIk){tick->setup,        tick->settings[lane],    tick->ground,     tick->characters[lane],
+                    tick->states[lane], tick->delta_times[lane], tick->fresh[lane]};
 }
 
 static inline IkFoot foot_of(const FootIk *ik, FootWork *feet, int leg) {

@@ -119,13 +119,13 @@ static float needed_rise(const FootIk *ik, const IkFoot *foot) {
     const GroundPlane *planes = foot->work->planes;
     Vec3 centre = foot_centre(foot);
     float most = -HUGE_VALF,
-          step = plane_height(ik, &planes[1], centre) - plane_height(ik, &planes[0], centre);
-    bool stepped = is_stair(ik, f_abs(step));
+          tick = plane_height(ik, &planes[1], centre) - plane_height(ik, &planes[0], centre);
+    bool stepped = is_stair(ik, f_abs(tick));
     for (int i = 0; i < foot->leg->sole.count; i++) {
         Vec3 point = placed_point(foot, i);
         Vec3 to_heel = level(ik, v3_sub(point, planes[0].point)),
              to_toe = level(ik, v3_sub(point, planes[1].point));
-        bool toe = stepped ? step > 0 : v3_dot(to_toe, to_toe) < v3_dot(to_heel, to_heel);
+        bool toe = stepped ? tick > 0 : v3_dot(to_toe, to_toe) < v3_dot(to_heel, to_heel);
         most = f_max(most, plane_height(ik, &planes[toe], point) - height(ik, point));
     }
     return most;
@@ -138,10 +138,10 @@ static float smooth_steps(const FootIk *ik, const IkFoot *foot, float support, V
     FootWork *work = foot->work;
     const FootIkSetup *setup = ik->setup;
     Vec3 centre = foot_centre(foot);
-    float ahead = setup->floor + work->level, step = STEP_HEIGHT * setup->length;
-    float wanted = ahead > ground_under(ik, foot) + step ? f_max(ahead, support) : support;
+    float ahead = setup->floor + work->level, tick = STEP_HEIGHT * setup->length;
+    float wanted = ahead > ground_under(ik, foot) + tick ? f_max(ahead, support) : support;
     float jump = wanted - plane_height(ik, &state->ground, centre);
-    if (f_abs(jump) > step && !airborne && !ik->fresh)
+    if (f_abs(jump) > tick && !airborne && !ik->fresh)
         state->lag = f_clamp(state->lag - jump, -setup->length, setup->length);
     state->lag = f_max(state->lag * (1 - closing(ik, STEP_LAG)), support - wanted);
     state->ground = (GroundPlane){v3_add_scaled(level(ik, centre), setup->up, wanted), normal};
@@ -267,9 +267,9 @@ static void post_footfall(const FootIk *ik, const IkFoot *foot, int source, int 
     event->surface = foot->state->surface;
 }
 
-int sn_foot_ik_plan(const Step *step, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
+int sn_foot_ik_plan(const Tick *tick, int lane, FootWork *feet, const SinewRay *rays, const SinewHit *hits,
                     PelvisMove *pelvis) {
-    FootIk ik = foot_ik_of(step, lane);
+    FootIk ik = foot_ik_of(tick, lane);
     int count = ik.setup->leg_count, used = 0;
     bool airborne = true;
     pelvis->centre = v3_zero();
@@ -280,13 +280,13 @@ int sn_foot_ik_plan(const Step *step, int lane, FootWork *feet, const SinewRay *
         airborne &= !foot.state->found;
         pelvis->centre = v3_add_scaled(pelvis->centre, feet[leg].hip, 1 / (float)count);
     }
-    float standing = standing_level(&ik, feet), weight = step->weights[lane];
+    float standing = standing_level(&ik, feet), weight = tick->weights[lane];
     for (int leg = 0; leg < count; leg++) {
         IkFoot foot = foot_of(&ik, feet, leg);
         give_up_on_far_ground(&ik, &foot, standing, pelvis->centre);
         place_foot(&ik, &foot, airborne);
         if (foot.work->landed && foot.state->found)
-            post_footfall(&ik, &foot, step->processor->id, leg);
+            post_footfall(&ik, &foot, tick->processor->id, leg);
     }
     move_pelvis(&ik, feet, airborne, pelvis);
     for (int leg = 0; leg < count && !ik.setup->sprawled && ik.settings->pelvis == 1; leg++)

@@ -26,7 +26,7 @@ static bool prepare_foot(Preparation *preparation, FootIkSetup *setup, const Leg
         if (!sn_prepare_writes(preparation, leg->joints[i].joint))
             return false;
     }
-    return sn_prepare_writes(preparation, foot->foot);
+    return sn_prepare_writes(preparation, foot->foot) && sn_prepare_measures(preparation, foot->foot);
 }
 
 bool sn_foot_ik_prepare(Preparation *preparation, FootIkSetup *setup) {

@@ -81,7 +81,9 @@ typedef struct Processor {
     Part *parts;
     IntList writes, reads; /* joints */
     IntList needed_targets;
-    IntList disturbers; /* later processors that move what it writes or reads, if its type `measures` */
+    /* If its type `measures`: the joints whose places decide its miss, where that is not all that it writes
+     * or reads; and the later processors that move them. */
+    IntList measured, disturbers;
     size_t state_size;
     /* Offsets in a character. The parts' settings follow the processor's. */
     size_t common_at, settings_at, overridden_at, state_at;

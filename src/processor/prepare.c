@@ -12,6 +12,10 @@ bool sn_prepare_reads(Preparation *preparation, int joint) {
     return sn_int_list_add(&preparation->processor->reads, joint, preparation->arena, preparation->error);
 }
 
+bool sn_prepare_measures(Preparation *preparation, int joint) {
+    return sn_int_list_add(&preparation->processor->measured, joint, preparation->arena, preparation->error);
+}
+
 bool sn_prepare_part(Preparation *preparation, const char *name, const Value *source) {
     Processor *processor = preparation->processor;
     const SettingTable *table = processor->type->settings;

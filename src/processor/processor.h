@@ -14,7 +14,7 @@ typedef struct Preparation {
     const Value *source;
     void *setup, *settings;
     /* For `prepare` to set: the bytes of state in each character, which start as zeros and hold no pointers;
-     * the bytes of scratch that a step needs at any width; the most events that it posts in a frame. */
+     * the bytes of scratch that a tick needs at any width; the most events that it posts in a frame. */
     size_t state_size, scratch_size;
     int event_count;
     SinewError *error;
@@ -23,6 +23,8 @@ typedef struct Preparation {
 /* These order the schedule. A target that is a joint counts as read already. */
 bool sn_prepare_writes(Preparation *preparation, int joint);
 bool sn_prepare_reads(Preparation *preparation, int joint);
+/* Only the places of the joints so named decide its miss. */
+bool sn_prepare_measures(Preparation *preparation, int joint);
 /* Adds the next part. `source`, which may be NULL, is the item of a list with `has_parts`. The rig's
  * "overrides" (processor->common.overrides) are applied after `prepare`, by the parts' names. */
 bool sn_prepare_part(Preparation *preparation, const char *name, const Value *source);
@@ -34,13 +36,13 @@ bool sn_prepare_expect_below(const Preparation *preparation, const char *key, in
 
 /* One processor's turn for `count` characters, all of which give it some weight. The arrays are by lane, and
  * the spare lanes up to the width repeat the first: wide code uses them all, and scalar code `count`. */
-typedef struct Step {
+typedef struct Tick {
     const SinewSkeleton *skeleton;
     const SinewGround *ground; /* may be NULL */
     const Processor *processor;
     const void *setup;
     int count;
-    int widest; /* the most lanes allowed, for a step that packs lanes of its own */
+    int widest; /* the most lanes allowed, for a tick that packs lanes of its own */
     SinewCharacter *characters[SN_MAX_WIDTH];
     void *poses[SN_MAX_WIDTH]; /* arrays of Transform; see `whole_poses` */
     void *settings[SN_MAX_WIDTH], *states[SN_MAX_WIDTH];
@@ -48,29 +50,29 @@ typedef struct Step {
     bool fresh[SN_MAX_WIDTH]; /* its weight was zero last time, so its state must start afresh */
     bool measuring;           /* it only reports its misses; see `measures` */
     void *scratch;            /* aligned to 64 bytes */
-    /* Behind step_local. A joint's translation and scale are those of `shared` until it is `varied`. */
+    /* Behind tick_local. A joint's translation and scale are those of `shared` until it is `varied`. */
     void *rotations[SN_MAX_WIDTH];
     size_t rotation_stride;
     const Transform *shared;
     bool *varied;             /* by rank */
     Transform *partial_poses; /* of the whole group, one after another, if they hold only what is varied */
     int partial_count;
-    bool overflowed, touched; /* what was written may not be finite; step_touch was called */
-    /* The cache behind step_model. */
+    bool overflowed, touched; /* what was written may not be finite; tick_touch was called */
+    /* The cache behind tick_model. */
     void *model;
     bool *cached; /* by rank */
     int *path;
-} Step;
+} Tick;
 
-typedef void StepFunction(Step *step);
+typedef void TickFunction(Tick *tick);
 
 typedef struct Drawing Drawing;
 
 typedef struct ProcessorType {
     const SettingTable *settings; /* its name is the type's */
     SinewStage stage;
-    bool whole_poses; /* its step goes to step->poses itself, and not only through step.h */
-    /* Its step runs again, `measuring`, once later processors have moved its joints. It must then change
+    bool whole_poses; /* its tick goes to tick->poses itself, and not only through tick.h */
+    /* Its tick runs again, `measuring`, once later processors have moved its joints. It must then change
      * nothing but its outcome. */
     bool measures;
     bool (*prepare)(Preparation *preparation);
@@ -78,24 +80,24 @@ typedef struct ProcessorType {
     void (*carry)(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);
     /* Optional; see draw.h. */
     void (*draw)(const Drawing *drawing);
-    StepFunction *steps[SN_WIDTH_COUNT];
+    TickFunction *ticks[SN_WIDTH_COUNT];
 } ProcessorType;
 
-/* Ends a processor's file, which is compiled once for each width: every width exports its step, and width 1
+/* Ends a processor's file, which is compiled once for each width: every width exports its tick, and width 1
  * the type, from the designated initialisers that follow. */
 #if SN_WIDTH == 1
 #define SN_PROCESSOR_LINKAGE
-#define SN_PROCESSOR_STEPS(name) .steps = {SN_EACH_WIDTH(sn_##name##_turn)}
+#define SN_PROCESSOR_TICKS(name) .ticks = {SN_EACH_WIDTH(sn_##name##_turn)}
 #else
 #define SN_PROCESSOR_LINKAGE static __attribute__((unused))
-#define SN_PROCESSOR_STEPS(name) .steps = {NULL}
+#define SN_PROCESSOR_TICKS(name) .ticks = {NULL}
 #endif
-#define DEFINE_PROCESSOR(name, step_function, ...) \
-    StepFunction SN_EACH_WIDTH(sn_##name##_turn);  \
-    void WIDE(sn_##name##_turn)(Step * step) {     \
-        step_function(step);                       \
+#define DEFINE_PROCESSOR(name, tick_function, ...) \
+    TickFunction SN_EACH_WIDTH(sn_##name##_turn);  \
+    void WIDE(sn_##name##_turn)(Tick * tick) {     \
+        tick_function(tick);                       \
     }                                              \
-    SN_PROCESSOR_LINKAGE const ProcessorType sn_##name##_processor = {__VA_ARGS__, SN_PROCESSOR_STEPS(name)}
+    SN_PROCESSOR_LINKAGE const ProcessorType sn_##name##_processor = {__VA_ARGS__, SN_PROCESSOR_TICKS(name)}
 
 /* The offset of a part's settings from its processor's. */
 static inline size_t sn_part_offset(const Processor *processor, int part) {

@@ -103,30 +103,30 @@ static bool prepare(Preparation *preparation) {
     return true;
 }
 
-static WChainGoal read_goal(const Step *step, int g, const WTarget *target, const WMatrix *inward) {
-    const Setup *setup = step->setup;
-    size_t settings = sn_part_offset(step->processor, setup->parts[g]);
+static WChainGoal read_goal(const Tick *tick, int g, const WTarget *target, const WMatrix *inward) {
+    const Setup *setup = tick->setup;
+    size_t settings = sn_part_offset(tick->processor, setup->parts[g]);
     WChainGoal goal = {wm_point(inward, target->position), wq_identity(),
-                       wf_gather(step->settings, settings + offsetof(GoalSettings, weight))};
+                       wf_gather(tick->settings, settings + offsetof(GoalSettings, weight))};
     WideMask present = target->present;
     if (setup->plan.goals[g].type == SINEW_GOAL_ROTATION) {
         goal.rotation = waim_rotation_within(inward, target->rotation);
-        goal.weight *= wf_gather(step->settings, settings + offsetof(GoalSettings, rotation_weight));
+        goal.weight *= wf_gather(tick->settings, settings + offsetof(GoalSettings, rotation_weight));
         present &= target->has_rotation;
     }
     goal.weight = wf_select(present, goal.weight, wf_splat(0));
     return goal;
 }
 
-static WChainOptions read_options(Step *step, const WMatrix *inward, const WTransform *previous) {
-    const FullSetup *full = step->setup;
+static WChainOptions read_options(Tick *tick, const WMatrix *inward, const WTransform *previous) {
+    const FullSetup *full = tick->setup;
     const Setup *setup = &full->chain;
-    Wide speed = STEP_SETTING(step, Settings, max_speed);
+    Wide speed = TICK_SETTING(tick, Settings, max_speed);
     return (WChainOptions){
-        .pole = step_pole(step, setup->pole, &full->rest, STEP_SETTING(step, Settings, pole_angle), inward),
-        .tolerance = STEP_SETTING(step, Settings, tolerance),
-        .root_mobility = STEP_SETTING(step, Settings, root_mobility),
-        .max_turn = wf_select(speed > 0.0f, speed * SN_RADIANS * step_delta_time(step), wf_splat(-1)),
+        .pole = tick_pole(tick, setup->pole, &full->rest, TICK_SETTING(tick, Settings, pole_angle), inward),
+        .tolerance = TICK_SETTING(tick, Settings, tolerance),
+        .root_mobility = TICK_SETTING(tick, Settings, root_mobility),
+        .max_turn = wf_select(speed > 0.0f, speed * SN_RADIANS * tick_delta_time(tick), wf_splat(-1)),
         .previous = previous,
         .start = (SinewStart)setup->start,
         .iterations = (int)setup->iterations,
@@ -137,12 +137,12 @@ SN_INLINE size_t remembered(int j) {
     return sizeof(PoleState) + (size_t)j * sizeof(Transform);
 }
 
-static void load_joints(Step *step, WTransform *joints, WTransform *previous) {
-    const Setup *setup = step->setup;
-    WideMask fresh = step_fresh(step);
+static void load_joints(Tick *tick, WTransform *joints, WTransform *previous) {
+    const Setup *setup = tick->setup;
+    WideMask fresh = tick_fresh(tick);
     for (int j = 0; j < setup->plan.joint_count; j++) {
-        joints[j] = step_local(step, setup->joints[j]);
-        WIDE_GATHER(step->states, remembered(j), &previous[j]);
+        joints[j] = tick_local(tick, setup->joints[j]);
+        WIDE_GATHER(tick->states, remembered(j), &previous[j]);
         previous[j].translation = wv3_select(fresh, joints[j].translation, previous[j].translation);
         /* A rotation of huge length in one pose must not be remembered for good. */
         WideMask usable = wq_dot(previous[j].rotation, previous[j].rotation) < 4.0f;
@@ -152,32 +152,32 @@ static void load_joints(Step *step, WTransform *joints, WTransform *previous) {
 }
 
 /* The solve is remembered before the processor's weight, so that a fade does not feed back into it. */
-static void store_joints(Step *step, const WTransform *joints, WTransform *previous) {
-    const Setup *setup = step->setup;
-    WideMask passed = step_delta_time(step) > 0.0f;
-    Wide weight = step_weight(step);
+static void store_joints(Tick *tick, const WTransform *joints, WTransform *previous) {
+    const Setup *setup = tick->setup;
+    WideMask passed = tick_delta_time(tick) > 0.0f;
+    Wide weight = tick_weight(tick);
     for (int j = 0; j < setup->plan.joint_count; j++) {
         previous[j].translation = wv3_select(passed, joints[j].translation, previous[j].translation);
         previous[j].rotation = wq_select(passed, joints[j].rotation, previous[j].rotation);
-        WIDE_SCATTER(step->states, remembered(j), &previous[j]);
+        WIDE_SCATTER(tick->states, remembered(j), &previous[j]);
         int joint = setup->joints[j];
         if (chain_turns(&setup->plan, j))
-            step_write_rotation(
-                step, joint,
-                wlimit_blend(&setup->plan.limits[j], step_rotation(step, joint), joints[j].rotation, weight));
+            tick_write_rotation(
+                tick, joint,
+                wlimit_blend(&setup->plan.limits[j], tick_rotation(tick, joint), joints[j].rotation, weight));
     }
-    WVec3 place = step_translation(step, setup->root);
-    Wide travel = wf_select(STEP_SETTING(step, Settings, root_mobility) > 0.0f, weight, wf_splat(0));
-    step_write_translation(step, setup->root, wv3_blend(place, joints[0].translation, travel));
+    WVec3 place = tick_translation(tick, setup->root);
+    Wide travel = wf_select(TICK_SETTING(tick, Settings, root_mobility) > 0.0f, weight, wf_splat(0));
+    tick_write_translation(tick, setup->root, wv3_blend(place, joints[0].translation, travel));
 }
 
 /* Of the goals whose targets are marked present. */
-static void report_misses(Step *step, const WTarget *targets) {
-    const Setup *setup = step->setup;
+static void report_misses(Tick *tick, const WTarget *targets) {
+    const Setup *setup = tick->setup;
     Wide distance = wf_splat(0), angle = wf_splat(0);
     for (int g = 0; g < setup->plan.goal_count; g++) {
         const ChainGoal *plan = &setup->plan.goals[g];
-        const WMatrix *model = step_model(step, setup->joints[plan->joint]);
+        const WMatrix *model = tick_model(tick, setup->joints[plan->joint]);
         WVec3 toward = wv3_sub(targets[g].position, model->origin);
         Wide miss = plan->type == SINEW_GOAL_POSITION ? wv3_length(toward)
                     : plan->type == SINEW_GOAL_ROTATION
@@ -186,31 +186,31 @@ static void report_misses(Step *step, const WTarget *targets) {
         Wide *worst = plan->type == SINEW_GOAL_POSITION ? &distance : &angle;
         *worst = wf_select(targets[g].present, wf_max(*worst, miss), *worst);
     }
-    step_report_miss(step, distance);
-    step_report_turn_miss(step, angle);
+    tick_report_miss(tick, distance);
+    tick_report_turn_miss(tick, angle);
 }
 
-static void step_chain(Step *step) {
-    const Setup *setup = step->setup;
+static void tick_chain(Tick *tick) {
+    const Setup *setup = tick->setup;
     const Chain *plan = &setup->plan;
-    WTransform *joints = step->scratch, *previous = joints + plan->joint_count;
-    WMatrix inward = wm_inverse(step_parent_model(step, setup->root));
+    WTransform *joints = tick->scratch, *previous = joints + plan->joint_count;
+    WMatrix inward = wm_inverse(tick_parent_model(tick, setup->root));
     WTarget targets[SINEW_MAX_GOALS];
     WChainGoal goals[SINEW_MAX_GOALS];
     for (int g = 0; g < plan->goal_count; g++) {
-        targets[g] = step_target(step, ((const GoalSetup *)setup->goals.items)[setup->parts[g]].target);
-        goals[g] = read_goal(step, g, &targets[g], &inward);
+        targets[g] = tick_target(tick, ((const GoalSetup *)setup->goals.items)[setup->parts[g]].target);
+        goals[g] = read_goal(tick, g, &targets[g], &inward);
         targets[g].present = goals[g].weight > 0.0f;
         WideMask usable = target_is_usable(&inward, &goals[g].position);
         goals[g].weight = wf_select(usable, goals[g].weight, wf_splat(0));
     }
-    if (!step->measuring) {
-        load_joints(step, joints, previous);
-        WChainOptions options = read_options(step, &inward, previous);
+    if (!tick->measuring) {
+        load_joints(tick, joints, previous);
+        WChainOptions options = read_options(tick, &inward, previous);
         WIDE(sn_chain_solve)(plan, joints, goals, &options, NULL, previous + plan->joint_count);
-        store_joints(step, joints, previous);
+        store_joints(tick, joints, previous);
     }
-    report_misses(step, targets);
+    report_misses(tick, targets);
 }
 
 static void draw(const Drawing *drawing) {
@@ -233,5 +233,5 @@ static void draw(const Drawing *drawing) {
     draw_pull(drawing, setup->joints[plan->joint_count / 2], setup->pole, size, SINEW_LINE_POLE);
 }
 
-DEFINE_PROCESSOR(chain, step_chain, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(chain, tick_chain, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .draw = draw);

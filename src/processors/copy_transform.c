@@ -1,6 +1,6 @@
 /* Gives a joint the position and rotation of a target or of another joint. */
 #include "processor/draw.h"
-#include "processors/frames.h"
+#include "processor/frames.h"
 #include "solve/aim.h"
 
 typedef enum Mode { MODE_MATCH, MODE_FOLLOW, MODE_LOCAL } Mode;
@@ -58,43 +58,43 @@ static bool prepare(Preparation *preparation) {
 }
 
 /* The source's change from rest, in the joint's own axes as they lie at rest. */
-static WTransform repeated_change(Step *step, const Setup *setup) {
-    const SinewSkeleton *skeleton = step->skeleton;
+static WTransform repeated_change(Tick *tick, const Setup *setup) {
+    const SinewSkeleton *skeleton = tick->skeleton;
     const Transform *rest = &skeleton->rest[setup->joint],
                     *source_rest = &skeleton->rest[setup->target.joint];
     Matrix parent = sn_rest_parent(skeleton, setup->joint), inward = m_inverse(&parent);
     Matrix source_parent = sn_rest_parent(skeleton, setup->target.joint), back = m_inverse(&source_parent);
     Matrix between = m_mul(&inward, &source_parent), reverse = m_mul(&back, &parent);
     WMatrix across = wm_splat(&between), space = wm_splat(&reverse);
-    WTransform source = step_local(step, setup->target.joint);
+    WTransform source = tick_local(tick, setup->target.joint);
     WVec3 move = wm_vector(&across, wv3_sub(source.translation, wv3_splat(source_rest->translation)));
     WQuat turn = turn_within(&space, wq_mul(source.rotation, wq_splat(q_inverse(source_rest->rotation))));
     return (WTransform){wv3_add(wv3_splat(rest->translation), move),
                         wq_unit(wq_mul(turn, wq_splat(rest->rotation))), source.scale};
 }
 
-static WTransform placed_on(Step *step, const Setup *setup, const WTarget *target) {
-    WTransform local = step_local(step, setup->joint);
+static WTransform placed_on(Tick *tick, const Setup *setup, const WTarget *target) {
+    WTransform local = tick_local(tick, setup->joint);
     WVec3 position = target->position;
     if (setup->mode == MODE_FOLLOW && setup->target.joint >= 0) {
-        Vec3 offset = m_point(&setup->from_rest, sn_rest_position(step->skeleton, setup->joint));
-        position = wm_point(step_model(step, setup->target.joint), wv3_splat(offset));
+        Vec3 offset = m_point(&setup->from_rest, sn_rest_position(tick->skeleton, setup->joint));
+        position = wm_point(tick_model(tick, setup->target.joint), wv3_splat(offset));
     }
     WQuat rotation = wq_mul(target->rotation, wq_splat(setup->rest_turn));
-    return (WTransform){translation_to(step, setup->joint, position),
-                        waim_orient(step_parent_model(step, setup->joint), local.scale, rotation),
+    return (WTransform){translation_to(tick, setup->joint, position),
+                        waim_orient(tick_parent_model(tick, setup->joint), local.scale, rotation),
                         local.scale};
 }
 
-static void step_copy_transform(Step *step) {
-    const Setup *setup = step->setup;
-    WTarget target = step_target(step, setup->target);
+static void tick_copy_transform(Tick *tick) {
+    const Setup *setup = tick->setup;
+    WTarget target = tick_target(tick, setup->target);
     WTransform copy =
-        setup->mode == MODE_LOCAL ? repeated_change(step, setup) : placed_on(step, setup, &target);
-    Wide turning = wf_select(target.has_rotation, STEP_SETTING(step, Settings, rotation_weight), wf_splat(0));
-    step_blend_translation(step, setup->joint, copy.translation,
-                           step_weight(step) * STEP_SETTING(step, Settings, position_weight));
-    step_blend_rotation(step, setup->joint, copy.rotation, step_weight(step) * turning);
+        setup->mode == MODE_LOCAL ? repeated_change(tick, setup) : placed_on(tick, setup, &target);
+    Wide turning = wf_select(target.has_rotation, TICK_SETTING(tick, Settings, rotation_weight), wf_splat(0));
+    tick_blend_translation(tick, setup->joint, copy.translation,
+                           tick_weight(tick) * TICK_SETTING(tick, Settings, position_weight));
+    tick_blend_rotation(tick, setup->joint, copy.rotation, tick_weight(tick) * turning);
 }
 
 static void draw(const Drawing *drawing) {
@@ -106,5 +106,5 @@ static void draw(const Drawing *drawing) {
     sn_draw_cross(drawing, target, 0.02f * drawing->character->rig->size, SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(copy_transform, step_copy_transform, .settings = &table, .stage = SINEW_STAGE_IK,
+DEFINE_PROCESSOR(copy_transform, tick_copy_transform, .settings = &table, .stage = SINEW_STAGE_IK,
                  .prepare = prepare, .draw = draw);

@@ -1,9 +1,10 @@
 /* Fits an authored pose to the ground. src/foot_ik plans; this reads the pose and bends the legs. */
 #include "foot/authored_leg.h"
+#include "foot/foot_miss.h"
 #include "foot/leg_list.h"
 #include "foot_ik/foot_ik.h"
 #include "processor/draw.h"
-#include "processors/frames.h"
+#include "processor/frames.h"
 
 #define TOUCH_BAND 0.02f /* leg lengths */
 
@@ -77,24 +78,24 @@ static WVec3 touching_point(const Setup *setup, const WVec3 *points, int count) 
     return wv3_scale(sum, 1.0f / total);
 }
 
-static void read_foot(Step *step, int index, void *const *work) {
-    const FootIkLeg *leg = &((const Setup *)step->setup)->feet[index];
+static void read_foot(Tick *tick, int index, void *const *work) {
+    const FootIkLeg *leg = &((const Setup *)tick->setup)->feet[index];
     size_t at = (size_t)index * sizeof(FootWork);
-    const WMatrix *foot = step_model(step, leg->foot);
-    WVec3 joints[] = {step_model(step, leg->hip)->origin,
-                      step_model(step, leg->knee < 0 ? leg->hip : leg->knee)->origin, foot->origin,
+    const WMatrix *foot = tick_model(tick, leg->foot);
+    WVec3 joints[] = {tick_model(tick, leg->hip)->origin,
+                      tick_model(tick, leg->knee < 0 ? leg->hip : leg->knee)->origin, foot->origin,
                       foot->origin, wm_vector(foot, wv3_splat(leg->side))};
     if (leg->leg->detached)
-        joints[2] = posed_end(step, leg->leg);
+        joints[2] = posed_end(tick, leg->leg);
     WVec3 points[SN_MAX_SOLE_POINTS];
     points[0] = joints[2];
     for (int i = 0; i < leg->sole.count; i++) {
         points[i] =
-            wm_point(step_model(step, leg->sole.points[i].joint), wv3_splat(leg->sole.points[i].point));
+            wm_point(tick_model(tick, leg->sole.points[i].joint), wv3_splat(leg->sole.points[i].point));
         WIDE_SCATTER(work, at + offsetof(FootWork, points) + (size_t)i * sizeof(Vec3), &points[i]);
     }
     if (!leg->ankle)
-        joints[2] = touching_point(step->setup, points, leg->sole.count);
+        joints[2] = touching_point(tick->setup, points, leg->sole.count);
     wf_scatter_all(work, at + offsetof(FootWork, hip), 3 * SN_COUNT(joints), (const Wide *)joints);
 }
 
@@ -103,16 +104,20 @@ typedef struct WPelvisMove {
     WVec3 centre, rise;
 } WPelvisMove;
 
-static void move_carrier(Step *step, int joint, const WPelvisMove *move) {
-    WVec3 arm = wv3_sub(step_model(step, joint)->origin, move->centre);
+static void move_carrier(Tick *tick, int joint, const WPelvisMove *move) {
+    WVec3 arm = wv3_sub(tick_model(tick, joint)->origin, move->centre);
     WVec3 position = wv3_add(wv3_add(move->centre, move->rise), wq_rotate(move->turn, arm));
-    step_write_translation(step, joint, translation_to(step, joint, position));
-    step_write_rotation(step, joint, turned_rotation(step, joint, move->turn));
+    tick_write_translation(tick, joint, translation_to(tick, joint, position));
+    tick_write_rotation(tick, joint, turned_rotation(tick, joint, move->turn));
+}
+
+static size_t foot_offset(int leg, size_t member) {
+    return offsetof(FootIkState, feet) + (size_t)leg * sizeof(FootState) + member;
 }
 
 /* Returns the miss. */
-static Wide bend_leg(Step *step, int index, void *const *work, WQuat tilt) {
-    const FootIkLeg *leg = &((const Setup *)step->setup)->feet[index];
+static Wide bend_leg(Tick *tick, int index, void *const *work, WQuat tilt) {
+    const FootIkLeg *leg = &((const Setup *)tick->setup)->feet[index];
     struct {
         WVec3 hip, knee, end, foot;
     } posed;
@@ -123,64 +128,77 @@ static Wide bend_leg(Step *step, int index, void *const *work, WQuat tilt) {
     } plan;
     WIDE_GATHER(work, (size_t)index * sizeof(FootWork) + offsetof(FootWork, hip), &posed);
     WIDE_GATHER(work, (size_t)index * sizeof(FootWork) + offsetof(FootWork, turn), &plan);
-    size_t side_at =
-        offsetof(FootIkState, feet) + (size_t)index * sizeof(FootState) + offsetof(FootState, bend);
-    Wide side = wf_gather(step->states, side_at);
+    size_t side_at = foot_offset(index, offsetof(FootState, bend));
+    Wide side = wf_gather(tick->states, side_at);
     AuthoredLeg job = {
         leg->bend_count,
-        wv3_add(step_model(step, leg->hip)->origin, wq_rotate(tilt, wv3_sub(posed.end, posed.hip))),
+        wv3_add(tick_model(tick, leg->hip)->origin, wq_rotate(tilt, wv3_sub(posed.end, posed.hip))),
         plan.goal,
         plan.distance,
         wf_splat(0),
         leg->ankle ? wq_mul(plan.turn, wq_inverse(tilt)) : wq_identity(),
         &side};
     WQuat turn;
-    WVec3 end = WIDE(sn_bend_authored_leg)(step, leg->leg, &job, &turn);
-    wf_scatter(step->states, side_at, side);
+    WVec3 end = WIDE(sn_bend_authored_leg)(tick, leg->leg, &job, &turn);
+    wf_scatter(tick->states, side_at, side);
     WQuat inherited = leg->carried ? tilt : wq_identity();
     if (leg->leg->detached)
-        step_write_translation(
-            step, leg->foot,
-            translation_to(step, leg->foot,
+        tick_write_translation(
+            tick, leg->foot,
+            translation_to(tick, leg->foot,
                            wv3_add(end, wq_rotate(plan.turn, wv3_sub(posed.foot, posed.end)))));
     else
         inherited = wq_mul(turn, inherited);
     if (leg->ankle)
-        step_write_rotation(step, leg->foot,
-                            turned_rotation(step, leg->foot, wq_mul(plan.turn, wq_inverse(inherited))));
+        tick_write_rotation(tick, leg->foot,
+                            turned_rotation(tick, leg->foot, wq_mul(plan.turn, wq_inverse(inherited))));
+    note_foot_miss(tick, foot_offset(index, offsetof(FootState, wanted)), leg->foot, wv3_sub(end, plan.goal));
     return wv3_distance(end, plan.goal);
 }
 
-static void step_foot_placement(Step *step) {
-    const Setup *setup = step->setup;
+static void measure_feet(Tick *tick) {
+    const Setup *setup = tick->setup;
+    Wide miss = wf_splat(0);
+    for (int leg = 0; leg < setup->leg_count; leg++)
+        miss = wf_max(miss, measure_foot_miss(tick, foot_offset(leg, offsetof(FootState, wanted)),
+                                              setup->feet[leg].foot));
+    tick_report_miss(tick, miss);
+}
+
+static void place_feet(Tick *tick) {
+    const Setup *setup = tick->setup;
     size_t feet = SN_WIDTH * (size_t)setup->leg_count;
-    SinewRay *rays = step->scratch;
+    SinewRay *rays = tick->scratch;
     SinewHit *hits = (SinewHit *)(rays + SN_FOOT_IK_PROBES * feet);
     FootWork *all = (FootWork *)(hits + SN_FOOT_IK_PROBES * feet);
     PelvisMove pelvises[SN_WIDTH];
     void *work[SN_WIDTH], *moves[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++) {
-        work[lane] = all + (size_t)(lane < step->count ? lane : 0) * (size_t)setup->leg_count;
-        moves[lane] = &pelvises[lane < step->count ? lane : 0];
+        work[lane] = all + (size_t)(lane < tick->count ? lane : 0) * (size_t)setup->leg_count;
+        moves[lane] = &pelvises[lane < tick->count ? lane : 0];
     }
     for (int leg = 0; leg < setup->leg_count; leg++)
-        read_foot(step, leg, work);
+        read_foot(tick, leg, work);
     int count = 0;
-    for (int lane = 0; lane < step->count && lane < SN_WIDTH; lane++)
-        count += sn_foot_ik_probe(step, lane, work[lane], rays + count);
-    if (step->ground)
-        step->ground->cast(step->ground->context, rays, hits, count);
-    for (int lane = 0, used = 0; lane < step->count && lane < SN_WIDTH; lane++)
-        used += sn_foot_ik_plan(step, lane, work[lane], rays + used, step->ground ? hits + used : NULL,
+    for (int lane = 0; lane < tick->count && lane < SN_WIDTH; lane++)
+        count += sn_foot_ik_probe(tick, lane, work[lane], rays + count);
+    if (tick->ground)
+        tick->ground->cast(tick->ground->context, rays, hits, count);
+    for (int lane = 0, used = 0; lane < tick->count && lane < SN_WIDTH; lane++)
+        used += sn_foot_ik_plan(tick, lane, work[lane], rays + used, tick->ground ? hits + used : NULL,
                                 moves[lane]);
     WPelvisMove move;
     WIDE_GATHER(moves, 0, &move);
     for (int i = 0; i < setup->carrier_count; i++)
-        move_carrier(step, setup->carriers[i], &move);
+        move_carrier(tick, setup->carriers[i], &move);
     Wide miss = wf_splat(0);
     for (int leg = 0; leg < setup->leg_count; leg++)
-        miss = wf_max(miss, bend_leg(step, leg, work, move.turn));
-    step_report_miss(step, miss);
+        miss = wf_max(miss, bend_leg(tick, leg, work, move.turn));
+    tick_report_miss(tick, miss);
+}
+
+static void tick_foot_placement(Tick *tick) {
+    (tick->measuring ? measure_feet : place_feet)(tick);
 }
 
 static void draw(const Drawing *drawing) {
@@ -204,5 +222,5 @@ static void draw(const Drawing *drawing) {
     }
 }
 
-DEFINE_PROCESSOR(foot_placement, step_foot_placement, .settings = &table, .stage = SINEW_STAGE_BODY,
-                 .prepare = prepare, .carry = sn_foot_ik_carry, .draw = draw);
+DEFINE_PROCESSOR(foot_placement, tick_foot_placement, .settings = &table, .stage = SINEW_STAGE_BODY,
+                 .measures = true, .prepare = prepare, .carry = sn_foot_ik_carry, .draw = draw);

@@ -84,17 +84,17 @@ static bool has_part(const Humanoid *body, int goal) {
 }
 
 /* The goal as its target gives it: not yet blended by its weight. */
-static void read_goal(Step *step, int id, WBodyGoal *goal) {
-    const Setup *setup = step->setup;
+static void read_goal(Tick *tick, int id, WBodyGoal *goal) {
+    const Setup *setup = tick->setup;
     const Humanoid *body = &setup->body;
     TargetRef given = target_of(setup, id);
-    WTarget target = step_target(step, given);
+    WTarget target = tick_target(tick, given);
     WGoalSettings settings;
-    WIDE_GATHER(step->settings, sn_part_offset(step->processor, id), &settings);
+    WIDE_GATHER(tick->settings, sn_part_offset(tick->processor, id), &settings);
     goal->change = target.rotation;
     if (given.joint >= 0)
         goal->change =
-            wq_mul(goal->change, wq_splat(q_inverse(m_rotation(&step->skeleton->rest_model[given.joint]))));
+            wq_mul(goal->change, wq_splat(q_inverse(m_rotation(&tick->skeleton->rest_model[given.joint]))));
     WMatrix turn = wm_rigid(goal->change, target.position), own = wm_splat(&body->axes),
             axes = wm_mul(&turn, &own);
     Wide arm = wf_splat(body->limbs[LEFT_ARM].length);
@@ -173,15 +173,15 @@ static void place_arm(Poser poser, const WPostureTask *task, int id) {
         wv3_limit(wv3_sub(goal->position, shoulder), (0.9f + 0.35f * late * late * late) * arm->length);
     WVec3 wrist = WIDE(sn_poser_wrist_path)(&poser, arm, wv3_add(shoulder, way), moved);
     WIDE(sn_poser_place_hand)(&poser, arm, wrist, goal->change, moved, turning);
-    WIDE(sn_hand_close)(poser.step, &arm->hand, moved);
+    WIDE(sn_hand_close)(poser.tick, &arm->hand, moved);
 }
 
 static void solve(const Poser *poser, const WBodyGoal *goals) {
     const Humanoid *body = poser->body;
     WPostureTask task;
-    task.squat = STEP_SETTING(poser->step, Settings, squat);
-    task.balance = STEP_SETTING(poser->step, Settings, balance);
-    task.weight = step_weight(poser->step);
+    task.squat = TICK_SETTING(poser->tick, Settings, squat);
+    task.balance = TICK_SETTING(poser->tick, Settings, balance);
+    task.weight = tick_weight(poser->tick);
     Wide busy = wf_splat(0);
     for (int id = 0; id < BODY_GOAL_COUNT; id++) {
         task.goals[id] = goals[id];
@@ -201,20 +201,20 @@ static void solve(const Poser *poser, const WBodyGoal *goals) {
         (id < LEFT_LEG ? place_arm : place_leg)(*poser, &task, id);
 }
 
-static void step_full_body(Step *step) {
-    const Humanoid *body = &((const Setup *)step->setup)->body;
-    Poser poser = {step, body, step_weight(step) > 0.0f};
+static void tick_full_body(Tick *tick) {
+    const Humanoid *body = &((const Setup *)tick->setup)->body;
+    Poser poser = {tick, body, tick_weight(tick) > 0.0f};
     WBodyGoal goals[BODY_GOAL_COUNT];
     WVec3 hips = poser_position(&poser, body->hips);
     WVec3 positions[BODY_GOAL_COUNT];
     for (int id = 0; id < BODY_GOAL_COUNT; id++) {
-        read_goal(step, id, &goals[id]);
+        read_goal(tick, id, &goals[id]);
         positions[id] = goals[id].position;
         /* Nothing changes beyond this, and squares of such lengths are safe. */
         goals[id].position =
             wv3_add(hips, wv3_limit(wv3_sub(positions[id], hips), wf_splat(20 * body->trunk_length)));
     }
-    if (!step->measuring)
+    if (!tick->measuring)
         solve(&poser, goals);
     Wide miss = wf_splat(0), turn_miss = miss;
     for (int id = 0; id < BODY_GOAL_COUNT; id++) {
@@ -225,8 +225,8 @@ static void step_full_body(Step *step) {
         miss = wf_select(goals[id].weight > 0.0f, wf_max(miss, distance), miss);
         turn_miss = wf_select(goals[id].turning > 0.0f, wf_max(turn_miss, angle), turn_miss);
     }
-    step_report_miss(step, miss);
-    step_report_turn_miss(step, turn_miss);
+    tick_report_miss(tick, miss);
+    tick_report_turn_miss(tick, turn_miss);
 }
 
 static void draw(const Drawing *drawing) {
@@ -242,5 +242,5 @@ static void draw(const Drawing *drawing) {
     }
 }
 
-DEFINE_PROCESSOR(full_body, step_full_body, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(full_body, tick_full_body, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .draw = draw);

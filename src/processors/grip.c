@@ -42,25 +42,25 @@ static bool prepare(Preparation *preparation) {
     return prepare_arm(preparation, &setup->arm, setup->root, setup->tip, setup->thickness);
 }
 
-static void step_grip(Step *step) {
-    const Setup *setup = step->setup;
+static void tick_grip(Tick *tick) {
+    const Setup *setup = tick->setup;
     const Arm *arm = &setup->arm;
     WSettings settings;
-    WIDE_GATHER(step->settings, 0, &settings);
-    WTarget target = step_target(step, setup->target);
+    WIDE_GATHER(tick->settings, 0, &settings);
+    WTarget target = tick_target(tick, setup->target);
     WQuat turn = target.rotation;
     if (setup->target.joint >= 0)
         turn =
-            wq_mul(turn, wq_splat(q_inverse(m_rotation(&step->skeleton->rest_model[setup->target.joint]))));
+            wq_mul(turn, wq_splat(q_inverse(m_rotation(&tick->skeleton->rest_model[setup->target.joint]))));
     WVec3 offset = wq_rotate(turn, arm_vector(arm, settings.offset));
-    place_hand(step, arm,
+    place_hand(tick, arm,
                &(WHandGoal){wv3_add_scaled(target.position, offset, wf_splat(arm->length)),
                             wq_rotate(turn, arm_vector(arm, settings.palm)),
                             wq_rotate(turn, arm_vector(arm, settings.fingers)),
                             elbow_way(arm, settings.elbow), settings.palm_length, settings.palm_depth,
-                            step_weight(step), settings.rotation_weight});
-    if (!step->measuring)
-        WIDE(sn_hand_close)(step, &arm->hand, step_weight(step));
+                            tick_weight(tick), settings.rotation_weight});
+    if (!tick->measuring)
+        WIDE(sn_hand_close)(tick, &arm->hand, tick_weight(tick));
 }
 
 static void draw(const Drawing *drawing) {
@@ -73,5 +73,5 @@ static void draw(const Drawing *drawing) {
     sn_draw_cross(drawing, target, 0.05f * setup->arm.length, SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(grip, step_grip, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(grip, tick_grip, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .draw = draw);

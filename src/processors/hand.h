@@ -4,8 +4,8 @@
 
 #include "body/hand.h"
 #include "processor/draw.h"
+#include "processor/frames.h"
 #include "processor/joint_limits.h"
-#include "processors/frames.h"
 #include "solve/limb.h"
 
 typedef struct Arm {
@@ -91,12 +91,12 @@ static inline WVec3 elbow_way(const Arm *arm, WVec3 given) {
     return arm_vector(arm, wv3_unit_or(given, wv3_splat(v3_unit(v3(0.5f * arm->side, -1, -0.35f)))));
 }
 
-static inline void solve_arm(Step *step, const Arm *arm, const WHandGoal *hand, WVec3 wrist, WQuat rotation) {
+static inline void solve_arm(Tick *tick, const Arm *arm, const WHandGoal *hand, WVec3 wrist, WQuat rotation) {
     const Limb *limb = &arm->limb;
     int root = arm->joints[0], tip = arm->hand.joint;
-    WVec3 shoulder = step_model(step, root)->origin;
+    WVec3 shoulder = tick_model(tick, root)->origin;
     WVec3 span = wv3_limit(wv3_sub(wrist, shoulder), wf_splat(100 * arm->length));
-    WMatrix inward = wm_inverse(step_parent_model(step, root));
+    WMatrix inward = wm_inverse(tick_parent_model(tick, root));
     WLimbGoal goal = {
         .target = wm_point(&inward, wv3_add(shoulder, span)),
         .pole = {hand->weight >= 0.0f,
@@ -104,26 +104,26 @@ static inline void solve_arm(Step *step, const Arm *arm, const WHandGoal *hand, 
         .rotation = waim_rotation_within(&inward, rotation),
         .weight = wf_select(wv3_dot(inward.x, inward.x) > 0.0f, hand->weight, wf_splat(0)),
         .rotation_weight = hand->rotation_weight};
-    WTransform *joints = step->scratch;
+    WTransform *joints = tick->scratch;
     for (int j = 0; j < limb->count; j++)
-        joints[j] = step_local(step, arm->joints[j]);
+        joints[j] = tick_local(tick, arm->joints[j]);
     WIDE(sn_limb_solve)(limb, joints, &goal);
-    step_write_rotation(step, root, joints[0].rotation);
-    step_write_rotation(step, arm->joints[limb->middle], joints[limb->middle].rotation);
-    WIDE(sn_hand_carry_palm)(step, &arm->hand, joints[limb->count - 1].rotation, goal.weight > 0.0f);
-    step_write_rotation(step, tip, joints[limb->count - 1].rotation);
+    tick_write_rotation(tick, root, joints[0].rotation);
+    tick_write_rotation(tick, arm->joints[limb->middle], joints[limb->middle].rotation);
+    WIDE(sn_hand_carry_palm)(tick, &arm->hand, joints[limb->count - 1].rotation, goal.weight > 0.0f);
+    tick_write_rotation(tick, tip, joints[limb->count - 1].rotation);
 }
 
-static inline void place_hand(Step *step, const Arm *arm, WHandGoal *hand) {
+static inline void place_hand(Tick *tick, const Arm *arm, WHandGoal *hand) {
     WQuat turn = wq_mul(hand_frame(&hand->palm, &hand->fingers), wq_splat(q_inverse(arm->hand.rest_frame)));
     WVec3 inset = wv3_add_scaled(wv3_scale(hand->fingers, hand->palm_length), hand->palm, hand->palm_depth);
     WVec3 wrist = wv3_add_scaled(hand->position, inset, hand->rotation_weight * -arm->length);
-    WQuat rotation = wq_mul(turn, wq_splat(m_rotation(&step->skeleton->rest_model[arm->hand.joint])));
-    if (!step->measuring)
-        solve_arm(step, arm, hand, wrist, rotation);
-    const WMatrix *placed = step_model(step, arm->hand.joint);
-    step_report_miss(step, wf_select(hand->weight > 0.0f, wv3_distance(placed->origin, wrist), wf_splat(0)));
-    step_report_turn_miss(step, wf_select(hand->weight * hand->rotation_weight > 0.0f,
+    WQuat rotation = wq_mul(turn, wq_splat(m_rotation(&tick->skeleton->rest_model[arm->hand.joint])));
+    if (!tick->measuring)
+        solve_arm(tick, arm, hand, wrist, rotation);
+    const WMatrix *placed = tick_model(tick, arm->hand.joint);
+    tick_report_miss(tick, wf_select(hand->weight > 0.0f, wv3_distance(placed->origin, wrist), wf_splat(0)));
+    tick_report_turn_miss(tick, wf_select(hand->weight * hand->rotation_weight > 0.0f,
                                           wq_angle_between(wm_rotation(placed), rotation), wf_splat(0)));
 }
 

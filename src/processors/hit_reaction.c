@@ -51,7 +51,7 @@ static void add(WVec3 *sum, WVec3 a, float share) {
 static void take_blows(const Poser *poser, WState *state) {
     const Humanoid *body = poser->body;
     Wide per_trunk = wf_splat(1 / body->trunk_length),
-         strength = STEP_SETTING(poser->step, Settings, strength);
+         strength = TICK_SETTING(poser->tick, Settings, strength);
     WVec3 *blows = state->blows, *rates = state->rates, hips = poser_position(poser, body->hips);
     for (int place = 0; place < BLOW_PLACES; place++)
         blows[place] = wv3_limit(wv3_scale(blows[place], strength * per_trunk), wf_splat(FASTEST));
@@ -80,7 +80,7 @@ static void take_blows(const Poser *poser, WState *state) {
 static WVec3 shown_offset(const Poser *poser, const WState *state, int spring) {
     WVec3 offset = state->offsets[spring];
     float most = most_offsets[spring], unit = spring < SPRING_SPINE ? poser->body->trunk_length : 1;
-    return wv3_scale(offset, step_weight(poser->step) * unit /
+    return wv3_scale(offset, tick_weight(poser->tick) * unit /
                                  wf_sqrt(1.0f + wv3_dot(offset, offset) / (most * most)));
 }
 
@@ -108,37 +108,37 @@ static void give_way(const Poser *poser, const WState *state) {
     }
 }
 
-static void step_hit_reaction(Step *step) {
+static void tick_hit_reaction(Tick *tick) {
     enum { FLOATS = sizeof(WState) / sizeof(Wide), FIRST_SPRING = 3 * BLOW_PLACES };
     union {
         WState state;
         Wide floats[FLOATS];
     } all;
-    WIDE_GATHER(step->states, 0, &all);
-    WideMask fresh = step_fresh(step);
-    Wide energy = wf_splat(0), per_trunk = wf_splat(1 / ((const Humanoid *)step->setup)->trunk_length);
+    WIDE_GATHER(tick->states, 0, &all);
+    WideMask fresh = tick_fresh(tick);
+    Wide energy = wf_splat(0), per_trunk = wf_splat(1 / ((const Humanoid *)tick->setup)->trunk_length);
     for (int i = 0; i < FLOATS; i++) {
         if (i >= FIRST_SPRING)
             all.floats[i] = wf_select(fresh, wf_splat(0), all.floats[i]);
         Wide value = i < FIRST_SPRING ? all.floats[i] * per_trunk : all.floats[i];
         energy += value * value;
     }
-    Poser poser = {step, step->setup, energy > AT_REST};
+    Poser poser = {tick, tick->setup, energy > AT_REST};
     if (wf_any(poser.lanes)) {
         take_blows(&poser, &all.state);
-        WRecoil spring = wrecoil(STEP_SETTING(step, Settings, recovery_time), step_delta_time(step));
+        WRecoil spring = wrecoil(TICK_SETTING(tick, Settings, recovery_time), tick_delta_time(tick));
         for (int i = FIRST_SPRING; i < FIRST_SPRING + 3 * SPRINGS; i++)
             wrecoil_advance(&spring, &all.floats[i], &all.floats[i + 3 * SPRINGS]);
         give_way(&poser, &all.state);
     }
     for (int i = 0; i < FLOATS; i++)
         all.floats[i] = wf_select(poser.lanes, all.floats[i], wf_splat(0));
-    WIDE_SCATTER(step->states, 0, &all);
+    WIDE_SCATTER(tick->states, 0, &all);
 }
 
 static void draw(const Drawing *drawing) {
     sn_humanoid_draw(drawing, drawing->setup);
 }
 
-DEFINE_PROCESSOR(hit_reaction, step_hit_reaction, .settings = &table, .stage = SINEW_STAGE_IK,
+DEFINE_PROCESSOR(hit_reaction, tick_hit_reaction, .settings = &table, .stage = SINEW_STAGE_IK,
                  .prepare = prepare, .draw = draw);

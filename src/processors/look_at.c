@@ -2,8 +2,8 @@
  *
  * The gaze is a yaw and a pitch in the frame of the joint above the chain, so it adds no roll. */
 #include "processor/draw.h"
+#include "processor/frames.h"
 #include "processor/names.h"
-#include "processors/frames.h"
 #include "solve/aim.h"
 
 #define MOST_JOINTS 64
@@ -143,7 +143,7 @@ static bool prepare(Preparation *preparation) {
     return prepare_joints(preparation, setup) && prepare_eyes(preparation, setup, gaze);
 }
 
-/* What one step works from. */
+/* What one tick works from. */
 typedef struct Look {
     WSettings settings;
     WMatrix frame; /* the side, up and forward of a gaze of zero, in model space */
@@ -217,11 +217,11 @@ SN_INLINE WQuat turn_to(const Look *look, WQuat gaze) {
 }
 
 /* Gives each joint above the tip its share of a turn, and returns what they make together. */
-static WQuat turn_spine(Step *step, WQuat turn, WQuat *solved, Wide *shares) {
-    const Setup *setup = step->setup;
+static WQuat turn_spine(Tick *tick, WQuat turn, WQuat *solved, Wide *shares) {
+    const Setup *setup = tick->setup;
     Wide total = wf_splat(SN_TINY);
     for (int i = 0; i < setup->count; i++) {
-        Wide share = wf_gather(step->settings, sn_part_offset(step->processor, i));
+        Wide share = wf_gather(tick->settings, sn_part_offset(tick->processor, i));
         shares[i] = wf_select(share < SINEW_WORD(0), share, wf_splat(setup->natural_shares[i]));
         total += shares[i];
     }
@@ -230,107 +230,107 @@ static WQuat turn_spine(Step *step, WQuat turn, WQuat *solved, Wide *shares) {
     /* They all turn about one axis, so none changes how the next one sees it. */
     for (int i = 0; i < setup->count - 1; i++) {
         wf_sincos(half_angle * shares[i], &sine, &cosine);
-        solved[i] = turned_rotation(step, setup->joints[i], wq_make(wv3_scale(axis, sine), cosine));
+        solved[i] = turned_rotation(tick, setup->joints[i], wq_make(wv3_scale(axis, sine), cosine));
         done += shares[i];
     }
     for (int i = 0; i < setup->count - 1; i++)
-        step_write_rotation(step, setup->joints[i], solved[i]);
+        tick_write_rotation(tick, setup->joints[i], solved[i]);
     wf_sincos(half_angle * done, &sine, &cosine);
     return wq_make(wv3_scale(axis, sine), cosine);
 }
 
 /* The local rotation that points a joint's axis exactly along a direction in model space. */
-static WQuat pointed_rotation(Step *step, int joint, Vec3 axis, WVec3 way) {
-    WMatrix inward = wm_inverse(step_parent_model(step, joint));
-    WTransform local = step_local(step, joint);
+static WQuat pointed_rotation(Tick *tick, int joint, Vec3 axis, WVec3 way) {
+    WMatrix inward = wm_inverse(tick_parent_model(tick, joint));
+    WTransform local = tick_local(tick, joint);
     WVec3 from = wq_rotate(local.rotation, wv3_mul(local.scale, wv3_splat(axis)));
     return wq_unit(wq_mul(waim(from, wm_vector(&inward, way), wv3_zero()), local.rotation));
 }
 
-SN_INLINE WVec3 facing(Step *step, int joint, Vec3 axis) {
-    return wv3_unit(wm_vector(step_model(step, joint), wv3_splat(axis)));
+SN_INLINE WVec3 facing(Tick *tick, int joint, Vec3 axis) {
+    return wv3_unit(wm_vector(tick_model(tick, joint), wv3_splat(axis)));
 }
 
-static void turn_tip(Step *step, const Look *look, WQuat spine) {
-    const Setup *setup = step->setup;
-    WVec3 eye = wm_point(step_parent_model(step, setup->tip), step_translation(step, setup->tip));
+static void turn_tip(Tick *tick, const Look *look, WQuat spine) {
+    const Setup *setup = tick->setup;
+    WVec3 eye = wm_point(tick_parent_model(tick, setup->tip), tick_translation(tick, setup->tip));
     WGaze gaze = next_gaze(look, eye);
-    WIDE_SCATTER(step->states, 0, &gaze);
+    WIDE_SCATTER(tick->states, 0, &gaze);
     WQuat rotation = gaze_rotation(&gaze);
-    WQuat solved = turned_rotation(step, setup->tip, wq_mul(turn_to(look, rotation), wq_inverse(spine)));
-    step_write_rotation(step, setup->tip, solved);
+    WQuat solved = turned_rotation(tick, setup->tip, wq_mul(turn_to(look, rotation), wq_inverse(spine)));
+    tick_write_rotation(tick, setup->tip, solved);
     /* Uneven scale above the tip bends directions, and leaves it a little off. */
     WVec3 way = wm_vector(&look->frame, wq_rotate(rotation, wv3_splat(v3(0, 0, 1))));
-    WVec3 error = wv3_sub(facing(step, setup->tip, setup->axis), way);
+    WVec3 error = wv3_sub(facing(tick, setup->tip, setup->axis), way);
     WideMask off = wv3_dot(error, error) > 1e-9f;
     if (wf_any(off))
-        step_write_rotation(step, setup->tip,
-                            wq_select(off, pointed_rotation(step, setup->tip, setup->axis, way), solved));
+        tick_write_rotation(tick, setup->tip,
+                            wq_select(off, pointed_rotation(tick, setup->tip, setup->axis, way), solved));
 }
 
-static void turn_eyes(Step *step, const Look *look) {
-    const Setup *setup = step->setup;
-    WVec3 ahead = facing(step, setup->tip, setup->axis);
+static void turn_eyes(Tick *tick, const Look *look) {
+    const Setup *setup = tick->setup;
+    WVec3 ahead = facing(tick, setup->tip, setup->axis);
     for (int i = 0; i < setup->eyes.count; i++) {
         int eye = ((const int *)setup->eyes.items)[i];
-        WVec3 way = wv3_unit_or(wv3_sub(look->target, step_model(step, eye)->origin), ahead);
+        WVec3 way = wv3_unit_or(wv3_sub(look->target, tick_model(tick, eye)->origin), ahead);
         Wide angle = wv3_angle(ahead, way);
         /* They come back to the middle as a target goes behind the head, where its side would flip. */
         angle = wf_min(wf_min(angle, SN_PI - angle), look->settings.eye_limit * SN_RADIANS);
         way = wq_rotate(wq_about(wv3_unit(wv3_cross(ahead, way)), angle), ahead);
-        step_blend_rotation(step, eye, pointed_rotation(step, eye, setup->eye_axes[i], way),
-                            step_weight(step));
+        tick_blend_rotation(tick, eye, pointed_rotation(tick, eye, setup->eye_axes[i], way),
+                            tick_weight(tick));
     }
 }
 
-static void begin_look(Look *look, Step *step) {
-    const Setup *setup = step->setup;
-    WIDE_GATHER(step->settings, 0, &look->settings);
-    WIDE_GATHER(step->states, 0, &look->last);
-    look->frame = gaze_frame(setup, step_parent_model(step, setup->root));
-    look->delta_time = step_delta_time(step);
+static void begin_look(Look *look, Tick *tick) {
+    const Setup *setup = tick->setup;
+    WIDE_GATHER(tick->settings, 0, &look->settings);
+    WIDE_GATHER(tick->states, 0, &look->last);
+    look->frame = gaze_frame(setup, tick_parent_model(tick, setup->root));
+    look->delta_time = tick_delta_time(tick);
     Wide level;
-    WGaze incoming = gaze_along(&look->frame, facing(step, setup->tip, setup->axis), &level),
+    WGaze incoming = gaze_along(&look->frame, facing(tick, setup->tip, setup->axis), &level),
           *last = &look->last;
     look->from_incoming = wq_inverse(gaze_rotation(&incoming));
-    WideMask fresh = step_fresh(step);
+    WideMask fresh = tick_fresh(tick);
     *last = (WGaze){wf_select(fresh, incoming.yaw, last->yaw), wf_select(fresh, incoming.pitch, last->pitch),
                     wf_select(fresh, incoming.bearing, last->bearing),
                     wf_select(fresh, incoming.crossing, last->crossing)};
 }
 
-static void solve(Step *step, WVec3 target) {
-    const Setup *setup = step->setup;
-    WQuat *incoming = step->scratch, *solved = incoming + setup->count, spine = wq_identity();
-    Wide weight = step_weight(step);
+static void solve(Tick *tick, WVec3 target) {
+    const Setup *setup = tick->setup;
+    WQuat *incoming = tick->scratch, *solved = incoming + setup->count, spine = wq_identity();
+    Wide weight = tick_weight(tick);
     bool partial = wf_any(weight < 1.0f);
     for (int i = 0; i < setup->count && partial; i++)
-        incoming[i] = step_rotation(step, setup->joints[i]);
+        incoming[i] = tick_rotation(tick, setup->joints[i]);
     Look look;
     look.target = target;
-    begin_look(&look, step);
+    begin_look(&look, tick);
     if (setup->count > 1) {
-        WGaze gaze = next_gaze(&look, step_model(step, setup->tip)->origin);
+        WGaze gaze = next_gaze(&look, tick_model(tick, setup->tip)->origin);
         spine =
-            turn_spine(step, turn_to(&look, gaze_rotation(&gaze)), solved, (Wide *)(solved + setup->count));
+            turn_spine(tick, turn_to(&look, gaze_rotation(&gaze)), solved, (Wide *)(solved + setup->count));
     }
-    turn_tip(step, &look, spine);
+    turn_tip(tick, &look, spine);
     for (int i = 0; i < setup->count && partial; i++)
-        step_write_rotation(step, setup->joints[i],
-                            wq_blend(incoming[i], step_rotation(step, setup->joints[i]), weight));
+        tick_write_rotation(tick, setup->joints[i],
+                            wq_blend(incoming[i], tick_rotation(tick, setup->joints[i]), weight));
     if (setup->eyes.count > 0)
-        turn_eyes(step, &look);
+        turn_eyes(tick, &look);
 }
 
-static void step_look_at(Step *step) {
-    const Setup *setup = step->setup;
-    WVec3 target = step_target(step, setup->target).position;
-    if (!step->measuring)
-        solve(step, target);
-    WVec3 way = wv3_sub(target, step_model(step, setup->tip)->origin);
-    WVec3 gaze = facing(step, setup->tip, setup->axis);
-    step_report_miss(step, wv3_distance(way, wv3_scale(gaze, wv3_length(way))));
-    step_report_turn_miss(step, wv3_angle(gaze, way));
+static void tick_look_at(Tick *tick) {
+    const Setup *setup = tick->setup;
+    WVec3 target = tick_target(tick, setup->target).position;
+    if (!tick->measuring)
+        solve(tick, target);
+    WVec3 way = wv3_sub(target, tick_model(tick, setup->tip)->origin);
+    WVec3 gaze = facing(tick, setup->tip, setup->axis);
+    tick_report_miss(tick, wv3_distance(way, wv3_scale(gaze, wv3_length(way))));
+    tick_report_turn_miss(tick, wv3_angle(gaze, way));
 }
 
 static void draw(const Drawing *drawing) {
@@ -357,5 +357,5 @@ static void draw(const Drawing *drawing) {
     }
 }
 
-DEFINE_PROCESSOR(look_at, step_look_at, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(look_at, tick_look_at, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .draw = draw);

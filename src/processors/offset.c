@@ -1,5 +1,5 @@
 /* Adds a fixed move and turn to a joint. */
-#include "processors/frames.h"
+#include "processor/frames.h"
 
 typedef enum Space { SPACE_MODEL, SPACE_JOINT, SPACE_CHARACTER } Space;
 
@@ -54,10 +54,10 @@ static WQuat whole_turn(const WSettings *offset) {
     return wq_select(angled, wq_mul(turn, offset->rotation), offset->rotation);
 }
 
-static void step_offset(Step *step) {
-    const Setup *setup = step->setup;
+static void tick_offset(Tick *tick) {
+    const Setup *setup = tick->setup;
     WSettings offset;
-    WIDE_GATHER(step->settings, 0, &offset);
+    WIDE_GATHER(tick->settings, 0, &offset);
     WQuat turn = whole_turn(&offset);
     WVec3 move = offset.position;
     if (setup->space == SPACE_CHARACTER) {
@@ -65,16 +65,16 @@ static void step_offset(Step *step) {
         move = wv3_scale(wm_vector(&axes, move), wf_splat(setup->size));
         turn = wq_make(wv3_scale(wm_vector(&axes, wq_vector(turn)), wm_determinant(&axes)), turn.w);
     } else if (setup->space == SPACE_JOINT) {
-        const WMatrix *own = step_model(step, setup->joint);
+        const WMatrix *own = tick_model(tick, setup->joint);
         WMatrix axes = {wv3_unit(own->x), wv3_unit(own->y), wv3_unit(own->z), wv3_zero()};
         move = wm_vector(&axes, move);
     }
-    WQuat rotation = setup->space == SPACE_JOINT ? wq_unit(wq_mul(step_rotation(step, setup->joint), turn))
-                                                 : turned_rotation(step, setup->joint, turn);
-    WMatrix inward = wm_inverse(step_parent_model(step, setup->joint));
-    WVec3 translation = wv3_add(step_translation(step, setup->joint), wm_vector(&inward, move));
-    step_blend_translation(step, setup->joint, translation, step_weight(step));
-    step_blend_rotation(step, setup->joint, rotation, step_weight(step));
+    WQuat rotation = setup->space == SPACE_JOINT ? wq_unit(wq_mul(tick_rotation(tick, setup->joint), turn))
+                                                 : turned_rotation(tick, setup->joint, turn);
+    WMatrix inward = wm_inverse(tick_parent_model(tick, setup->joint));
+    WVec3 translation = wv3_add(tick_translation(tick, setup->joint), wm_vector(&inward, move));
+    tick_blend_translation(tick, setup->joint, translation, tick_weight(tick));
+    tick_blend_rotation(tick, setup->joint, rotation, tick_weight(tick));
 }
 
-DEFINE_PROCESSOR(offset, step_offset, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare);
+DEFINE_PROCESSOR(offset, tick_offset, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare);

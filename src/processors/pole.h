@@ -3,7 +3,7 @@
 #define SN_PROCESSORS_POLE_H
 
 #include "processor/draw.h"
-#include "processor/step.h"
+#include "processor/tick.h"
 #include "solve/pole.h"
 
 #define POLE_ANGLE_BEND SINEW_WORD(0)
@@ -68,25 +68,25 @@ static inline bool pole_prepare(const Preparation *preparation, PoleRest *rest, 
                            "angle keeps the rest pose; move the pole to one side");
 }
 
-static inline WVec3 pole_remember_facing(Step *step, const PoleRest *rest, WVec3 pole, WideMask lanes) {
+static inline WVec3 pole_remember_facing(Tick *tick, const PoleRest *rest, WVec3 pole, WideMask lanes) {
     if (v3_dot(rest->facing, rest->facing) > 0)
         return wv3_splat(rest->facing);
     WVec3 facing;
-    WIDE_GATHER(step->states, 0, &facing);
+    WIDE_GATHER(tick->states, 0, &facing);
     lanes &= wv3_dot(facing, facing) == 0.0f;
     if (wf_any(lanes)) {
         facing = wv3_select(lanes, pole_resting_facing(rest, pole), facing);
-        WIDE_SCATTER(step->states, 0, &facing);
+        WIDE_SCATTER(tick->states, 0, &facing);
     }
     return facing;
 }
 
 /* `inward` leads from model space to that of the root's parent. */
-SN_INLINE WPole step_pole(Step *step, TargetRef ref, const PoleRest *rest, Wide angle,
+SN_INLINE WPole tick_pole(Tick *tick, TargetRef ref, const PoleRest *rest, Wide angle,
                           const WMatrix *inward) {
     if (!pole_is_given(ref))
         return (WPole){0};
-    WTarget target = step_target(step, ref);
+    WTarget target = tick_target(tick, ref);
     WPole pole = {target.present, wm_point(inward, target.position), wv3_zero()};
     WideMask numbered = angle < POLE_ANGLE_BEND, resting = target.present & (angle == POLE_ANGLE_REST);
     if (wf_any(numbered))
@@ -94,7 +94,7 @@ SN_INLINE WPole step_pole(Step *step, TargetRef ref, const PoleRest *rest, Wide 
                                  pole.facing);
     if (wf_any(resting))
         pole.facing =
-            wv3_select(resting, pole_remember_facing(step, rest, target.position, resting), pole.facing);
+            wv3_select(resting, pole_remember_facing(tick, rest, target.position, resting), pole.facing);
     return pole;
 }
 

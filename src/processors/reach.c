@@ -63,19 +63,19 @@ static Vec3 ray_way(const Arm *arm, const Settings *settings) {
     return v3_unit_or(m_vector(&arm->axes, settings->direction), arm->axes.z);
 }
 
-static SinewRay make_ray(const Step *step, int lane, Vec3 shoulder) {
-    const Arm *arm = &((const Setup *)step->setup)->arm;
-    const Settings *settings = step->settings[lane];
-    const SinewCharacter *character = step->characters[lane];
+static SinewRay make_ray(const Tick *tick, int lane, Vec3 shoulder) {
+    const Arm *arm = &((const Setup *)tick->setup)->arm;
+    const Settings *settings = tick->settings[lane];
+    const SinewCharacter *character = tick->characters[lane];
     return (SinewRay){placement_to_world(&character->root, ray_start(arm, settings, shoulder)),
                       q_rotate(character->root.rotation, ray_way(arm, settings)),
                       settings->length * arm->length * character->root.scale, character->filter};
 }
 
 /* Without a ground there is a floor through the root. */
-static SinewHit hit_floor(const Step *step, int lane, const SinewRay *ray) {
-    const SinewPlacement *root = &step->characters[lane]->root;
-    Vec3 up = q_rotate(root->rotation, step->skeleton->up);
+static SinewHit hit_floor(const Tick *tick, int lane, const SinewRay *ray) {
+    const SinewPlacement *root = &tick->characters[lane]->root;
+    Vec3 up = q_rotate(root->rotation, tick->skeleton->up);
     float height = v3_dot(point_sub(ray->origin, root->position), up), fall = -v3_dot(ray->direction, up);
     bool hits = fall > 0 && height >= 0 && height <= fall * ray->length;
     return (SinewHit){hits ? height / fall : -1, up, SINEW_STATIC_SURFACE};
@@ -88,30 +88,30 @@ static bool place_surface(const SinewGround *ground, uint32_t surface, SinewPlac
 }
 
 /* Brings the touch up to date with its surface, and says whether the hand can be there. */
-static bool follow_surface(const Step *step, int lane, State *state, Vec3 shoulder) {
-    const SinewPlacement *root = &step->characters[lane]->root;
-    const Settings *settings = step->settings[lane];
+static bool follow_surface(const Tick *tick, int lane, State *state, Vec3 shoulder) {
+    const SinewPlacement *root = &tick->characters[lane]->root;
+    const Settings *settings = tick->settings[lane];
     SinewPlacement surface;
-    if (!place_surface(step->ground, state->surface, &surface))
+    if (!place_surface(tick->ground, state->surface, &surface))
         return false;
     SinewPoint point = state->surface == SINEW_STATIC_SURFACE
                            ? state->point
                            : placement_to_world(&surface, point_sub(state->point, (SinewPoint){0}));
     Vec3 position = placement_to_local(root, point);
     if (!(v3_distance(position, shoulder) <=
-          (1 + settings->palm_length) * ((const Setup *)step->setup)->arm.length))
+          (1 + settings->palm_length) * ((const Setup *)tick->setup)->arm.length))
         return false;
     state->touch.position = position;
     state->touch.normal = q_unrotate(root->rotation, q_rotate(surface.rotation, state->normal));
     return true;
 }
 
-static bool take_hit(const Step *step, State *state, const SinewRay *ray, const SinewHit *hit) {
+static bool take_hit(const Tick *tick, State *state, const SinewRay *ray, const SinewHit *hit) {
     SinewPlacement surface;
     if (!(hit->distance >= 0 && hit->distance <= ray->length) || !v3_finite(hit->normal) ||
-        !place_surface(step->ground, hit->surface, &surface))
+        !place_surface(tick->ground, hit->surface, &surface))
         return false;
-    state->surface = step->ground && step->ground->place ? hit->surface : SINEW_STATIC_SURFACE;
+    state->surface = tick->ground && tick->ground->place ? hit->surface : SINEW_STATIC_SURFACE;
     state->point = point_add(ray->origin, v3_scale(ray->direction, hit->distance));
     if (state->surface != SINEW_STATIC_SURFACE)
         state->point = point_add((SinewPoint){0}, placement_to_local(&surface, state->point));
@@ -119,50 +119,50 @@ static bool take_hit(const Step *step, State *state, const SinewRay *ray, const 
     return true;
 }
 
-static void plan(const Step *step, int lane, Vec3 shoulder, const SinewRay *ray, const SinewHit *hit) {
-    const Settings *settings = step->settings[lane];
-    State *state = step->states[lane];
-    if (step->fresh[lane])
+static void plan(const Tick *tick, int lane, Vec3 shoulder, const SinewRay *ray, const SinewHit *hit) {
+    const Settings *settings = tick->settings[lane];
+    State *state = tick->states[lane];
+    if (tick->fresh[lane])
         memset(state, 0, sizeof *state);
-    bool held = settings->hold != 0 && state->found && follow_surface(step, lane, state, shoulder);
+    bool held = settings->hold != 0 && state->found && follow_surface(tick, lane, state, shoulder);
     /* A hand that has lost its hold lets go before it takes another. */
     bool seeks = settings->hold == 0 || state->touch.grasp == 0;
     state->found =
-        held || (seeks && take_hit(step, state, ray, hit) && follow_surface(step, lane, state, shoulder));
-    float change = settings->fade_time > 0 ? step->delta_times[lane] / settings->fade_time : 1;
+        held || (seeks && take_hit(tick, state, ray, hit) && follow_surface(tick, lane, state, shoulder));
+    float change = settings->fade_time > 0 ? tick->delta_times[lane] / settings->fade_time : 1;
     state->touch.grasp = f_saturate(state->touch.grasp + (state->found ? change : -change));
 }
 
-static void find_surfaces(Step *step) {
-    const Setup *setup = step->setup;
-    WVec3 shoulder = step_model(step, setup->root)->origin;
+static void find_surfaces(Tick *tick) {
+    const Setup *setup = tick->setup;
+    WVec3 shoulder = tick_model(tick, setup->root)->origin;
     SinewRay rays[SN_WIDTH];
     SinewHit hits[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++)
-        rays[lane] = make_ray(step, lane, wv3_lane(shoulder, lane));
-    if (step->ground)
-        step->ground->cast(step->ground->context, rays, hits, step->count);
-    for (int lane = 0; lane < step->count && lane < SN_WIDTH; lane++) {
-        SinewHit hit = step->ground ? hits[lane] : hit_floor(step, lane, &rays[lane]);
-        plan(step, lane, wv3_lane(shoulder, lane), &rays[lane], &hit);
+        rays[lane] = make_ray(tick, lane, wv3_lane(shoulder, lane));
+    if (tick->ground)
+        tick->ground->cast(tick->ground->context, rays, hits, tick->count);
+    for (int lane = 0; lane < tick->count && lane < SN_WIDTH; lane++) {
+        SinewHit hit = tick->ground ? hits[lane] : hit_floor(tick, lane, &rays[lane]);
+        plan(tick, lane, wv3_lane(shoulder, lane), &rays[lane], &hit);
     }
 }
 
-static void step_reach(Step *step) {
-    const Arm *arm = &((const Setup *)step->setup)->arm;
-    if (!step->measuring)
-        find_surfaces(step);
+static void tick_reach(Tick *tick) {
+    const Arm *arm = &((const Setup *)tick->setup)->arm;
+    if (!tick->measuring)
+        find_surfaces(tick);
     struct {
         WVec3 position, normal;
         Wide grasp;
     } touch;
     WSettings settings;
-    WIDE_GATHER(step->states, 0, &touch);
-    WIDE_GATHER(step->settings, 0, &settings);
-    place_hand(step, arm,
+    WIDE_GATHER(tick->states, 0, &touch);
+    WIDE_GATHER(tick->settings, 0, &settings);
+    place_hand(tick, arm,
                &(WHandGoal){touch.position, wv3_negate(touch.normal), arm_vector(arm, settings.fingers),
                             elbow_way(arm, settings.elbow), settings.palm_length, settings.palm_depth,
-                            step_weight(step) * wf_smoothstep(touch.grasp), settings.rotation_weight});
+                            tick_weight(tick) * wf_smoothstep(touch.grasp), settings.rotation_weight});
 }
 
 static void carry(const void *setup, void *memory, const SinewPlacement *from, const SinewPlacement *to) {
@@ -187,5 +187,5 @@ static void draw(const Drawing *drawing) {
                        SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(reach, step_reach, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(reach, tick_reach, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .carry = carry, .draw = draw);

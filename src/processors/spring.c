@@ -1,6 +1,6 @@
 /* Swings chains of joints behind the body's motion. The work is in src/spring. */
 #include "math/placement.h"
-#include "processor/step.h"
+#include "processor/tick.h"
 #include "spring/advance.h"
 
 static bool prepare(Preparation *preparation) {
@@ -26,46 +26,46 @@ static void carry(const void *setup, void *state, const SinewPlacement *from, co
 }
 
 /* Fills the lanes with the characters, or with each one's strands: whichever takes fewer rows. */
-static void advance(const Step *step, void *const *members) {
+static void advance(const Tick *tick, void *const *members) {
     static SpringAdvance *const widths[] = {SN_EACH_WIDTH(sn_spring_advance)};
-    const SpringSetup *setup = step->setup;
-    SpringBatch batch = {setup, step->ground, members, step->count,
-                         (char *)step->scratch + SN_MAX_WIDTH * member_size(setup)};
-    int own_width = sn_width_index(sn_width_for(setup->widest_generation, step->widest));
+    const SpringSetup *setup = tick->setup;
+    SpringBatch batch = {setup, tick->ground, members, tick->count,
+                         (char *)tick->scratch + SN_MAX_WIDTH * member_size(setup)};
+    int own_width = sn_width_index(sn_width_for(setup->widest_generation, tick->widest));
     /* A row of strands costs about a quarter more, for gathering what a row of characters shares. */
-    if (step->count > 1 && 4 * setup->bone_count <= 5 * step->count * setup->rows[own_width]) {
+    if (tick->count > 1 && 4 * setup->bone_count <= 5 * tick->count * setup->rows[own_width]) {
         widths[sn_width_index(SN_WIDTH)](&batch);
         return;
     }
     batch.count = 1;
-    for (; batch.members < members + step->count; batch.members++)
+    for (; batch.members < members + tick->count; batch.members++)
         widths[own_width](&batch);
 }
 
-static void step_spring(Step *step) {
-    const SpringSetup *setup = step->setup;
+static void tick_spring(Tick *tick) {
+    const SpringSetup *setup = tick->setup;
     void *members[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++)
-        members[lane] = (char *)step->scratch + (lane < step->count ? (size_t)lane : 0) * member_size(setup);
+        members[lane] = (char *)tick->scratch + (lane < tick->count ? (size_t)lane : 0) * member_size(setup);
     for (int frame = 0; frame < setup->frames.count; frame++)
         WIDE_SCATTER(members, member_track_at(frame) + offsetof(Track, now),
-                     step_model(step, setup->frames.items[frame]));
-    int count = i_min(step->count, SN_WIDTH);
+                     tick_model(tick, setup->frames.items[frame]));
+    int count = i_min(tick->count, SN_WIDTH);
     for (int lane = 0; lane < count; lane++) {
         Member *member = members[lane];
-        member->character = step->characters[lane];
-        member->settings = step->settings[lane];
-        member->state = step->states[lane];
-        member->pose = step->poses[lane];
-        member->weight = step->weights[lane];
-        sn_spring_begin_frame(setup, member, step->delta_times[lane], step->fresh[lane]);
+        member->character = tick->characters[lane];
+        member->settings = tick->settings[lane];
+        member->state = tick->states[lane];
+        member->pose = tick->poses[lane];
+        member->weight = tick->weights[lane];
+        sn_spring_begin_frame(setup, member, tick->delta_times[lane], tick->fresh[lane]);
     }
-    advance(step, members);
+    advance(tick, members);
     for (int lane = 0; lane < count; lane++)
         sn_spring_end_frame(setup, members[lane]);
     for (int i = 0; i < setup->strand_count && setup->strands[i].generation == 0; i++)
-        step_touch(step, setup->bones[setup->strands[i].first_bone].joint);
+        tick_touch(tick, setup->bones[setup->strands[i].first_bone].joint);
 }
 
-DEFINE_PROCESSOR(spring, step_spring, .settings = &sn_spring_table, .stage = SINEW_STAGE_SECONDARY,
+DEFINE_PROCESSOR(spring, tick_spring, .settings = &sn_spring_table, .stage = SINEW_STAGE_SECONDARY,
                  .whole_poses = true, .prepare = prepare, .carry = carry, .draw = sn_spring_draw);

@@ -1,6 +1,6 @@
 /* Spreads the twist at one end of a bone over helper joints along it, so that the skin does not pinch. */
 #include "processor/draw.h"
-#include "processors/frames.h"
+#include "processor/frames.h"
 #include "solve/aim.h"
 
 #define MOST_JOINTS 32
@@ -80,9 +80,9 @@ static bool prepare(Preparation *preparation) {
             preparation, "tip",
             "the root and the tip are in one place, so the bone has no axis; choose a tip further on");
     setup->axis = v3_unit(bone);
-    for (int step = 1; step < skeleton->subtree_size[setup->root]; step++) {
+    for (int below = 1; below < skeleton->subtree_size[setup->root]; below++) {
         JointLabel label;
-        int joint = skeleton->order[skeleton->rank[setup->root] + step];
+        int joint = skeleton->order[skeleton->rank[setup->root] + below];
         Vec3 offset = v3_sub(sn_rest_position(skeleton, joint), start);
         if (!is_helper(setup, skeleton, joint, offset, length))
             continue;
@@ -102,48 +102,48 @@ static bool prepare(Preparation *preparation) {
 }
 
 /* How a joint has turned since rest, in model space. */
-static WQuat turn_of(Step *step, int joint) {
+static WQuat turn_of(Tick *tick, int joint) {
     if (joint < 0)
         return wq_identity();
-    return wq_mul(wm_rotation(step_model(step, joint)),
-                  wq_splat(q_inverse(m_rotation(&step->skeleton->rest_model[joint]))));
+    return wq_mul(wm_rotation(tick_model(tick, joint)),
+                  wq_splat(q_inverse(m_rotation(&tick->skeleton->rest_model[joint]))));
 }
 
 /* Radians about the bone, from `above` to `below`. */
-static Wide twist_between(Step *step, int above, int below) {
-    const Setup *setup = step->setup;
-    WQuat turn = wq_mul(wq_inverse(turn_of(step, above)), turn_of(step, below));
+static Wide twist_between(Tick *tick, int above, int below) {
+    const Setup *setup = tick->setup;
+    WQuat turn = wq_mul(wq_inverse(turn_of(tick, above)), turn_of(tick, below));
     return 2.0f *
            wf_atan2(wv3_dot(wq_vector(turn), wv3_splat(setup->axis)) * wf_sign(turn.w), wf_abs(turn.w));
 }
 
 /* Turns a joint about the bone, and leaves the joints below it where they are. */
-static void roll_joint(Step *step, int joint, WVec3 axis, Wide angle) {
-    const SinewSkeleton *skeleton = step->skeleton;
-    WMatrix before = *step_model(step, joint);
-    step_write_rotation(step, joint, turned_rotation(step, joint, wq_about(axis, angle)));
-    const Setup *setup = step->setup;
+static void roll_joint(Tick *tick, int joint, WVec3 axis, Wide angle) {
+    const SinewSkeleton *skeleton = tick->skeleton;
+    WMatrix before = *tick_model(tick, joint);
+    tick_write_rotation(tick, joint, turned_rotation(tick, joint, wq_about(axis, angle)));
+    const Setup *setup = tick->setup;
     for (int child = sn_first_child(skeleton, joint); child >= 0; child = sn_next_sibling(skeleton, child)) {
         if (!sn_in_subtree(skeleton, child, setup->tip))
             continue;
-        WVec3 position = wm_point(&before, step_translation(step, child));
-        step_write_rotation(step, child, turned_rotation(step, child, wq_about(axis, -angle)));
-        step_write_translation(step, child, translation_to(step, child, position));
+        WVec3 position = wm_point(&before, tick_translation(tick, child));
+        tick_write_rotation(tick, child, turned_rotation(tick, child, wq_about(axis, -angle)));
+        tick_write_translation(tick, child, translation_to(tick, child, position));
     }
 }
 
-static void step_twist(Step *step) {
-    const Setup *setup = step->setup;
+static void tick_twist(Tick *tick) {
+    const Setup *setup = tick->setup;
     bool from_tip = setup->from == END_TIP;
-    Wide twist = from_tip ? twist_between(step, setup->root, setup->tip)
-                          : twist_between(step, step->skeleton->parents[setup->root], setup->root);
-    WVec3 axis = wq_rotate(turn_of(step, setup->root), wv3_splat(setup->axis));
+    Wide twist = from_tip ? twist_between(tick, setup->root, setup->tip)
+                          : twist_between(tick, tick->skeleton->parents[setup->root], setup->root);
+    WVec3 axis = wq_rotate(turn_of(tick, setup->root), wv3_splat(setup->axis));
     for (int i = 0; i < setup->count; i++) {
-        Wide share = wf_gather(step->settings, sn_part_offset(step->processor, i));
+        Wide share = wf_gather(tick->settings, sn_part_offset(tick->processor, i));
         share = wf_select(share < SINEW_WORD(0), share, wf_splat(setup->places[i]));
         Wide wanted = twist * (from_tip ? share : share - 1.0f);
-        roll_joint(step, setup->helpers[i], axis,
-                   (wanted - twist_between(step, setup->root, setup->helpers[i])) * step_weight(step));
+        roll_joint(tick, setup->helpers[i], axis,
+                   (wanted - twist_between(tick, setup->root, setup->helpers[i])) * tick_weight(tick));
     }
 }
 
@@ -157,5 +157,5 @@ static void draw(const Drawing *drawing) {
                        SINEW_LINE_BONE);
 }
 
-DEFINE_PROCESSOR(twist, step_twist, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
+DEFINE_PROCESSOR(twist, tick_twist, .settings = &table, .stage = SINEW_STAGE_IK, .prepare = prepare,
                  .draw = draw);

@@ -138,48 +138,48 @@ static Wide rotation_weight(Wide weight, const Setup *setup, const WTarget *targ
 }
 
 /* `turning` is the weight of the target's rotation. */
-static void solve(Step *step, const WTarget *target, Wide turning) {
-    const Setup *setup = step->setup;
+static void solve(Tick *tick, const WTarget *target, Wide turning) {
+    const Setup *setup = tick->setup;
     const Limb *limb = &setup->limb;
     WSettings settings;
-    WIDE_GATHER(step->settings, 0, &settings);
-    WMatrix inward = wm_inverse(step_parent_model(step, setup->root));
+    WIDE_GATHER(tick->settings, 0, &settings);
+    WMatrix inward = wm_inverse(tick_parent_model(tick, setup->root));
     WLimbGoal goal = {.target = wm_point(&inward, target->position),
-                      .pole = step_pole(step, setup->pole, &setup->rest, settings.pole_angle, &inward),
+                      .pole = tick_pole(tick, setup->pole, &setup->rest, settings.pole_angle, &inward),
                       .rotation = wq_identity(),
                       .rotation_weight = turning,
                       .soften = settings.soften,
                       .stretch = settings.stretch};
     WideMask usable = target_is_usable(&inward, &goal.target);
-    goal.weight = wf_select(usable, step_weight(step), wf_splat(0));
+    goal.weight = wf_select(usable, tick_weight(tick), wf_splat(0));
     WideMask turns = goal.rotation_weight > 0.0f;
     if (wf_any(turns))
         goal.rotation = waim_rotation_within(&inward, target->rotation);
 
-    WTransform *joints = step->scratch;
+    WTransform *joints = tick->scratch;
     for (int j = 0; j < limb->count; j++)
-        joints[j] = step_local(step, setup->joints[j]);
+        joints[j] = tick_local(tick, setup->joints[j]);
     WIDE(sn_limb_solve)(limb, joints, &goal);
-    step_write_rotation(step, setup->root, joints[0].rotation);
-    step_write_rotation(step, setup->middle, joints[limb->middle].rotation);
+    tick_write_rotation(tick, setup->root, joints[0].rotation);
+    tick_write_rotation(tick, setup->middle, joints[limb->middle].rotation);
     if (wf_any(turns))
-        step_write_rotation(step, setup->tip, joints[limb->count - 1].rotation);
+        tick_write_rotation(tick, setup->tip, joints[limb->count - 1].rotation);
     for (int j = 1; j < limb->count && wf_any(goal.stretch > 0.0f); j++)
-        step_write_translation(step, setup->joints[j], joints[j].translation);
+        tick_write_translation(tick, setup->joints[j], joints[j].translation);
 }
 
-static void step_two_bone(Step *step) {
-    const Setup *setup = step->setup;
-    WTarget target = step_target(step, setup->target);
-    Wide turning = rotation_weight(STEP_SETTING(step, Settings, rotation_weight), setup, &target);
+static void tick_two_bone(Tick *tick) {
+    const Setup *setup = tick->setup;
+    WTarget target = tick_target(tick, setup->target);
+    Wide turning = rotation_weight(TICK_SETTING(tick, Settings, rotation_weight), setup, &target);
     WideMask turns = turning > 0.0f;
-    if (!step->measuring)
-        solve(step, &target, turning);
-    const WMatrix *tip = step_model(step, setup->tip);
-    step_report_miss(step, wv3_distance(tip->origin, target.position));
+    if (!tick->measuring)
+        solve(tick, &target, turning);
+    const WMatrix *tip = tick_model(tick, setup->tip);
+    tick_report_miss(tick, wv3_distance(tip->origin, target.position));
     if (wf_any(turns))
-        step_report_turn_miss(
-            step, wf_select(turns, wq_angle_between(wm_rotation(tip), target.rotation), wf_splat(0)));
+        tick_report_turn_miss(
+            tick, wf_select(turns, wq_angle_between(wm_rotation(tip), target.rotation), wf_splat(0)));
 }
 
 static void draw(const Drawing *drawing) {
@@ -196,5 +196,5 @@ static void draw(const Drawing *drawing) {
         sn_draw_limit(drawing, setup->joints[shown[i]], i < 2 ? setup->joints[shown[i] + 1] : -1);
 }
 
-DEFINE_PROCESSOR(two_bone, step_two_bone, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(two_bone, tick_two_bone, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .draw = draw);

@@ -1,6 +1,6 @@
 /* VRMC_node_constraint: turns a joint as another has turned, or towards it. */
 #include "processor/draw.h"
-#include "processor/step.h"
+#include "processor/tick.h"
 
 typedef enum Kind { KIND_ROTATION, KIND_ROLL, KIND_AIM } Kind;
 
@@ -40,27 +40,27 @@ static bool prepare(Preparation *preparation) {
 }
 
 /* The turn from the joint's rest rotation, about its own axes. */
-static WQuat turn_from_rest(Step *step, const Setup *setup, WQuat rest) {
+static WQuat turn_from_rest(Tick *tick, const Setup *setup, WQuat rest) {
     WVec3 axis = wv3_splat(setup->axis);
     if (setup->kind == KIND_AIM) {
-        WVec3 source = step_model(step, setup->source)->origin;
-        WMatrix to_parent = wm_inverse(step_parent_model(step, setup->joint));
-        WVec3 towards = wv3_sub(wm_point(&to_parent, source), step_translation(step, setup->joint));
+        WVec3 source = tick_model(tick, setup->source)->origin;
+        WMatrix to_parent = wm_inverse(tick_parent_model(tick, setup->joint));
+        WVec3 towards = wv3_sub(wm_point(&to_parent, source), tick_translation(tick, setup->joint));
         return wq_arc(axis, wv3_unit_or(wq_unrotate(rest, towards), axis));
     }
-    WQuat source = step_rotation(step, setup->source);
-    WQuat undo = wq_splat(q_inverse(step->skeleton->rest[setup->source].rotation));
+    WQuat source = tick_rotation(tick, setup->source);
+    WQuat undo = wq_splat(q_inverse(tick->skeleton->rest[setup->source].rotation));
     if (setup->kind == KIND_ROTATION)
         return wq_mul(undo, source);
     return wq_twist(wq_mul(wq_mul(wq_inverse(rest), wq_mul(source, undo)), rest), axis);
 }
 
-static void step_constraint(Step *step) {
-    const Setup *setup = step->setup;
-    WQuat rest = wq_splat(step->skeleton->rest[setup->joint].rotation);
+static void tick_constraint(Tick *tick) {
+    const Setup *setup = tick->setup;
+    WQuat rest = wq_splat(tick->skeleton->rest[setup->joint].rotation);
     WVec3 turn =
-        wv3_scale(wq_to_turn(turn_from_rest(step, setup, rest)), STEP_SETTING(step, Settings, amount));
-    step_blend_rotation(step, setup->joint, wq_unit(wq_mul(rest, wq_from_turn(turn))), step_weight(step));
+        wv3_scale(wq_to_turn(turn_from_rest(tick, setup, rest)), TICK_SETTING(tick, Settings, amount));
+    tick_blend_rotation(tick, setup->joint, wq_unit(wq_mul(rest, wq_from_turn(turn))), tick_weight(tick));
 }
 
 static void draw(const Drawing *drawing) {
@@ -69,5 +69,5 @@ static void draw(const Drawing *drawing) {
                  SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(vrm_constraint, step_constraint, .settings = &table, .stage = SINEW_STAGE_SECONDARY,
+DEFINE_PROCESSOR(vrm_constraint, tick_constraint, .settings = &table, .stage = SINEW_STAGE_SECONDARY,
                  .prepare = prepare, .draw = draw);

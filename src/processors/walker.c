@@ -1,59 +1,76 @@
 /* Walks a character: a plan for each lane, which asks the ground only when a foot lifts or the body has moved
  * on, and then one wide pose. src/walk has the parts. */
 #include "math/placement.h"
-#include "processor/step.h"
+#include "processor/tick.h"
 #include "walk/posing.h"
 #include "walk/setup.h"
 #include "walk/walk.h"
 
-static void plan_lanes(Step *step) {
-    const Walker *walker = step->setup;
-    for (int lane = 0; lane < step->count; lane++) {
+static void plan_lanes(Tick *tick) {
+    const Walker *walker = tick->setup;
+    for (int lane = 0; lane < tick->count; lane++) {
         /* A crowd's state is larger than the caches, and a plan reads nearly all of one's. */
-        if (lane + 1 < step->count)
-            sn_prefetch_all(step->states[lane + 1],
-                            step->processor->overridden_at - step->processor->state_at);
-        SinewCharacter *character = step->characters[lane];
+        if (lane + 1 < tick->count)
+            sn_prefetch_all(tick->states[lane + 1],
+                            tick->processor->overridden_at - tick->processor->state_at);
+        SinewCharacter *character = tick->characters[lane];
         Target target = {0};
         if (walker->target.joint >= 0) {
-            Vec3 position = wv3_lane(step_model(step, walker->target.joint)->origin, lane);
+            Vec3 position = wv3_lane(tick_model(tick, walker->target.joint)->origin, lane);
             target = (Target){placement_to_world(&character->root, position), .present = true};
         } else {
-            target = *sn_set_target(character, step->processor->set, walker->target.target);
+            target = *sn_set_target(character, tick->processor->set, walker->target.target);
         }
-        WalkInput input = {step->poses[lane], target.present ? &target : NULL, step->delta_times[lane],
-                           step->fresh[lane]};
-        sn_walk_plan(character, step->processor, step->ground, &input);
+        WalkInput input = {tick->poses[lane], target.present ? &target : NULL, tick->delta_times[lane],
+                           tick->fresh[lane]};
+        sn_walk_plan(character, tick->processor, tick->ground, &input);
     }
 }
 
-static void blend_with(Step *step, const WTransform *incoming) {
-    const IntList *writes = &step->processor->writes;
-    Wide weight = step_weight(step);
+static void blend_with(Tick *tick, const WTransform *incoming) {
+    const IntList *writes = &tick->processor->writes;
+    Wide weight = tick_weight(tick);
     WideMask partial = weight < 1.0f;
     for (int i = 0; i < writes->count; i++) {
-        WTransform local = step_local(step, writes->items[i]);
+        WTransform local = tick_local(tick, writes->items[i]);
         local.translation = wv3_select(partial, wv3_lerp(incoming[i].translation, local.translation, weight),
                                        local.translation);
         local.rotation =
             wq_select(partial, wq_slerp(incoming[i].rotation, local.rotation, weight), local.rotation);
         local.scale = wv3_select(partial, wv3_lerp(incoming[i].scale, local.scale, weight), local.scale);
-        step_write_local(step, writes->items[i], &local);
+        tick_write_local(tick, writes->items[i], &local);
     }
 }
 
-static void step_walker(Step *step) {
-    const IntList *writes = &step->processor->writes;
-    WTransform *incoming = step->scratch;
-    bool partial = wf_any(step_weight(step) < 1.0f);
+static void walk(Tick *tick) {
+    const IntList *writes = &tick->processor->writes;
+    WTransform *incoming = tick->scratch;
+    bool partial = wf_any(tick_weight(tick) < 1.0f);
     for (int i = 0; i < writes->count && partial; i++)
-        incoming[i] = step_local(step, writes->items[i]);
-    plan_lanes(step);
-    (((const Walker *)step->setup)->mix_at ? WIDE(sn_cycle_pose) : WIDE(sn_walk_pose))(step);
+        incoming[i] = tick_local(tick, writes->items[i]);
+    plan_lanes(tick);
+    (((const Walker *)tick->setup)->mix_at ? WIDE(sn_cycle_pose) : WIDE(sn_walk_pose))(tick);
     if (partial)
-        blend_with(step, incoming);
+        blend_with(tick, incoming);
 }
 
-DEFINE_PROCESSOR(walker, step_walker, .settings = &sn_walker_table, .stage = SINEW_STAGE_BODY,
-                 .whole_poses = true, .prepare = sn_walker_prepare, .carry = sn_walker_carry,
-                 .draw = sn_walker_draw);
+/* Only planted feet count. */
+static void measure_feet(Tick *tick) {
+    const Physique *physique = &((const Walker *)tick->setup)->physique;
+    Wide miss = wf_splat(0);
+    for (int leg = 0; leg < physique->leg_count; leg++) {
+        Wide own =
+            measure_foot_miss(tick, foot_offset(leg, offsetof(FootPose, wanted)), physique->legs[leg].foot);
+        WideMask lifted = wf_gather(tick->states, foot_offset(leg, offsetof(FootPose, goal.grip))) < 1.0f;
+        miss = wf_max(miss, wf_select(lifted, wf_splat(0), own));
+    }
+    tick_report_miss(tick, miss);
+}
+
+static void tick_walker(Tick *tick) {
+    (tick->measuring ? measure_feet : walk)(tick);
+}
+
+DEFINE_PROCESSOR(walker, tick_walker, .settings = &sn_walker_table, .stage = SINEW_STAGE_BODY,
+                 .whole_poses = true, .measures = true, .prepare = sn_walker_prepare,
+                 .carry = sn_walker_carry, .draw = sn_walker_draw);

@@ -101,7 +101,7 @@ typedef struct Grip {
     WQuat change;
 } Grip;
 
-/* What one step works from, in model space. */
+/* What one tick works from, in model space. */
 typedef struct Aim {
     Poser poser;
     const BodyLimb *arms[2]; /* the weapon's, then the other */
@@ -116,11 +116,11 @@ typedef struct Aim {
 } Aim;
 
 static void advance(Aim *aim) {
-    Step *step = aim->poser.step;
+    Tick *tick = aim->poser.tick;
     const BodyLimb *arm = aim->arms[0];
     WState *state = &aim->state;
-    WideMask fresh = step_fresh(step);
-    Wide delta_time = step_delta_time(step), zero = wf_splat(0);
+    WideMask fresh = tick_fresh(tick);
+    Wide delta_time = tick_delta_time(tick), zero = wf_splat(0);
     WVec3 reach =
         wv3_sub(poser_position(&aim->poser, arm->end.id), poser_position(&aim->poser, arm->root.id));
     WVec3 fingers = wq_rotate(poser_change(&aim->poser, &arm->end), wv3_splat(arm->end_range.axis));
@@ -134,13 +134,13 @@ static void advance(Aim *aim) {
         wf_select(holds, wf_select(fresh, zero, wf_max(state->wait - delta_time, zero)), wf_splat(HOLD_TIME));
     Wide wanted = wf_select(state->wait > 0.0f, wf_splat(1), zero), most = delta_time * (1 / RAISE_TIME);
     /* While the set has yet to show, there is nothing to ease. */
-    state->raised = wf_select(fresh | (step_weight(step) < 0.1f), wanted,
+    state->raised = wf_select(fresh | (tick_weight(tick) < 0.1f), wanted,
                               wf_clamp(wanted, state->raised - most, state->raised + most));
     aim->raised = wf_select(aim->settings.raise > 1.0f, wf_smoothstep(state->raised), aim->settings.raise);
 
-    size_t at = step->characters[0]->rig->parameters_at +
-                sizeof(float) * (size_t)((const Setup *)step->setup)->trigger;
-    Wide trigger = wf_gather((void *const *)step->characters, at);
+    size_t at = tick->characters[0]->rig->parameters_at +
+                sizeof(float) * (size_t)((const Setup *)tick->setup)->trigger;
+    Wide trigger = wf_gather((void *const *)tick->characters, at);
     Wide shots = wf_clamp(trigger - state->trigger, zero, wf_splat(MOST_KICK));
     state->trigger = trigger;
     state->kick = wf_select(fresh, zero, state->kick);
@@ -169,7 +169,7 @@ static void read_hold(Aim *aim, WVec3 pivot) {
     const Poser *poser = &aim->poser;
     const BodyLimb *arm = aim->arms[0];
     WQuat hand = poser_change(poser, &arm->end);
-    WMatrix rest = wm_splat(&poser->step->skeleton->rest_model[arm->end.id]);
+    WMatrix rest = wm_splat(&poser->tick->skeleton->rest_model[arm->end.id]);
     WVec3 usual = wv3_lerp(wq_unrotate(hand, aim->ahead), wv3_splat(arm->end_range.axis), aim->raised);
     aim->muzzle = wv3_unit_or(wm_vector(&rest, aim->settings.axis), wv3_unit_or(usual, aim->ahead));
     aim->square = waim(wq_rotate(hand, aim->muzzle), aim->ahead, aim->up);
@@ -293,7 +293,7 @@ static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick, Wide weig
         error = wv3_limit(error, MOST_MADE_UP * wf_saturate(10.0f * weight - 9.0f));
         WIDE(sn_poser_turn)(&poser, arm->root.id, wq_from_turn(error));
     }
-    WIDE(sn_hand_close)(poser.step, &arm->hand, step_weight(poser.step) * aim->raised);
+    WIDE(sn_hand_close)(poser.tick, &arm->hand, tick_weight(poser.tick) * aim->raised);
 
     Wide follows = aim->follows * weight;
     poser.lanes = follows > 0.0f;
@@ -306,15 +306,15 @@ static void place_hands(Aim *aim, WVec3 target, WQuat turn, Wide kick, Wide weig
     WIDE(sn_poser_place_hand)
     (&poser, other, WIDE(sn_poser_wrist_path)(&poser, other, wrist, hold), wq_mul(weapon, grips[1].change),
      follows * aim->placed, hold);
-    WIDE(sn_hand_close)(poser.step, &other->hand, step_weight(poser.step) * aim->follows * aim->placed);
+    WIDE(sn_hand_close)(poser.tick, &other->hand, tick_weight(poser.tick) * aim->follows * aim->placed);
 }
 
 /* A hold of the pose's own fades by its goals, which keeps both hands on the weapon. Raised arms may come
  * from anywhere, even behind the back, and fade joint by joint. */
 static void fade_arms(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
     enum { JOINTS = 4 };
-    Step *step = aim->poser.step;
-    Wide weight = step_weight(step),
+    Tick *tick = aim->poser.tick;
+    Wide weight = tick_weight(tick),
          solved = wf_select(weight < 1.0f, wf_lerp(weight, wf_splat(1), aim->raised), weight);
     int joints[2][JOINTS];
     WQuat before[2][JOINTS];
@@ -322,26 +322,26 @@ static void fade_arms(Aim *aim, WVec3 target, WQuat turn, Wide kick) {
         const BodyLimb *arm = aim->arms[i];
         memcpy(joints[i], (int[]){arm->collar, arm->root.id, arm->middle.id, arm->end.id}, sizeof joints[i]);
         for (int j = arm->collar < 0; j < JOINTS; j++)
-            before[i][j] = step_rotation(step, joints[i][j]);
+            before[i][j] = tick_rotation(tick, joints[i][j]);
     }
     place_hands(aim, target, turn, kick, solved);
     WideMask fading = weight < solved;
     for (int i = 0; i < 2 && wf_any(fading); i++) {
         for (int j = aim->arms[i]->collar < 0; j < JOINTS; j++) {
-            WQuat now = step_rotation(step, joints[i][j]);
+            WQuat now = tick_rotation(tick, joints[i][j]);
             WQuat rotation = wq_select(fading, wq_slerp(before[i][j], now, weight / solved), now);
             if (j == JOINTS - 1)
-                WIDE(sn_hand_carry_palm)(step, &aim->arms[i]->hand, rotation, fading);
-            step_write_rotation(step, joints[i][j], rotation);
+                WIDE(sn_hand_carry_palm)(tick, &aim->arms[i]->hand, rotation, fading);
+            tick_write_rotation(tick, joints[i][j], rotation);
         }
     }
 }
 
 static void solve(Aim *aim, WVec3 target) {
     const Poser *poser = &aim->poser;
-    Step *step = poser->step;
+    Tick *tick = poser->tick;
     const Humanoid *body = poser->body;
-    WIDE_GATHER(step->settings, 0, &aim->settings);
+    WIDE_GATHER(tick->settings, 0, &aim->settings);
     aim->up = wv3_splat(body->axes.y);
     aim->ahead = wv3_splat(body->axes.z);
     aim->side = wv3_cross(aim->up, aim->ahead);
@@ -354,7 +354,7 @@ static void solve(Aim *aim, WVec3 target) {
                     wf_clamp(wv3_length(way), wf_splat(NEAREST * length), wf_splat(1e6f * length)));
 
     Bearing bearing = sight(aim, aim->grips[0].wrist, way), lean = bearing;
-    Wide weight = step_weight(step), kick = wf_min(aim->state.kick, wf_splat(MOST_KICK));
+    Wide weight = tick_weight(tick), kick = wf_min(aim->state.kick, wf_splat(MOST_KICK));
     lean.pitch = PITCH_SHARE * (lean.pitch - 0.5f * kick * aim->settings.recoil_angle * SN_RADIANS);
     WQuat turn = turn_to(aim, bearing, wf_splat(1)), gaze = wq_mul(turn, poser_change(poser, &body->head));
     WQuat chest = wq_mul(turn_to(aim, lean, aim->settings.spine_share), aim->square);
@@ -362,27 +362,27 @@ static void solve(Aim *aim, WVec3 target) {
     WIDE(sn_poser_turn_head)(poser, gaze, weight);
     fade_arms(aim, wv3_add(pivot, way), turn, kick);
 
-    Matrix inward = m_inverse(&step->skeleton->rest_model[aim->arms[0]->end.id]);
+    Matrix inward = m_inverse(&tick->skeleton->rest_model[aim->arms[0]->end.id]);
     WMatrix own = wm_splat(&inward);
     aim->state.muzzle = wv3_unit(wm_vector(&own, aim->muzzle));
-    WIDE_SCATTER(step->states, 0, &aim->state);
+    WIDE_SCATTER(tick->states, 0, &aim->state);
 }
 
-static void step_weapon_aim(Step *step) {
-    const Setup *setup = step->setup;
+static void tick_weapon_aim(Tick *tick) {
+    const Setup *setup = tick->setup;
     const BodyLimb *arms = setup->body.limbs;
     Aim aim;
-    aim.poser = (Poser){step, &setup->body, step_weight(step) > 0.0f};
+    aim.poser = (Poser){tick, &setup->body, tick_weight(tick) > 0.0f};
     aim.arms[0] = &arms[(int)setup->hand];
     aim.arms[1] = &arms[1 - (int)setup->hand];
-    WIDE_GATHER(step->states, 0, &aim.state);
-    WVec3 target = step_target(step, setup->target).position;
-    if (!step->measuring)
+    WIDE_GATHER(tick->states, 0, &aim.state);
+    WVec3 target = tick_target(tick, setup->target).position;
+    if (!tick->measuring)
         solve(&aim, target);
-    const WMatrix *hand = step_model(step, aim.arms[0]->end.id);
+    const WMatrix *hand = tick_model(tick, aim.arms[0]->end.id);
     WVec3 way = wv3_sub(target, hand->origin), muzzle = wv3_unit(wm_vector(hand, aim.state.muzzle));
-    step_report_miss(step, wv3_distance(way, wv3_scale(muzzle, wv3_length(way))));
-    step_report_turn_miss(step, wv3_angle(muzzle, way));
+    tick_report_miss(tick, wv3_distance(way, wv3_scale(muzzle, wv3_length(way))));
+    tick_report_turn_miss(tick, wv3_angle(muzzle, way));
 }
 
 static void draw(const Drawing *drawing) {
@@ -397,5 +397,5 @@ static void draw(const Drawing *drawing) {
     sn_draw_cross(drawing, target, 0.05f * setup->body.trunk_length, SINEW_LINE_GOAL);
 }
 
-DEFINE_PROCESSOR(weapon_aim, step_weapon_aim, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
+DEFINE_PROCESSOR(weapon_aim, tick_weapon_aim, .settings = &table, .stage = SINEW_STAGE_IK, .measures = true,
                  .prepare = prepare, .draw = draw);

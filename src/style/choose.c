@@ -7,6 +7,7 @@
 #define POSTURE_SAMPLES 8
 #define SAME_DIRECTION 0.4f /* radians */
 #define SAME_SPEED 1.2f     /* as a ratio */
+#define ONE_SPEED 1.08f     /* a run with another cadence needs only to be this much faster */
 #define CROUCHED 0.85f      /* of the height at rest */
 #define FASTEST_WALK 2.2f   /* leg lengths a second */
 /* How much a name counts, in leg lengths of difference in posture. */
@@ -73,8 +74,11 @@ static bool goes_same_way(const CycleFacts *a, const CycleFacts *b) {
 static bool is_displaced(const CycleFacts *later, const CycleFacts *kept) {
     if (!later->strides || !kept->strides)
         return later->strides == kept->strides;
-    return goes_same_way(later, kept) && later->speed < kept->speed * SAME_SPEED &&
-           (later->speed * SAME_SPEED > kept->speed || kept->speed < FASTEST_WALK);
+    float faster = later->speed / kept->speed,
+          quicker = sn_stride_frequency(later) / sn_stride_frequency(kept);
+    bool another_gait = faster > 1 ? quicker > SAME_SPEED : quicker * SAME_SPEED < 1;
+    float same = another_gait ? ONE_SPEED : SAME_SPEED;
+    return goes_same_way(later, kept) && faster < same && (faster * same > 1 || kept->speed < FASTEST_WALK);
 }
 
 static void move_first(Candidate *candidates, int index) {

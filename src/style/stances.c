@@ -17,6 +17,7 @@
 #define CONTACT_HEIGHT 0.04f
 #define SLOWER 0.8f
 #define FASTER 2.5f
+#define LEAST_ROW_WEIGHT 0.2f
 #define WORST_SCORE (-3.0f)
 #define FLOOR_QUANTILE 0.15f /* of a foot's heights as it moves back */
 #define HIGHEST_FLOOR 0.2f   /* leg lengths from the model's own */
@@ -286,7 +287,7 @@ static int shortest_stance(float speed) {
  * the mean share by which they miss that. */
 static float place_stances(Tracks *tracks, Analysis *analysis, float *unevenness) {
     CycleFacts *facts = &analysis->facts;
-    float push = 0, pushed = 0, missed = 0, middle, floors[SN_MAX_LEGS];
+    float push = 0, pushed = 0, weights = 0, missed = 0, middle, floors[SN_MAX_LEGS];
     for (int leg = 0; leg < tracks->leg_count; leg++) {
         push += find_floor(tracks, &tracks->legs[leg]) / (float)tracks->leg_count;
         floors[leg] = tracks->legs[leg].floor;
@@ -301,13 +302,18 @@ static float place_stances(Tracks *tracks, Analysis *analysis, float *unevenness
             Stance stance = analysis->stances[leg][stride] = best_stance(
                 tracks, track, (int)(middle * (float)tracks->rows) + stride * SN_STRIDE_ROWS, push, shortest);
             for (int row = stance.land; row < stance.lift; row++, rows_down++) {
-                pushed += push_of(tracks, track, row);
+                /* The ends of a stance are half in the air already, and say less. */
+                float above = f_max(track->heights[row_of(tracks, row)] - track->floor, 0) +
+                              f_max(track->heights[row_of(tracks, row + 1)] - track->floor, 0);
+                float weight = f_max(1 - above / CONTACT_HEIGHT, LEAST_ROW_WEIGHT);
+                pushed += weight * push_of(tracks, track, row);
+                weights += weight;
                 missed += f_abs(push_of(tracks, track, row) / push - 1);
             }
         }
     }
     *unevenness = missed / (float)rows_down;
-    return pushed / (float)rows_down;
+    return pushed / weights;
 }
 
 /* All legs share one speed, and those with a shorter stroke than the rest cannot hold it for as long. Where a

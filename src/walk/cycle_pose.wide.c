@@ -31,18 +31,18 @@ static void sample_cycles(const Walk *walk, Transform *pose) {
 }
 
 /* The cycles have the middle of the hips at the origin of character space. */
-static void place_carrier(Step *step, const Walker *walker, const WPosture *posture, const WMatrix *body,
+static void place_carrier(Tick *tick, const Walker *walker, const WPosture *posture, const WMatrix *body,
                           int joint) {
     const CharacterSpace *space = &walker->physique.space;
-    Matrix rest_parent = sn_rest_parent(step->skeleton, joint);
+    Matrix rest_parent = sn_rest_parent(tick->skeleton, joint);
     WMatrix parent = wm_splat(&rest_parent);
-    WTransform local = step_local(step, joint);
+    WTransform local = tick_local(tick, joint);
     WVec3 from_origin = wv3_sub(wm_point(&parent, local.translation), wv3_splat(space->origin));
     WVec3 position = wm_point(
         body, wv3_scale(wq_unrotate(wq_splat(space->axes), from_origin), wf_splat(1 / space->length)));
     WQuat rotation = wq_mul(turn_from_rest(walker, posture, posture->rotation),
                             wq_mul(wq_splat(m_rotation(&rest_parent)), local.rotation));
-    put_joint(step, joint, position, rotation, local.scale);
+    put_joint(tick, joint, position, rotation, local.scale);
 }
 
 /* Nears `most` ever more slowly over the last `width`, since the knee would snap as it got there. */
@@ -51,38 +51,38 @@ static Wide soften_reach(Wide distance, Wide most, Wide width) {
     return wf_min(distance, most) - overlap * overlap / wf_max(4.0f * width, wf_splat(SN_TINY));
 }
 
-static void turn_foot(Step *step, const Walker *walker, const WPosture *posture, const Leg *leg,
+static void turn_foot(Tick *tick, const Walker *walker, const WPosture *posture, const Leg *leg,
                       const WFoot *foot, WVec3 miss) {
     WQuat rotation = wq_mul(turn_from_rest(walker, posture, foot->goal.rotation),
-                            wq_splat(m_rotation(&step->skeleton->rest_model[leg->foot])));
+                            wq_splat(m_rotation(&tick->skeleton->rest_model[leg->foot])));
     if (leg->detached) {
         WVec3 from_centre =
             wq_rotate(foot->goal.rotation, wv3_splat(v3_sub(leg->foot_position, leg->sole.centre)));
         WVec3 position =
             wm_point(&posture->to_model, wv3_add(wv3_add(foot->goal.point, foot->roll.offset), from_centre));
-        put_joint(step, leg->foot, wv3_add(position, miss), rotation, step_scale(step, leg->foot));
+        put_joint(tick, leg->foot, wv3_add(position, miss), rotation, tick_scale(tick, leg->foot));
     } else if (leg->flat && walker->goals_only == 0) {
-        step_write_rotation(
-            step, leg->foot,
-            wq_unit(wq_mul(wq_inverse(wm_rotation(step_parent_model(step, leg->foot))), rotation)));
+        tick_write_rotation(
+            tick, leg->foot,
+            wq_unit(wq_mul(wq_inverse(wm_rotation(tick_parent_model(tick, leg->foot))), rotation)));
     }
 }
 
 /* Returns how far a planted foot ends from its goal. */
-static Wide pose_leg(Step *step, const WPosture *posture, const WMatrix *to_body, int index) {
-    const Walker *walker = step->setup;
+static Wide pose_leg(Tick *tick, const WPosture *posture, const WMatrix *to_body, int index) {
+    const Walker *walker = tick->setup;
     const Leg *leg = &walker->physique.legs[index];
     float unit = walker->physique.space.length;
     WFoot foot;
     WQuat frame;
-    WIDE_GATHER(step->states, foot_offset(index, 0), &foot);
-    WIDE_GATHER(step->states,
+    WIDE_GATHER(tick->states, foot_offset(index, 0), &foot);
+    WIDE_GATHER(tick->states,
                 walker->mix_at + offsetof(Mix, legs) + (size_t)index * sizeof(MixLeg) +
                     offsetof(MixLeg, foot.frame),
                 &frame);
-    WVec3 hip = step_model(step, leg->joints[0].joint)->origin;
+    WVec3 hip = tick_model(tick, leg->joints[0].joint)->origin;
     AuthoredLeg job = {
-        leg->count, posed_end(step, leg),
+        leg->count, posed_end(tick, leg),
         wm_point(&posture->to_model, wv3_add(wv3_add(foot.goal.point, foot.roll.offset), foot.goal.to_end)),
         .curl = foot.goal.curl};
     Wide length = wv3_distance(job.end, hip),
@@ -95,42 +95,43 @@ static Wide pose_leg(Step *step, const WPosture *posture, const WMatrix *to_body
     WQuat turn;
     WVec3 miss = wv3_zero();
     if (walker->goals_only == 0)
-        miss = wv3_sub(WIDE(sn_bend_authored_leg)(step, leg, &job, &turn), job.goal);
+        miss = wv3_sub(WIDE(sn_bend_authored_leg)(tick, leg, &job, &turn), job.goal);
     if (walker->goals_only == 0 && leg->detached)
-        miss = wv3_sub(posed_end(step, leg), job.goal);
-    turn_foot(step, walker, posture, leg, &foot, miss);
+        miss = wv3_sub(posed_end(tick, leg), job.goal);
+    turn_foot(tick, walker, posture, leg, &foot, miss);
     if (!leg->flat && !leg->detached) {
-        WQuat from_rest = wq_mul(wm_rotation(step_model(step, leg->foot)),
-                                 wq_splat(q_inverse(m_rotation(&step->skeleton->rest_model[leg->foot]))));
+        WQuat from_rest = wq_mul(wm_rotation(tick_model(tick, leg->foot)),
+                                 wq_splat(q_inverse(m_rotation(&tick->skeleton->rest_model[leg->foot]))));
         foot.roll.rotation = wq_mul(wq_mul(wq_inverse(posture->to_model_rotation), from_rest),
                                     wq_splat(walker->physique.space.axes));
     }
     foot.hip = wm_point(to_body, hip);
-    store_solved(step, index, &foot);
+    store_solved(tick, index, &foot);
+    note_foot_miss(tick, foot_offset(index, offsetof(FootPose, wanted)), leg->foot, miss);
     return wf_select(foot.goal.grip < 1.0f, wf_splat(0), wv3_length(miss));
 }
 
-void WIDE(sn_cycle_pose)(Step *step) {
-    const Walker *walker = step->setup;
+void WIDE(sn_cycle_pose)(Tick *tick) {
+    const Walker *walker = tick->setup;
     const Repertoire *repertoire = &walker->repertoire;
-    for (int lane = 0; lane < step->count; lane++) {
-        Walk walk = sn_walk(step->characters[lane], step->processor, NULL);
-        sample_cycles(&walk, step->poses[lane]);
+    for (int lane = 0; lane < tick->count; lane++) {
+        Walk walk = sn_walk(tick->characters[lane], tick->processor, NULL);
+        sample_cycles(&walk, tick->poses[lane]);
     }
     for (int i = 0; i < walker->carriers.count; i++)
-        step_touch(step, walker->carriers.joints[i]);
+        tick_touch(tick, walker->carriers.joints[i]);
     for (int leg = 0; leg < walker->physique.leg_count; leg++)
-        step_touch(step, repertoire->rig.physique->legs[leg].foot);
+        tick_touch(tick, repertoire->rig.physique->legs[leg].foot);
     WPosture posture;
-    WIDE_GATHER(step->states, offsetof(WalkerState, posture), &posture);
+    WIDE_GATHER(tick->states, offsetof(WalkerState, posture), &posture);
     WMatrix in_anchor = wm_rigid(posture.rotation, posture.position),
             body = wm_mul(&posture.to_model, &in_anchor), to_body = wm_inverse(&body);
     for (int i = 0; i < walker->carriers.count; i++)
-        place_carrier(step, walker, &posture, &body, walker->carriers.joints[i]);
-    drive_joints(step, &walker->upper, &posture);
+        place_carrier(tick, walker, &posture, &body, walker->carriers.joints[i]);
+    drive_joints(tick, &walker->upper, &posture);
     Wide miss = wf_splat(0);
     for (int leg = 0; leg < walker->physique.leg_count; leg++)
-        miss = wf_max(miss, pose_leg(step, &posture, &to_body, leg));
-    wf_scatter(step->states, offsetof(WalkerState, unposed), wf_splat(0));
-    step_report_miss(step, miss);
+        miss = wf_max(miss, pose_leg(tick, &posture, &to_body, leg));
+    wf_scatter(tick->states, offsetof(WalkerState, unposed), wf_splat(0));
+    tick_report_miss(tick, miss);
 }

@@ -10,7 +10,7 @@ typedef struct Girdle {
 } Girdle;
 
 typedef struct Poser {
-    Step *step;
+    Tick *tick;
     const Walker *walker;
     WPosture posture;
     WMatrix model_to_body;
@@ -19,11 +19,11 @@ typedef struct Poser {
 } Poser;
 
 /* Puts a joint at a point of model space, turned from its rest pose by `turn` there. */
-static void place_joint(Step *step, int joint, WVec3 position, WQuat turn) {
-    const SinewSkeleton *skeleton = step->skeleton;
+static void place_joint(Tick *tick, int joint, WVec3 position, WQuat turn) {
+    const SinewSkeleton *skeleton = tick->skeleton;
     Matrix rest_parent = sn_rest_parent(skeleton, joint);
     Quat rest = q_mul(m_rotation(&rest_parent), skeleton->rest[joint].rotation);
-    put_joint(step, joint, position, wq_mul(turn, wq_splat(rest)), wv3_splat(skeleton->rest[joint].scale));
+    put_joint(tick, joint, position, wq_mul(turn, wq_splat(rest)), wv3_splat(skeleton->rest[joint].scale));
 }
 
 static void place_body(Poser *poser) {
@@ -34,34 +34,34 @@ static void place_body(Poser *poser) {
     poser->model_to_body = wm_inverse(&to_model);
     for (int i = 0; i < walker->carriers.count; i++) {
         int joint = walker->carriers.joints[i];
-        Vec3 rest = sn_rest_point(&walker->physique.space, poser->step->skeleton, joint);
+        Vec3 rest = sn_rest_point(&walker->physique.space, poser->tick->skeleton, joint);
         rest.y -= walker->physique.rest_height;
-        place_joint(poser->step, joint, wm_point(&to_model, wv3_splat(rest)),
+        place_joint(poser->tick, joint, wm_point(&to_model, wv3_splat(rest)),
                     turn_from_rest(poser->walker, &poser->posture, posture->rotation));
     }
 }
 
 /* The pelvis is about to lose a clip's turn, which the clip's spine was posed against. */
-static void keep_upper_body(Step *step, const UpperBody *upper) {
-    WQuat turn = wq_mul(wq_splat(upper->to_pelvis), wm_rotation(step_parent_model(step, upper->waist)));
-    step_write_rotation(step, upper->waist, wq_mul(turn, step_rotation(step, upper->waist)));
+static void keep_upper_body(Tick *tick, const UpperBody *upper) {
+    WQuat turn = wq_mul(wq_splat(upper->to_pelvis), wm_rotation(tick_parent_model(tick, upper->waist)));
+    tick_write_rotation(tick, upper->waist, wq_mul(turn, tick_rotation(tick, upper->waist)));
 }
 
 /* A clip may have moved the legs' joints, and the solver counts on their rest pose. */
 static void reset_legs(const Poser *poser) {
-    Step *step = poser->step;
+    Tick *tick = poser->tick;
     const IntList *owned = &poser->walker->owned;
     for (int i = 0; i < owned->count; i++)
-        step_reset(step, owned->items[i]);
+        tick_reset(tick, owned->items[i]);
 }
 
 static const Girdle *girdle_of(Poser *poser, const Leg *leg) {
     Girdle *girdle = &poser->girdle;
-    int joint = poser->step->skeleton->parents[leg->joints[0].joint];
+    int joint = poser->tick->skeleton->parents[leg->joints[0].joint];
     if (girdle->joint == joint)
         return girdle;
     girdle->joint = joint;
-    girdle->model = *step_model(poser->step, joint);
+    girdle->model = *tick_model(poser->tick, joint);
     WMatrix from_model = wm_inverse(&girdle->model);
     girdle->from_anchor = wm_mul(&from_model, &poser->posture.to_model);
     girdle->to_anchor_rotation =
@@ -75,40 +75,40 @@ static WQuat turn_in_girdle(const Leg *leg, const Girdle *girdle, WQuat rotation
                   wq_splat(q_inverse(leg->from_character)));
 }
 
-static void write_leg(Step *step, const Leg *leg, const LegSolution *solution) {
+static void write_leg(Tick *tick, const Leg *leg, const LegSolution *solution) {
     for (int i = 0; i < leg->count; i++) {
         int joint = leg->joints[i].joint;
         WQuat turn =
             i == 0 ? solution->hip_turn : hinge_turn(solution, i, wv3_splat(leg->joints[i].local_hinge));
-        step_write_rotation(step, joint, wq_mul(turn, wq_splat(step->skeleton->rest[joint].rotation)));
+        tick_write_rotation(tick, joint, wq_mul(turn, wq_splat(tick->skeleton->rest[joint].rotation)));
     }
 }
 
 /* `turn` is the sole's from rest, in the girdle's space. */
-static void write_flat_foot(Step *step, const Leg *leg, const LegSolution *solution, WQuat turn) {
+static void write_flat_foot(Tick *tick, const Leg *leg, const LegSolution *solution, WQuat turn) {
     WQuat from_shin = wq_mul(wq_inverse(solution->last_turn), turn);
     WQuat local = wq_mul(wq_mul(wq_splat(leg->to_foot_parent), from_shin), wq_splat(q_inverse(leg->to_foot)));
-    step_write_rotation(step, leg->foot, wq_unit(local));
+    tick_write_rotation(tick, leg->foot, wq_unit(local));
 }
 
 static void write_foot(const Poser *poser, const Leg *leg, const WFoot *foot, const LegSolution *solution,
                        WVec3 end) {
-    Step *step = poser->step;
+    Tick *tick = poser->tick;
     const Girdle *girdle = &poser->girdle;
     WQuat rotation = foot->roll.rotation;
     if (leg->toe >= 0) {
         WQuat bend = wq_about(wv3_splat(AXIS_SIDE), foot->goal.toe_bend);
         rotation = wq_mul(rotation, bend);
         WQuat unbend = wq_make(wv3_scale(wv3_splat(leg->toe_hinge), -bend.x), bend.w);
-        step_write_rotation(step, leg->toe,
-                            wq_mul(unbend, wq_splat(step->skeleton->rest[leg->toe].rotation)));
+        tick_write_rotation(tick, leg->toe,
+                            wq_mul(unbend, wq_splat(tick->skeleton->rest[leg->toe].rotation)));
     }
     if (leg->detached) {
         WVec3 position = wv3_add(end, wq_rotate(solution->last_turn, wv3_splat(leg->foot_from_end)));
-        place_joint(step, leg->foot, wm_point(&girdle->model, position),
+        place_joint(tick, leg->foot, wm_point(&girdle->model, position),
                     turn_from_rest(poser->walker, &poser->posture, rotation));
     } else if (leg->flat && poser->walker->goals_only == 0) {
-        write_flat_foot(step, leg, solution, turn_in_girdle(leg, girdle, rotation));
+        write_flat_foot(tick, leg, solution, turn_in_girdle(leg, girdle, rotation));
     }
 }
 
@@ -126,12 +126,12 @@ static WRoll roll_tip(const Leg *leg, const Girdle *girdle, const WFoot *foot, c
 }
 
 static void pose_leg(Poser *poser, int index, WideMask starting) {
-    Step *step = poser->step;
+    Tick *tick = poser->tick;
     const Leg *leg = &poser->walker->physique.legs[index];
     const Girdle *girdle = girdle_of(poser, leg);
     WFoot foot;
-    WIDE_GATHER(step->states, foot_offset(index, 0), &foot);
-    WVec3 hip = wv3_splat(step->skeleton->rest[leg->joints[0].joint].translation);
+    WIDE_GATHER(tick->states, foot_offset(index, 0), &foot);
+    WVec3 hip = wv3_splat(tick->skeleton->rest[leg->joints[0].joint].translation);
     WQuat sole = turn_in_girdle(leg, girdle, foot.goal.rotation);
     LegPose rest;
     LegSolution solution;
@@ -143,32 +143,33 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
                 starting, roll_tip(leg, girdle, &foot, &solution, wf_splat(0)).offset, foot.roll.offset);
     }
     WVec3 end = wv3_add(hip, solution.end);
-    Wide miss = wv3_length(wm_vector(&girdle->model, wv3_sub(end, goal_of(girdle, &foot))));
-    poser->miss = wf_max(wf_select(foot.goal.grip < 1.0f, wf_splat(0), miss), poser->miss);
+    WVec3 miss = wm_vector(&girdle->model, wv3_sub(end, goal_of(girdle, &foot)));
+    poser->miss = wf_max(wf_select(foot.goal.grip < 1.0f, wf_splat(0), wv3_length(miss)), poser->miss);
     if (!leg->flat)
         foot.roll = roll_tip(leg, girdle, &foot, &solution, wf_select(starting, wf_splat(0), foot.goal.grip));
     foot.hip = wm_point(&poser->model_to_body, wm_point(&girdle->model, hip));
-    store_solved(step, index, &foot);
+    store_solved(tick, index, &foot);
     if (poser->walker->goals_only == 0)
-        write_leg(step, leg, &solution);
+        write_leg(tick, leg, &solution);
     write_foot(poser, leg, &foot, &solution, end);
+    note_foot_miss(tick, foot_offset(index, offsetof(FootPose, wanted)), leg->foot, miss);
 }
 
-void WIDE(sn_walk_pose)(Step *step) {
+void WIDE(sn_walk_pose)(Tick *tick) {
     Poser poser;
-    poser.step = step;
-    poser.walker = step->setup;
+    poser.tick = tick;
+    poser.walker = tick->setup;
     poser.girdle.joint = -2;
     poser.miss = wf_splat(0);
-    WIDE_GATHER(step->states, offsetof(WalkerState, posture), &poser.posture);
+    WIDE_GATHER(tick->states, offsetof(WalkerState, posture), &poser.posture);
     if (poser.walker->upper.waist >= 0)
-        keep_upper_body(step, &poser.walker->upper);
+        keep_upper_body(tick, &poser.walker->upper);
     place_body(&poser);
-    drive_joints(step, &poser.walker->upper, &poser.posture);
+    drive_joints(tick, &poser.walker->upper, &poser.posture);
     reset_legs(&poser);
-    WideMask starting = wf_gather(step->states, offsetof(WalkerState, unposed)) > 0.0f;
+    WideMask starting = wf_gather(tick->states, offsetof(WalkerState, unposed)) > 0.0f;
     for (int leg = 0; leg < poser.walker->physique.leg_count; leg++)
         pose_leg(&poser, leg, starting);
-    wf_scatter(step->states, offsetof(WalkerState, unposed), wf_splat(0));
-    step_report_miss(step, poser.miss);
+    wf_scatter(tick->states, offsetof(WalkerState, unposed), wf_splat(0));
+    tick_report_miss(tick, poser.miss);
 }

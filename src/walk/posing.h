@@ -2,11 +2,11 @@
 #ifndef SN_WALK_POSING_H
 #define SN_WALK_POSING_H
 
-#include "processor/step.h"
+#include "foot/foot_miss.h"
 #include "walk/walker.h"
 
 /* From the rest pose, and from the pose of the cycles. */
-StepFunction WIDE(sn_walk_pose), WIDE(sn_cycle_pose);
+TickFunction WIDE(sn_walk_pose), WIDE(sn_cycle_pose);
 
 typedef struct WPosture {
     WVec3 position;
@@ -31,18 +31,18 @@ static inline size_t foot_offset(int leg, size_t member) {
 }
 
 /* Hands the roll and the hip back to the plan. */
-SN_INLINE void store_solved(const Step *step, int leg, const WFoot *foot) {
-    wf_scatter_all(step->states, foot_offset(leg, offsetof(FootPose, roll)),
+SN_INLINE void store_solved(const Tick *tick, int leg, const WFoot *foot) {
+    wf_scatter_all(tick->states, foot_offset(leg, offsetof(FootPose, roll)),
                    (sizeof(Roll) + sizeof(Vec3)) / sizeof(float), (const Wide *)&foot->roll);
 }
 
 /* Gives a joint a position and a rotation in model space. */
-static inline void put_joint(Step *step, int joint, WVec3 position, WQuat rotation, WVec3 scale) {
-    const WMatrix *parent = step_parent_model(step, joint);
+static inline void put_joint(Tick *tick, int joint, WVec3 position, WQuat rotation, WVec3 scale) {
+    const WMatrix *parent = tick_parent_model(tick, joint);
     WMatrix to_parent = wm_inverse(parent);
     WTransform local = {wm_point(&to_parent, position),
                         wq_unit(wq_mul(wq_inverse(wm_rotation(parent)), rotation)), scale};
-    step_write_local(step, joint, &local);
+    tick_write_local(tick, joint, &local);
 }
 
 /* The turn in model space that takes the rest pose to a rotation from character axes. */
@@ -51,13 +51,13 @@ static inline WQuat turn_from_rest(const Walker *walker, const WPosture *posture
                   wq_splat(q_inverse(walker->physique.space.axes)));
 }
 
-static inline void drive_joints(Step *step, const UpperBody *upper, const WPosture *posture) {
+static inline void drive_joints(Tick *tick, const UpperBody *upper, const WPosture *posture) {
     for (const Drive *drive = upper->drives; drive && drive < upper->drives + upper->drive_count; drive++) {
         WVec3 turn = wv3_zero();
         for (int i = 0; i < drive->count; i++)
             turn = wv3_add_scaled(turn, wv3_splat(drive->turns[i]), posture->channels[drive->channels[i]]);
-        step_write_rotation(step, drive->joint,
-                            wq_mul(wq_from_turn(turn), step_rotation(step, drive->joint)));
+        tick_write_rotation(tick, drive->joint,
+                            wq_mul(wq_from_turn(turn), tick_rotation(tick, drive->joint)));
     }
 }
 

@@ -29,7 +29,7 @@ static bool own_leg(Preparation *preparation, const Leg *leg) {
     bool owned = walker->goals_only > 0 || own_path(preparation, leg->joints[0].joint, last);
     for (int i = 0; i < skeleton->subtree_size[leg->foot] && (leg->detached || walker->goals_only == 0); i++)
         owned = owned && own(preparation, skeleton->order[skeleton->rank[leg->foot] + i]);
-    return owned;
+    return owned && (walker->goals_only > 0 || sn_prepare_measures(preparation, leg->foot));
 }
 
 static bool find_carriers(Preparation *preparation, const Anatomy *anatomy) {

@@ -111,6 +111,7 @@ typedef struct FootPose {
     Vec3 hip;      /* from the middle of the hips, in the body's axes, as last solved */
     Vec3 footbase; /* the foot without its lift */
     Eased pitch;   /* radians, heel up */
+    Vec3 wanted;   /* see foot_miss.h */
 } FootPose;
 
 /* reach.c */

@@ -12,9 +12,10 @@
 #define FRAMES 200
 #define MOST_JOINTS 32
 #define MOST_PROCESSORS 16
+#define CYCLES 3
 #define CELLS 32 /* along each side of the ground, half a unit each */
 
-enum { WALKER, ACTOR, INSECT };
+enum { WALKER, ACTOR, INSECT, STYLED };
 
 const char *const scenario_rigs[SCENARIO_RIGS] = {
     "{'version': 1, 'colliders': [{'type': 'sphere', 'joint': 'hips', 'radius': 0.15},"
@@ -59,7 +60,12 @@ const char *const scenario_rigs[SCENARIO_RIGS] = {
     "  {'type': 'spring', 'root': 'tail_1', 'gravity_multiply': 2, 'radius': 0.05, 'ground': 'mesh'}]},"
     " {'name': 'Extra', 'active': false, 'enable_time': 0.3,"
     "  'gates': [{'type': 'parameter', 'name': 'amount'}, {'type': 'target', 'target': 'thing'}],"
-    "  'processors': [{'type': 'look_at', 'tip': 'head', 'target': 'thing'}]}]}"};
+    "  'processors': [{'type': 'look_at', 'tip': 'head', 'target': 'thing'}]}]}",
+
+    "{'version': 1, 'sets': [{'name': 'Main', 'processors': [{'type': 'walker', 'name': 'first',"
+    "   'styles': ['#0', '#1', {'clip': '#2', 'group': 'amount'}]}, {'type': 'spring', 'root': 'tail_1'}]},"
+    " {'name': 'Extra', 'active': false, 'processors': [{'type': 'offset', 'joint': 'thigh_l',"
+    "   'angles': [2, 0, 0], 'depth': 1}, {'type': 'look_at', 'tip': 'head', 'target': 'thing'}]}]}"};
 
 typedef struct Bone {
     const char *name;
@@ -131,7 +137,7 @@ typedef struct Crowd {
 
 /* Runs that fill the widest lanes, runs that leave some empty, and a character alone. */
 static int kind_of(int index) {
-    return index < 9 ? WALKER : index < 27 ? ACTOR : index < 36 ? INSECT : WALKER;
+    return index < 9 ? WALKER : index < 27 ? ACTOR : index < 36 ? INSECT : index == 36 ? WALKER : STYLED;
 }
 
 /* Goes from -1 to 1 and back in 128 ticks. */
@@ -171,16 +177,44 @@ static SinewClip *make_clip(const Crowd *crowd, const SinewSkeleton *skeleton) {
     return sinew_clip_create(&def, crowd->error);
 }
 
-static SinewRig *make_rig(const Crowd *crowd, const SinewSkeleton *skeleton, const char *quoted) {
+/* A walk of four keys. The right leg reads the left's from half a stride on. */
+static SinewClip *make_cycle(const Crowd *crowd, const SinewSkeleton *skeleton, float quarter) {
+    static const SinewQuat thighs[] = {{-0.2f, 0, 0, 0.9797959f}, {-0.05f, 0, 0, 0.9987492f},
+                                       {0.15f, 0, 0, 0.988686f},  {-0.2f, 0, 0, 0.9797959f},
+                                       {-0.2f, 0, 0, 0.9797959f}, {-0.05f, 0, 0, 0.9987492f},
+                                       {0.15f, 0, 0, 0.988686f}};
+    static const SinewQuat shins[] = {
+        {0.1f, 0, 0, 0.9949874f}, {0.1f, 0, 0, 0.9949874f}, {0.1f, 0, 0, 0.9949874f}, {0.6f, 0, 0, 0.8f},
+        {0.1f, 0, 0, 0.9949874f}, {0.1f, 0, 0, 0.9949874f}, {0.1f, 0, 0, 0.9949874f}};
+    static const SinewVec3 hips[] = {
+        {0, 0.95f, 0}, {0, 0.99f, 0}, {0, 0.95f, 0}, {0, 0.99f, 0}, {0, 0.95f, 0}};
+    const float times[] = {0, quarter, 2 * quarter, 3 * quarter, 4 * quarter};
+    const SinewChannel channels[] = {{0, SINEW_TRANSLATION, SINEW_LINEAR, 5, times, &hips->x},
+                                     {5, SINEW_ROTATION, SINEW_LINEAR, 5, times, &thighs[0].x},
+                                     {6, SINEW_ROTATION, SINEW_LINEAR, 5, times, &shins[0].x},
+                                     {9, SINEW_ROTATION, SINEW_LINEAR, 5, times, &thighs[2].x},
+                                     {10, SINEW_ROTATION, SINEW_LINEAR, 5, times, &shins[2].x}};
+    SinewClipDef def = {sizeof def, skeleton, COUNT(channels), channels, crowd->options->allocator};
+    return sinew_clip_create(&def, crowd->error);
+}
+
+static SinewRig *make_rig(const Crowd *crowd, const SinewSkeleton *skeleton, const char *quoted,
+                          int cycle_count) {
     char text[4096];
     size_t size = (size_t)snprintf(text, sizeof text, "%s", quoted);
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     SinewBuilder *builder = sinew_builder_create(crowd->options->allocator, crowd->error);
-    SinewRig *rig = builder && sinew_builder_read(builder, text, size, "scenario", crowd->error)
-                        ? sinew_rig_create(builder, skeleton, crowd->error)
-                        : NULL;
+    SinewClip *cycles[CYCLES] = {NULL};
+    bool read = builder && sinew_builder_read(builder, text, size, "scenario", crowd->error);
+    for (int i = 0; i < cycle_count && read; i++) {
+        cycles[i] = make_cycle(crowd, skeleton, (float)(2 + (i + 1) % CYCLES) / 16);
+        read = cycles[i] && sinew_builder_add_clip(builder, "cycle", cycles[i], crowd->error);
+    }
+    SinewRig *rig = read ? sinew_rig_create(builder, skeleton, crowd->error) : NULL;
     sinew_builder_destroy(builder);
+    for (int i = 0; i < cycle_count; i++)
+        sinew_clip_destroy(cycles[i]);
     return rig;
 }
 
@@ -273,7 +307,8 @@ static bool set_up(Crowd *crowd) {
         kind->skeleton = i == INSECT ? make_skeleton(crowd, insect, COUNT(insect))
                                      : make_skeleton(crowd, biped, COUNT(biped));
         kind->clip = kind->skeleton ? make_clip(crowd, kind->skeleton) : NULL;
-        kind->rig = kind->clip ? make_rig(crowd, kind->skeleton, scenario_rigs[i]) : NULL;
+        kind->rig =
+            kind->clip ? make_rig(crowd, kind->skeleton, scenario_rigs[i], i == STYLED ? CYCLES : 0) : NULL;
         if (!kind->rig)
             return false;
         if (sinew_rig_scratch_size(kind->rig) > crowd->frame.scratch_size)

@@ -5,8 +5,8 @@
 
 #include <sinew/sinew.h>
 
-#define SCENARIO_CHARACTERS 37
-#define SCENARIO_RIGS 3
+#define SCENARIO_CHARACTERS 46
+#define SCENARIO_RIGS 4
 
 /* Runs one frame's jobs, in any slices, in any order and on any threads. */
 typedef bool ScenarioUpdate(void *context, const SinewFrame *frame, const SinewJob *jobs, int count,

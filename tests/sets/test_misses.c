@@ -1,5 +1,8 @@
 /* A miss is measured against the goal itself, on the pose that the update ends with. */
 #include "sets/figure.h"
+#include "support/creatures.h"
+
+#include <stdio.h>
 
 #define LEAN "{'type': 'offset', 'joint': 'spine', 'angles': [0, 25, 0], 'depth': 1}"
 
@@ -59,6 +62,31 @@ TEST(so_does_one_of_a_later_stage_in_a_later_call) {
     figure_destroy(&scene);
 }
 
+TEST(a_foot_that_is_moved_after_it_was_planted_misses) {
+    const char *const types[] = {"walker", "foot_placement"};
+    for (int i = 0; i < SN_COUNT(types); i++) {
+        char text[256];
+        snprintf(
+            text, sizeof text,
+            ONE("{'type': '%s'}, {'type': 'offset', 'joint': 'thigh_l', 'angles': [20, 0, 0], 'depth': 1}"),
+            types[i]);
+        SinewSkeleton *skeleton = creature_skeleton(BIPED);
+        Scene scene = scene_create(skeleton, text);
+        scene_set(&scene, "offset.weight", 0);
+        for (int frame = 0; frame < 30; frame++)
+            scene_update(&scene, 0.1f);
+        assert_below(first_outcome(&scene).miss, 0.005);
+        Vec3 planted = scene_position(&scene, "foot_l");
+        scene_set(&scene, "offset.weight", 1);
+        scene_update(&scene, 0);
+        float moved = v3_distance(scene_position(&scene, "foot_l"), planted);
+        assert_above(moved, 0.25);
+        assert_near(first_outcome(&scene).miss, moved, 0.005);
+        scene_destroy(&scene);
+        sinew_skeleton_destroy(skeleton);
+    }
+}
+
 TEST(a_body_without_legs_is_warned_of) {
     Scene scene = figure_scene(ONE("{'type': 'full_body'}"));
     assert_contains(sinew_rig_warning(scene.rig, 0), "the hips and legs stay as they are");
@@ -68,4 +96,5 @@ TEST(a_body_without_legs_is_warned_of) {
 TEST_MAIN(cmocka_unit_test(a_look_that_a_limit_stops_reports_the_rest),
           cmocka_unit_test(a_later_processor_counts),
           cmocka_unit_test(so_does_one_of_a_later_stage_in_a_later_call),
+          cmocka_unit_test(a_foot_that_is_moved_after_it_was_planted_misses),
           cmocka_unit_test(a_body_without_legs_is_warned_of))

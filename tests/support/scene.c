@@ -22,23 +22,36 @@ SinewSkeleton *test_skeleton(const TestJoint *joints, int count) {
     return skeleton;
 }
 
-SinewRig *test_rig(const SinewSkeleton *skeleton, const char *text, SinewError *error) {
+SinewBuilder *test_builder(const char *text, SinewError *error) {
     size_t size = strlen(text);
     char *quoted = malloc(size + 1);
     for (size_t i = 0; i <= size; i++)
         quoted[i] = (char)(text[i] == '\'' ? '"' : text[i]);
     SinewBuilder *builder = sinew_builder_create(NULL, error);
     bool read = sinew_builder_read(builder, quoted, size, "test.json", error);
-    SinewRig *rig = read ? sinew_rig_create(builder, skeleton, error) : NULL;
-    sinew_builder_destroy(builder);
     free(quoted);
+    if (!read)
+        sinew_builder_destroy(builder);
+    return read ? builder : NULL;
+}
+
+SinewRig *test_rig(const SinewSkeleton *skeleton, const char *text, SinewError *error) {
+    SinewBuilder *builder = test_builder(text, error);
+    SinewRig *rig = builder ? sinew_rig_create(builder, skeleton, error) : NULL;
+    sinew_builder_destroy(builder);
     return rig;
 }
 
 Scene scene_create(const SinewSkeleton *skeleton, const char *rig_text) {
     SinewError error;
-    Scene scene = {skeleton, test_rig(skeleton, rig_text, &error)};
-    assert_done(scene.rig, &error);
+    SinewRig *rig = test_rig(skeleton, rig_text, &error);
+    assert_done(rig, &error);
+    return scene_of_rig(skeleton, rig);
+}
+
+Scene scene_of_rig(const SinewSkeleton *skeleton, SinewRig *rig) {
+    SinewError error;
+    Scene scene = {skeleton, rig};
     scene.character = sinew_character_create(scene.rig, &error);
     assert_done(scene.character, &error);
     size_t count = (size_t)sinew_skeleton_joint_count(skeleton), scratch = sinew_rig_scratch_size(scene.rig);

@@ -15,6 +15,7 @@ typedef struct TestJoint {
 /* Unturned and unscaled joints. */
 SinewSkeleton *test_skeleton(const TestJoint *joints, int count);
 /* Rig text in which ' stands for ". NULL, with the error, when it is refused. */
+SinewBuilder *test_builder(const char *text, SinewError *error);
 SinewRig *test_rig(const SinewSkeleton *skeleton, const char *text, SinewError *error);
 
 typedef struct Scene {
@@ -27,6 +28,8 @@ typedef struct Scene {
 } Scene;
 
 Scene scene_create(const SinewSkeleton *skeleton, const char *rig_text);
+/* Takes the rig. */
+Scene scene_of_rig(const SinewSkeleton *skeleton, SinewRig *rig);
 void scene_destroy(Scene *scene);
 void scene_update(Scene *scene, float delta_time);
 

@@ -18,11 +18,22 @@ void trial_reset_figures(Trial *trial) {
     trial->figures = (Figures){.fewest_down = trial->leg_count};
 }
 
-void trial_begin_with(Trial *trial, SinewSkeleton *skeleton, SinewMesh *mesh, const char *settings) {
-    char text[2048];
-    snprintf(text, sizeof text,
+RigText walker_text(const char *settings) {
+    RigText rig;
+    snprintf(rig.text, sizeof rig.text,
              "{'version': 1, 'sets': [{'name': 'Walk', 'processors': [{'type': 'walker'%s}]}]}", settings);
-    *trial = (Trial){scene_create(skeleton, text), skeleton, mesh};
+    return rig;
+}
+
+void trial_begin_with(Trial *trial, SinewSkeleton *skeleton, SinewMesh *mesh, const char *settings) {
+    SinewError error;
+    SinewRig *rig = test_rig(skeleton, walker_text(settings).text, &error);
+    assert_done(rig, &error);
+    trial_begin_rig(trial, skeleton, rig, mesh);
+}
+
+void trial_begin_rig(Trial *trial, SinewSkeleton *skeleton, SinewRig *rig, SinewMesh *mesh) {
+    *trial = (Trial){scene_of_rig(skeleton, rig), skeleton, mesh};
     trial->scene.frame.ground = mesh ? sinew_mesh_ground(mesh) : NULL;
     read_walker(trial);
     for (int leg = 0; leg < trial->leg_count; leg++) {

@@ -32,10 +32,18 @@ typedef struct Trial {
     Figures figures;
 } Trial;
 
-/* Takes the mesh, which may be NULL. `settings` are members of the walker's object, each after a comma. */
+typedef struct RigText {
+    char text[2048];
+} RigText;
+
+/* A rig of one walker. `settings` are members of its object, each after a comma. */
+RigText walker_text(const char *settings);
+/* Takes the mesh, which may be NULL. */
 void trial_begin(Trial *trial, Creature creature, SinewMesh *mesh, const char *settings);
 /* Takes the skeleton too. */
 void trial_begin_with(Trial *trial, SinewSkeleton *skeleton, SinewMesh *mesh, const char *settings);
+/* And the rig. */
+void trial_begin_rig(Trial *trial, SinewSkeleton *skeleton, SinewRig *rig, SinewMesh *mesh);
 void trial_end(Trial *trial);
 void trial_reset_figures(Trial *trial);
 

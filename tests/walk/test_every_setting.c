@@ -1,5 +1,5 @@
 /* Each row of the walker's table has a case here, in which changing it changes what a viewer would see. */
-#include "support/trial.h"
+#include "support/cycles.h"
 #include "walk/settings.h"
 
 #include <stdio.h>
@@ -25,6 +25,7 @@ typedef struct Case {
 static const Case cases[] = {
     {"legs", "[{'root': 'hip_l1', 'tip': 'tip_l1'}, {'root': 'hip_r1', 'tip': 'tip_r1'}, {'root': 'hip_l3', "
              "'tip': 'tip_l3'}, {'root': 'hip_r3', 'tip': 'tip_r3'}]"},
+    {"styles", "'walk'", BIPED},
     {"body", "'root'", BIPED},
     {"target", "'elsewhere'"},
     {"moves_root", "false"},
@@ -139,6 +140,7 @@ static const Case cases[] = {
     {"spine_bend", "0", QUADRUPED},
     {"head_steady", "0", QUADRUPED},
     {"tail_lift", "0", QUADRUPED},
+    {"layer", "1", BIPED, ", 'styles': 'walk'"},
     {"debug_leg", "0"},
 };
 
@@ -156,10 +158,10 @@ static void count_line(void *context, const SinewPoint *from, const SinewPoint *
 /* A turn, a slope, a step and a wide pit. */
 static void film(Film *out, Creature creature, const char *settings) {
     Trial trial;
-    trial_begin(&trial, creature,
-                SWEPT({-5, 0}, {0.8f, 0}, {1.8f, 0.25f}, {2.4f, 0.25f}, {2.4f, 0.45f}, {3.4f, 0.45f},
-                      {3.4f, -3}, {5, -3}, {5, 0.45f}, {20, 0.45f}),
-                settings);
+    trial_begin_cycles(&trial, creature,
+                       SWEPT({-5, 0}, {0.8f, 0}, {1.8f, 0.25f}, {2.4f, 0.25f}, {2.4f, 0.45f}, {3.4f, 0.45f},
+                             {3.4f, -3}, {5, -3}, {5, 0.45f}, {20, 0.45f}),
+                       CYCLES(TEST_WALK), settings);
     SinewPoint target = {2.5, 0.45, 6};
     if (sinew_rig_find(trial.scene.rig, SINEW_TARGET, "goal", NULL) == 0)
         sinew_character_set_target(trial.scene.character, 0, &target, NULL, NULL);

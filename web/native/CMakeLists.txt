@@ -15,7 +15,7 @@ set_source_files_properties(${root}/src/ground/cast.wide.c TARGET_DIRECTORY sine
 # Even at -Oz, clang inlines the vector maths. It stays out of line in what runs once for a rig, and in the
 # processors that a few characters run and a crowd does not.
 set(rarely_run)
-foreach(pattern anatomy/* author/* body/* compile/* registry/* settings/* text/* */*draw* */*setup */settings */*_api
+foreach(pattern anatomy/* author/* body/* compile/* registry/* settings/* style/* text/* */*draw* */*setup */settings */*_api
         chain/chain_plan pose/clip pose/retarget pose/skeleton processor/joint_limits spring/strands
         processors/chain processors/copy_transform processors/full_body processors/grip processors/hit_reaction
         processors/offset processors/reach processors/twist processors/vrm_constraint processors/weapon_aim)

@@ -1,7 +1,7 @@
-#include "processor/step_output.h"
+#include "processor/tick_output.h"
 
 #include "pose/matrices.h"
-#include "processor/step.h"
+#include "processor/tick.h"
 
 #if SN_WIDTH == 16 && defined(SN_X86)
 /* Twelve floats for every fourth record, from a quad of each of three rows. */
@@ -47,15 +47,15 @@ SN_INLINE bool has_several_children(const SinewSkeleton *skeleton, int rank) {
 
 /* Depth first, a joint's parent is mostly the joint before, and still in registers. So only those with
  * several children go to the cache, which keeps most of it out of the processor's. */
-void WIDE(sn_step_write_matrices)(Step *step, void *const *matrices) {
-    const SinewSkeleton *skeleton = step->skeleton;
-    WMatrix *cache = (WMatrix *)step->model + 1, model = wm_identity();
+void WIDE(sn_tick_write_matrices)(Tick *tick, void *const *matrices) {
+    const SinewSkeleton *skeleton = tick->skeleton;
+    WMatrix *cache = (WMatrix *)tick->model + 1, model = wm_identity();
     for (int rank = 0, before = -1; rank < skeleton->joint_count; rank++) {
         int joint = skeleton->order[rank], parent = skeleton->parents[joint];
-        if (step->cached[rank]) {
+        if (tick->cached[rank]) {
             model = cache[rank];
         } else {
-            WMatrix local = step_local_matrix(step, joint);
+            WMatrix local = tick_local_matrix(tick, joint);
             if (parent != before && parent >= 0)
                 model = cache[skeleton->rank[parent]];
             model = parent < 0 ? local : wm_mul(&model, &local);
@@ -67,11 +67,11 @@ void WIDE(sn_step_write_matrices)(Step *step, void *const *matrices) {
     }
 }
 
-void WIDE(sn_step_write_skin)(Step *step, const SinewSkin *skin, void *const *buffers) {
+void WIDE(sn_tick_write_skin)(Tick *tick, const SinewSkin *skin, void *const *buffers) {
     const Wide zero = wf_splat(0), one = wf_splat(1);
     for (int i = 0; i < skin->joint_count; i++) {
         WMatrix unbind = wm_splat(&skin->inverse_binds[i]);
-        WMatrix m = wm_mul(step_model(step, sn_skin_joint(skin, i)), &unbind);
+        WMatrix m = wm_mul(tick_model(tick, sn_skin_joint(skin, i)), &unbind);
         if (skin->layout == SINEW_ROWS_3X4) {
             WMatrix rows = {{m.x.x, m.y.x, m.z.x},
                             {m.origin.x, m.x.y, m.y.y},

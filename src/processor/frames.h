@@ -1,8 +1,8 @@
 /* Axes and turns that mean the same on every skeleton, whatever its bone axes are. */
-#ifndef SN_PROCESSORS_FRAMES_H
-#define SN_PROCESSORS_FRAMES_H
+#ifndef SN_PROCESSOR_FRAMES_H
+#define SN_PROCESSOR_FRAMES_H
 
-#include "processor/step.h"
+#include "processor/tick.h"
 
 /* From the character's axes (left, up, forward) to model space. */
 static inline Matrix character_axes(const SinewRig *rig) {
@@ -26,15 +26,15 @@ SN_INLINE WQuat turn_within(const WMatrix *space, WQuat turn) {
 }
 
 /* A joint's local rotation after a turn in model space. */
-SN_INLINE WQuat turned_rotation(Step *step, int joint, WQuat turn) {
-    return wq_unit(wq_mul(turn_within(step_parent_model(step, joint), turn), step_rotation(step, joint)));
+SN_INLINE WQuat turned_rotation(Tick *tick, int joint, WQuat turn) {
+    return wq_unit(wq_mul(turn_within(tick_parent_model(tick, joint), turn), tick_rotation(tick, joint)));
 }
 
 /* The local translation that puts a joint at a point of model space; its own where its parent has no size. */
-SN_INLINE WVec3 translation_to(Step *step, int joint, WVec3 position) {
-    WMatrix inward = wm_inverse(step_parent_model(step, joint));
-    WVec3 move = wm_vector(&inward, wv3_sub(position, step_model(step, joint)->origin));
-    return wv3_add(step_translation(step, joint), move);
+SN_INLINE WVec3 translation_to(Tick *tick, int joint, WVec3 position) {
+    WMatrix inward = wm_inverse(tick_parent_model(tick, joint));
+    WVec3 move = wm_vector(&inward, wv3_sub(position, tick_model(tick, joint)->origin));
+    return wv3_add(tick_translation(tick, joint), move);
 }
 
 /* Lists the joints from `root` down to `tip`, which is it or below it. Returns how many there are, which may

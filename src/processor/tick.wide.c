@@ -1,40 +1,40 @@
-#include "processor/step.h"
+#include "processor/tick.h"
 
 #include "math/placement.h"
 
 /* The cache is by rank, with the identity before the first. */
-static WMatrix *cached_model(const Step *step, int joint) {
-    return (WMatrix *)step->model + (joint < 0 ? 0 : 1 + step->skeleton->rank[joint]);
+static WMatrix *cached_model(const Tick *tick, int joint) {
+    return (WMatrix *)tick->model + (joint < 0 ? 0 : 1 + tick->skeleton->rank[joint]);
 }
 
 /* The parent's must be there. */
-static void compute_model(Step *step, int joint) {
-    int parent = step->skeleton->parents[joint];
-    WMatrix local = step_local_matrix(step, joint);
-    *cached_model(step, joint) = parent < 0 ? local : wm_mul(cached_model(step, parent), &local);
-    step->cached[step->skeleton->rank[joint]] = true;
+static void compute_model(Tick *tick, int joint) {
+    int parent = tick->skeleton->parents[joint];
+    WMatrix local = tick_local_matrix(tick, joint);
+    *cached_model(tick, joint) = parent < 0 ? local : wm_mul(cached_model(tick, parent), &local);
+    tick->cached[tick->skeleton->rank[joint]] = true;
 }
 
-const WMatrix *WIDE(sn_step_model)(Step *step, int joint) {
-    const SinewSkeleton *skeleton = step->skeleton;
+const WMatrix *WIDE(sn_tick_model)(Tick *tick, int joint) {
+    const SinewSkeleton *skeleton = tick->skeleton;
     if (joint < 0)
-        *cached_model(step, joint) = wm_identity();
+        *cached_model(tick, joint) = wm_identity();
     int missing = 0;
-    for (int above = joint; above >= 0 && !step->cached[skeleton->rank[above]];
+    for (int above = joint; above >= 0 && !tick->cached[skeleton->rank[above]];
          above = skeleton->parents[above])
-        step->path[missing++] = above;
+        tick->path[missing++] = above;
     while (missing > 0)
-        compute_model(step, step->path[--missing]);
-    return cached_model(step, joint);
+        compute_model(tick, tick->path[--missing]);
+    return cached_model(tick, joint);
 }
 
-static WTarget named_target(const Step *step, int id) {
-    TargetPlaces places = sn_target_places(step->characters[0]->rig, step->processor->set, id);
+static WTarget named_target(const Tick *tick, int id) {
+    TargetPlaces places = sn_target_places(tick->characters[0]->rig, tick->processor->set, id);
     void *targets[SN_WIDTH], *roots[SN_WIDTH];
     float offsets[3][SN_WIDTH], present[SN_WIDTH], has_rotation[SN_WIDTH], scales[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++) {
-        const Target *target = sn_target_at(step->characters[lane], places);
-        SinewPlacement *root = roots[lane] = &step->characters[lane]->root;
+        const Target *target = sn_target_at(tick->characters[lane], places);
+        SinewPlacement *root = roots[lane] = &tick->characters[lane]->root;
         Vec3 offset = target->present ? point_sub(target->position, root->position) : v3_zero();
         targets[lane] = (void *)target;
         offsets[0][lane] = offset.x;
@@ -54,10 +54,10 @@ static WTarget named_target(const Step *step, int id) {
                      wf_load(present) > 0.0f, turned};
 }
 
-WTarget WIDE(sn_step_target)(Step *step, TargetRef target) {
+WTarget WIDE(sn_tick_target)(Tick *tick, TargetRef target) {
     if (target.target >= 0)
-        return named_target(step, target.target);
-    const WMatrix *model = step_model(step, target.joint);
+        return named_target(tick, target.target);
+    const WMatrix *model = tick_model(tick, target.joint);
     WideMask present = wf_splat((float)target.joint) >= 0.0f;
     return (WTarget){model->origin, wm_rotation(model), present, present};
 }
