@@ -5,10 +5,11 @@ import unittest
 
 import fbx_files as fbx
 import numpy as np
-from baked import ASSETS, INPUTS, BakeCase, main, place, read
+from baked import ASSETS, INPUTS, ROOT, BakeCase, main, place, read
 from support import gltf_validator
 
 CONFORMANCE = ASSETS / "conformance/fbx"
+ARM = (ROOT / "tests/io/files/arm.dae").read_text()
 
 
 def vertices(model, world):
@@ -159,6 +160,31 @@ class Fbx(BakeCase):
             for length in range(30, len(whole) - 20, len(whole) // 12):
                 (self.folder / "cut.fbx").write_bytes(whole[:length])
                 self.assertIn("damaged or cut short", self.sinew("inspect", self.folder / "cut.fbx").stderr)
+
+    def test_collada_curves_are_named(self):
+        for kinds, named in (("LINEAR LINEAR", False), ("LINEAR\nBEZIER", True)):
+            source = f'<source id="kinds"><Name_array id="kinds-array" count="2">{kinds}</Name_array></source>'
+            (self.folder / "arm.dae").write_text(ARM.replace("<sampler", source + "<sampler"))
+            result = self.sinew("inspect", self.folder / "arm.dae")
+            self.assertEqual((result.returncode, "left out: curves and steps" in result.stderr), (0, named))
+
+    def test_collada_transparency(self):
+        look = """<library_effects><effect id="haze"><profile_COMMON><technique sid="common"><lambert>
+            <transparent opaque="A_ONE"><color>1 1 1 1</color></transparent><transparency><float>0.25</float>
+            </transparency></lambert></technique></profile_COMMON></effect></library_effects><library_materials>
+            <material id="veil"><instance_effect url="#haze"/></material></library_materials><library_geometries>"""
+        bind = """</skeleton><bind_material><technique_common><instance_material symbol="veil" target="#veil"/>
+            </technique_common></bind_material>"""
+        text = ARM.replace("<library_geometries>", look).replace("</skeleton>", bind)
+        (self.folder / "arm.dae").write_text(text.replace("<triangles", '<triangles material="veil"'))
+        material = read(self.bake(self.folder / "arm.dae", "out.glb", duration=0.1)).json["materials"][0]
+        self.assertEqual(material["alphaMode"], "BLEND")
+        self.assertEqual(material["pbrMetallicRoughness"]["baseColorFactor"][3], 0.25)
+
+    def test_a_damaged_collada_file(self):
+        result = self.sinew("inspect", INPUTS / "damaged/arm.dae")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("arm.dae: it is damaged", result.stderr)
 
     def test_a_scaled_collada_armature(self):
         wolf = INPUTS / "collada-scaled/wolf.dae"

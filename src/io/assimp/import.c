@@ -125,6 +125,23 @@ static bool is_cut_stl(Bytes file) {
     return strncmp(text + strspn(text, " \t\r\n"), "solid", 5) == 0 && (!last || *last != 'e');
 }
 
+/* Assimp joins COLLADA's keys by straight lines, and does not say what the file asked for. That is in lists
+ * of names. */
+static bool has_curved_keys(const char *text) {
+    static const char *const kinds[] = {"BEZIER", "HERMITE", "CARDINAL", "BSPLINE", "STEP"};
+    while ((text = strstr(text, "<Name_array")) && (text = strchr(text, '>'))) {
+        for (size_t length = 1; length > 0;) {
+            text += strspn(text, "> \t\r\n");
+            length = strcspn(text, "< \t\r\n");
+            for (int i = 0; i < SN_COUNT(kinds); i++)
+                if (length == strlen(kinds[i]) && memcmp(text, kinds[i], length) == 0)
+                    return true;
+            text += length;
+        }
+    }
+    return false;
+}
+
 bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewError *error) {
     if (strcmp(ending, ".ply") == 0 && !sn_ply_check(file, error))
         return false;
@@ -146,6 +163,8 @@ bool sn_assimp_parse(SinewModel *model, Bytes file, const char *ending, SinewErr
         sn_fail(error, SINEW_ERROR_INPUT,
                 "it is damaged or cut short (%.200s); export it again, as glTF if you can",
                 import.scene ? "a face has no such vertex" : aiGetErrorString());
+    if (done && strcmp(ending, ".dae") == 0 && has_curved_keys((const char *)file.data))
+        sn_omit(&import.omissions, "curves and steps between keys (key every frame when exporting)");
     if (done)
         sn_warn_of_omissions(model, &import.omissions);
     aiReleaseImport(import.scene);
