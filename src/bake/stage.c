@@ -3,6 +3,7 @@
 #include "bake/demo/demo.h"
 #include "bake/route.h"
 #include "bake/shot/open.h"
+#include "io/files.h"
 #include "math/placement.h"
 #include "processor/compiled.h"
 
@@ -54,17 +55,28 @@ static bool lay_floor(Scene *scene, float leg_length, SinewError *error) {
     return scene->ground_model != NULL;
 }
 
+/* A large file makes room for the mesh's tree, unless it is to be saved. */
+static bool close_ground_model(Scene *scene, SinewError *error) {
+    if (scene->shot->with_ground)
+        return true;
+    bool done = sn_adopt_companions(scene->model, scene->ground_model, error);
+    sinew_model_destroy(scene->ground_model);
+    scene->ground_model = NULL;
+    return done;
+}
+
 static bool make_mesh(Scene *scene, SinewPoint *low, SinewPoint *high, SinewError *error) {
     const char *nodes =
         scene->shot->ground ? sn_value_get_text(scene->shot->tree, "ground_nodes", NULL) : NULL;
     Arena arena = sn_arena(NULL);
     Triangles triangles;
-    if (sn_model_triangles(scene->ground_model, nodes, &triangles, &arena, error)) {
+    if (sn_model_triangles(scene->ground_model, nodes, &triangles, &arena, error) &&
+        close_ground_model(scene, error)) {
         *low = point_add(triangles.origin, triangles.low);
         *high = point_add(triangles.origin, triangles.high);
         scene->mesh = sn_triangles_mesh(&triangles, NULL, error);
         if (!scene->mesh)
-            sn_error_prefix(error, "%s", scene->ground_model->name);
+            sn_error_prefix(error, "%s", scene->shot->ground ? scene->shot->ground : "the floor");
     }
     sn_arena_release(arena);
     scene->ground = scene->mesh ? sinew_mesh_ground(scene->mesh) : NULL;

@@ -2,6 +2,7 @@
 
 #include "author/builder.h"
 #include "bake/shot/open.h"
+#include "io/files.h"
 
 #include <sinew/walker.h>
 #include <stdio.h>
@@ -112,7 +113,8 @@ static bool lend_file(const Scene *scene, const Lender *lender, StyleFile *file,
     SinewModelOptions options = scene->options;
     options.up = scene->shot->clip_up;
     SinewModel *source = sn_open_model(file->path, &options, error);
-    bool done = source && lend_source(lender, source, file, error);
+    bool done = source && sn_adopt_companions(scene->model, source, error) &&
+                lend_source(lender, source, file, error);
     file->clip_count = done ? sinew_model_clip_count(source) : 0;
     sinew_model_destroy(source);
     return done || sn_value_locate(file->source, error);

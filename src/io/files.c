@@ -164,25 +164,39 @@ bool sn_read_companion(const SinewModel *model, const char *name, size_t limit, 
     return read_path(real, false, limit, arena, bytes, error);
 }
 
-bool sn_note_companion(SinewModel *model, const char *name, SinewError *error) {
-    if (!model->folder)
-        return true;
-    const char *path = sn_join_path(model->folder, name, &model->arena);
-    const char **paths =
-        sn_arena_grow(&model->arena, (void *)model->companions, (size_t)model->companion_count, sizeof path);
-    if (!path || !paths)
+static bool list_companion(SinewModel *model, Companion companion, SinewError *error) {
+    Companion *all =
+        sn_arena_grow(&model->arena, model->companions, (size_t)model->companion_count, sizeof companion);
+    if (!all || !companion.path || !companion.owner)
         return sn_fail_memory(error);
-    model->companions = paths;
-    paths[model->companion_count++] = path;
+    model->companions = all;
+    all[model->companion_count++] = companion;
     return true;
+}
+
+bool sn_note_companion(SinewModel *model, const char *name, SinewError *error) {
+    return !model->folder ||
+           list_companion(model, (Companion){sn_join_path(model->folder, name, &model->arena), model->name},
+                          error);
+}
+
+bool sn_adopt_companions(SinewModel *model, const SinewModel *other, SinewError *error) {
+    const char *owner = sn_arena_text(&model->arena, other->name, strlen(other->name));
+    for (int i = 0; i < other->companion_count; i++) {
+        const char *path = other->companions[i].path;
+        if (!list_companion(model, (Companion){sn_arena_text(&model->arena, path, strlen(path)), owner},
+                            error))
+            return false;
+    }
+    return owner || sn_fail_memory(error);
 }
 
 bool sn_spare_companions(const SinewModel *model, const char *path, SinewError *error) {
     for (int i = 0; model && i < model->companion_count; i++)
-        if (sn_same_file(path, model->companions[i]))
+        if (sn_same_file(path, model->companions[i].path))
             return sn_fail(error, SINEW_ERROR_INPUT,
                            "writing %s would overwrite a buffer or texture of %s; choose another name", path,
-                           model->name);
+                           model->companions[i].owner);
     return true;
 }
 

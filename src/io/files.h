@@ -17,6 +17,8 @@ bool sn_read_companion(const SinewModel *model, const char *name, size_t limit, 
                        SinewError *error);
 /* Records that a model which is being loaded needs that file. */
 bool sn_note_companion(SinewModel *model, const char *name, SinewError *error);
+/* Takes over the record of another model, which is to be closed before anything is written. */
+bool sn_adopt_companions(SinewModel *model, const SinewModel *other, SinewError *error);
 /* Refuses an output path that is one of those files. The model may be NULL. */
 bool sn_spare_companions(const SinewModel *model, const char *path, SinewError *error);
 /* Whether two paths lead to one file, or are equal. */

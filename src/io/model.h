@@ -14,6 +14,11 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+/* A buffer, texture or material file. */
+typedef struct Companion {
+    const char *path, *owner; /* absolute; the name of the model that needs it */
+} Companion;
+
 struct SinewModel {
     Arena arena;
     SinewModelOptions options; /* `allocator` points into the arena */
@@ -25,7 +30,7 @@ struct SinewModel {
     size_t own_bytes;            /* the sum of their sizes */
     const struct BvhLayout *bvh; /* how a capture listed its channels, or NULL */
     int companion_count;
-    const char **companions; /* the absolute paths of its buffers, textures and materials */
+    Companion *companions; /* the files that no output may replace */
 };
 
 /* A document with one empty scene, to add to with io/gltf/build.h. */

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pathlib
 import signal
 import struct
 import subprocess
@@ -60,7 +61,10 @@ class Files(Command):
         self.write("skin.png", b"pixels")
         self.write("model.gltf", {**triangles("own%20data.bin", 1), "images": [{"uri": "skin.png"}]})
         (self.folder / "link.glb").symlink_to("own data.bin")
-        for keys in ({"model": "model.gltf"}, {"ground": "model.gltf"}):
+        self.write("clips.gltf", {**json.loads(pathlib.Path(FIGURE).read_text()), "images": [{"uri": "skin.png"}]})
+        self.shot(path="auto", styles_from=["clips.gltf", str(SOURCE / "tests/compatibility/v1/stride.bvh")])
+        self.refused((*BAKE, "--report", "skin.png"), "texture of clips.gltf")
+        for keys in ({"model": "model.gltf"}, {"ground": "model.gltf"}, {"ground": "model.gltf", "with_ground": True}):
             self.shot(**keys)
             for output in (("-o", "./own data.bin"), ("-o", "link.glb"), ("-o", "out.glb", "--report", "skin.png")):
                 self.refused(("bake", "shot.json", *output), "would overwrite a buffer or texture")
@@ -122,13 +126,11 @@ class Files(Command):
         row = b"".join(struct.pack("<9f", x, 0, 0, x, 0, 1, x + 1, 0, 0) for x in range(1000))
         self.write("ground.bin", row * (count // 1000))
         self.write("ground.gltf", triangles("ground.bin", count))
-        self.shot()
-        before = self.usage(*BAKE)[1].ru_maxrss
         self.shot(ground="ground.gltf")
         status, usage = self.usage(*BAKE)
         self.assertEqual(status, 0)
         if sys.platform == "linux" and not SANITIZED:  # a sanitizer holds on to what is freed
-            self.assertLess(1024 * (usage.ru_maxrss - before), 4.2 * 36 * count)
+            self.assertLess(1024 * usage.ru_maxrss, 4 * 36 * count + 20e6)  # with the program and its libraries
 
 
 if __name__ == "__main__":
