@@ -73,10 +73,10 @@ class Scene:
         return self.add("Geometry", "", "Mesh", record("Vertices", [float(x) for p in points for x in p]),
                         record("PolygonVertexIndex", corners), *inside, to=node)
 
-    def shape(self, geometry, name, point, move):
+    def shape(self, geometry, name, points, moves, *inside):
         deformer = self.add("Deformer", "", "BlendShape", to=geometry)
-        channel = self.add("Deformer", name, "BlendShapeChannel", to=deformer)
-        self.add("Geometry", name, "Shape", record("Indexes", [point]), record("Vertices", move), to=channel)
+        channel = self.add("Deformer", name, "BlendShapeChannel", *inside, to=deformer)
+        self.add("Geometry", name, "Shape", record("Indexes", points), record("Vertices", moves), to=channel)
         return channel
 
     def take(self, name, start=0, stop=1):
@@ -106,6 +106,7 @@ def everything():
     hip = scene.node("hip", Lcl_Scaling=(1, 2, 1), RotationPivot=(1, 0, 0), PreRotation=(0, 0, 30), RotationOrder=2)
     knee = scene.node("knee", hip, InheritType=2, Lcl_Translation=(0, 1, 0))
     body = scene.node("body", kind="Mesh", GeometricScaling=(-1, 1, 1))
+    scene.polygon(scene.node("proxy", kind="Mesh", Show=0, Visibility=0.0), [(0, 0, 0), (1, 0, 0), (0, 1, 0)])
     by_point = record("MappingInformationType", "ByVertice")
     geometry = scene.polygon(body, [(0, 0, 0), (2, 0, 0), (1, 1, 0), (2, 2, 0), (0, 2, 0)],
                              record("LayerElementNormal", inside=[by_point, record("Normals", [0, 0, 1.0] * 5)]),
@@ -123,7 +124,9 @@ def everything():
     base = scene.layer(take)
     scene.curve(base, hip, "Lcl Rotation", "Z", {0: 0, 0.1: 20, 0.2: 90}, AUTO,
                 record("Post-Extrapolation", inside=[record("Type", "M"), record("Repetition", 2)]))
-    scene.curve(base, scene.shape(geometry, "smile", 2, [0, 0, 1.0]), "DeformPercent", "X", {0: 0, 0.2: 100}, STEP)
+    smile = scene.shape(geometry, "smile", [2, 3], [0, 0, 1.0] * 2, record("FullWeights", [100.0, 50]),
+                        record("DeformPercent", 10.0))
+    scene.curve(base, smile, "DeformPercent", "X", {0: 0, 0.2: 100}, STEP)
     scene.curve(scene.layer(take, Weight=50.0), hip, "Lcl Scaling", "X", {0: 1, 0.2: 2})
     return scene
 

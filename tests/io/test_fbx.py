@@ -100,7 +100,7 @@ class Fbx(BakeCase):
     def test_a_concave_polygon_and_a_blend_shape(self):
         scene = fbx.Scene()
         points = [(0, 0, 0), (2, 0, 0), (2, 2, 0), (1, 0.5, 0), (0, 2, 0)]
-        shape = scene.shape(scene.polygon(scene.node("face", kind="Mesh"), points), "rig.smile", 3, [0, 0, 1.0])
+        shape = scene.shape(scene.polygon(scene.node("face", kind="Mesh"), points), "rig.smile", [3], [0, 0, 1.0])
         scene.curve(scene.layer(scene.take("talk")), shape, "DeformPercent", "X", {0: 0, 1: 50})
         model = self.convert(scene)
         mesh, primitive = model.json["meshes"][0], model.json["meshes"][0]["primitives"][0]
@@ -111,6 +111,21 @@ class Fbx(BakeCase):
         self.assertEqual(moves[:, 2].tolist(), (positions[:, 0] == 1).tolist())
         self.assertEqual(mesh["extras"]["targetNames"], ["smile"])
         self.assertEqual(model.accessor(model.json["animations"][0]["samplers"][0]["output"])[-1], 0.5)
+
+    def test_a_blend_shapes_own_weight(self):
+        scene = fbx.Scene()
+        geometry = scene.polygon(scene.node("face", kind="Mesh"), np.eye(3))
+        scene.shape(geometry, "as Maya", [0], [0, 0, 1.0], fbx.properties(DeformPercent=25.0))
+        scene.shape(geometry, "as Blender", [1], [0, 0, 1.0], fbx.record("DeformPercent", 50.0))
+        self.assertEqual(self.convert(scene).json["meshes"][0]["weights"], [0.25, 0.5])
+
+    def test_a_shape_keys_vertex_group(self):
+        scene = fbx.Scene()
+        geometry = scene.polygon(scene.node("face", kind="Mesh"), np.eye(3))
+        scene.shape(geometry, "wink", [0, 1], [0, 0, 1.0] * 2, fbx.record("FullWeights", [100.0, 25]))
+        model = self.convert(scene)
+        moves = model.accessor(model.json["meshes"][0]["primitives"][0]["targets"][0]["POSITION"])
+        self.assertEqual(sorted(moves[:, 2]), [0, 0.25, 1])
 
     @unittest.skipUnless(gltf_validator.AVAILABLE, "needs the validator")
     def test_the_output_is_valid(self):
@@ -135,6 +150,15 @@ class Fbx(BakeCase):
         scene.curve(scene.layer(scene.take("slide")), body, "Lcl Translation", "X", {0: 0, 1: 1})
         result = self.sinew("inspect", scene.write(self.folder / "in.fbx"))
         self.assertIn("left out: subdivision, the motion of a skinned mesh's own node\n", result.stderr)
+
+    def test_hidden_meshes_are_left_out_unless_all_are(self):
+        scene = fbx.Scene()
+        scene.polygon(scene.node("proxy", kind="Mesh", Show=0), np.eye(3))
+        scene.polygon(scene.node("cage", kind="Mesh", Visibility=0.0), np.eye(3))
+        self.assertEqual([mesh["name"] for mesh in self.convert(scene).json["meshes"]], ["proxy", "cage"])
+        scene.polygon(scene.node("body", kind="Mesh"), np.eye(3))
+        self.assertEqual([mesh["name"] for mesh in self.convert(scene).json["meshes"]], ["body"])
+        self.assertIn("left out: hidden meshes\n", self.sinew("inspect", self.folder / "in.fbx").stderr)
 
     def test_a_character_saved_in_mid_stride_rests_in_its_bind_pose(self):
         source = fbx.biped({"thigh_l": -90}).write(self.folder / "in.fbx")

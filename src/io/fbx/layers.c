@@ -62,7 +62,7 @@ static int start_track(const Fbx *fbx, const Driven *driven, float *held) {
     const FbxObject *object = driven->object;
     if (sn_fbx_is(object, "Deformer", "BlendShapeChannel") &&
         strcmp(driven->property, "DeformPercent") == 0) {
-        held[0] = sn_fbx_float(sn_fbx_real(object, "DeformPercent", 0));
+        held[0] = sn_fbx_shape_percent(object);
         return FBX_TRANSLATION;
     }
     for (int part = 0; part < FBX_PARTS && object->made && sn_fbx_is(object, "Model", NULL); part++) {

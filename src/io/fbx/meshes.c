@@ -317,10 +317,25 @@ static bool add_mesh(Fbx *fbx, int node, FbxObject *object) {
            (mesh->corner_count == 0 || (sn_fbx_add_skin(&mesh->geometry) && add_primitives(mesh)));
 }
 
+/* Programs differ on whether a hidden node hides its children, so it does not. A take may show it later. */
+static bool is_hidden(const FbxObject *node) {
+    bool keyed = false;
+    FBX_LINKS(link, node) {
+        keyed |= strcmp(link->property, "Visibility") == 0;
+    }
+    return sn_fbx_real(node, "Show", 1) == 0 || (!keyed && sn_fbx_real(node, "Visibility", 1) == 0);
+}
+
+/* A file whose meshes are all hidden was exported for them, as a collision mesh is. */
 bool sn_fbx_add_meshes(Fbx *fbx) {
+    bool shows_any = false;
+    for (const FbxNode *node = fbx->nodes + 1; node < fbx->nodes + fbx->node_count; node++)
+        shows_any |= sn_fbx_source(node->object, "Geometry", "Mesh") && !is_hidden(node->object);
     for (int node = 1; node < fbx->node_count; node++) {
         FbxObject *geometry = sn_fbx_source(fbx->nodes[node].object, "Geometry", "Mesh");
-        if (geometry && !add_mesh(fbx, node, geometry))
+        if (geometry && shows_any && is_hidden(fbx->nodes[node].object))
+            sn_omit(&fbx->omissions, "hidden meshes");
+        else if (geometry && !add_mesh(fbx, node, geometry))
             return sn_error_prefix(fbx->file.error, "the mesh \"%.60s\"", fbx->nodes[node].object->name);
     }
     return true;

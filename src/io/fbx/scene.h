@@ -64,6 +64,9 @@ bool sn_fbx_add_materials(Fbx *fbx);
 /* meshes.c */
 bool sn_fbx_add_meshes(Fbx *fbx);
 
+/* shapes.c: a BlendShapeChannel's weight where no take drives it. */
+float sn_fbx_shape_percent(const FbxObject *channel);
+
 /* takes.c: marks the nodes that a take scales unevenly, and later writes the takes. */
 bool sn_fbx_survey_takes(Fbx *fbx);
 bool sn_fbx_add_takes(Fbx *fbx);

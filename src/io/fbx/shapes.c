@@ -64,25 +64,33 @@ static bool add_target(const FbxGeometry *geometry, json_t *primitive, const Fbx
 /* Maya puts the deformer's name before the channel's. */
 static bool describe_channel(Fbx *fbx, json_t *mesh, const FbxObject *channel) {
     const char *dot = strchr(channel->name, '.');
-    double percent = sn_fbx_real(channel, "DeformPercent", 0);
+    double percent = sn_fbx_shape_percent(channel);
     return (sn_json_append(mesh, "weights", json_real(sn_fbx_float(percent / 100))) &&
             sn_json_append(json_object_get(mesh, "extras"), "targetNames",
                            sn_json_string(dot && dot[1] ? dot + 1 : channel->name, &fbx->file.arena))) ||
            sn_fail_memory(fbx->file.error);
 }
 
-static bool read_moves(const FbxGeometry *geometry, const FbxObject *shape, Vec3 *by_point) {
+/* FullWeights has a percentage for each in-between. Blender writes a shape key's vertex group there instead.
+ */
+static bool read_moves(const FbxGeometry *geometry, const FbxObject *channel, Vec3 *by_point) {
     FbxFile *file = &geometry->fbx->file;
-    FbxArray points, offsets;
+    const FbxObject *shape = full_shape(geometry->fbx, channel);
+    FbxArray points, offsets, mask;
     if (!sn_fbx_array(file, shape->record, "Indexes", &points) ||
         !sn_fbx_array(file, shape->record, "Vertices", &offsets) ||
+        !sn_fbx_array(file, channel->record, "FullWeights", &mask) ||
         !sn_fbx_spend(file, points.count + geometry->point_count / 16, 1))
         return false;
+    bool masked =
+        mask.count > 1 && mask.count == points.count && shape == sn_fbx_source(channel, "Geometry", "Shape");
     memset(by_point, 0, geometry->point_count * sizeof *by_point);
     for (size_t i = 0; i < points.count && 3 * i + 3 <= offsets.count; i++) {
         size_t point = sn_fbx_index(points.at[i], geometry->point_count);
+        float share = masked ? f_saturate(sn_fbx_float(mask.at[i]) / 100) : 1;
         if (point < geometry->point_count)
-            by_point[point] = m_vector(&geometry->placement, sn_fbx_vector(offsets.at + 3 * i));
+            by_point[point] =
+                v3_scale(m_vector(&geometry->placement, sn_fbx_vector(offsets.at + 3 * i)), share);
     }
     return true;
 }
@@ -106,11 +114,18 @@ bool sn_fbx_add_shapes(const FbxGeometry *geometry, int index, const FbxVertices
         return sn_fail_memory(fbx->file.error);
     for (int k = 0; k < node->channel_count; k++) {
         if (!describe_channel(fbx, mesh, node->channels[k]) ||
-            !read_moves(geometry, full_shape(fbx, node->channels[k]), moves.by_point))
+            !read_moves(geometry, node->channels[k], moves.by_point))
             return false;
         for (int i = 0; i < count; i++)
             if (!add_target(geometry, sn_json_item(mesh, "primitives", i), &primitives[i], &moves))
                 return false;
     }
     return true;
+}
+
+/* Blender writes it as a record, and not as a property. */
+float sn_fbx_shape_percent(const FbxObject *channel) {
+    double percent = sn_fbx_real(channel, "DeformPercent", 0);
+    return sn_fbx_float(percent != 0 ? percent
+                                     : sn_fbx_number(sn_fbx_child(channel->record, "DeformPercent"), 0, 0));
 }

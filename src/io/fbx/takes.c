@@ -250,7 +250,7 @@ static bool bake_weights(Baking *baking, int animation, int index) {
         return true;
     float *weights = sn_fbx_allocate(&fbx->file, count, shapes * sizeof(float));
     for (size_t i = 0; weights && i < shapes; i++) {
-        float percent = sn_fbx_float(sn_fbx_real(node->channels[i], "DeformPercent", 0));
+        float percent = sn_fbx_shape_percent(node->channels[i]);
         for (size_t key = 0; key < count; key++) {
             Vec3 parts[FBX_PARTS] = {{percent}};
             sn_fbx_play_tracks(sn_fbx_tracks(fbx, &baking->take, node->channels[i]), baking->times.at[key], 0,
