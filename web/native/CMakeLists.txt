@@ -12,17 +12,20 @@ foreach(target sinew_core sinew_core_w1 sinew_core_w4)
     target_compile_definitions(${target} PRIVATE SN_NARROWEST=4)
 endforeach()
 set_source_files_properties(${root}/src/ground/cast.wide.c TARGET_DIRECTORY sinew_core_w4 PROPERTIES COMPILE_OPTIONS -Os)
-# Even at -Oz, clang inlines the vector maths. It stays out of line in what runs once for a rig, and in the
-# processors that a few characters run and a crowd does not.
-set(rarely_run)
-foreach(pattern anatomy/* author/* body/* compile/* registry/* settings/* style/* text/* */*draw* */*setup */settings */*_api
-        chain/chain_plan pose/clip pose/retarget pose/skeleton processor/joint_limits spring/strands
-        processors/chain processors/copy_transform processors/full_body processors/grip processors/hit_reaction
-        processors/offset processors/reach processors/twist processors/vrm_constraint processors/weapon_aim)
-    file(GLOB found CONFIGURE_DEPENDS ${root}/src/${pattern}.c)
-    list(APPEND rarely_run ${found})
-endforeach()
-list(REMOVE_DUPLICATES rarely_run)
+# Even at -Oz, clang inlines the vector maths. That is left on only in what a crowd runs in each frame: walking, limbs
+# and springs. So a new file is compiled for size unless it is listed.
+function(core_sources result)
+    list(TRANSFORM ARGN REPLACE ".+" "${root}/src/\\0.c")
+    file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+    set(${result} ${found} PARENT_SCOPE)
+endfunction()
+core_sources(rarely_run */*)
+core_sources(every_frame walk/* locomotion/* foot/leg foot/*.wide ground/*.wide ground/group_query math/* pose/*.wide
+    pose/clip_sample solve/*.wide spring/*.wide character/update character/incoming processor/*.wide processor/query
+    processors/walker processors/spring processors/two_bone)
+core_sources(excepted */*draw* */*setup */settings walk/*query walk/layers locomotion/route spring/row.wide)
+list(REMOVE_ITEM every_frame ${excepted})
+list(REMOVE_ITEM rarely_run ${every_frame})
 set_source_files_properties(${rarely_run} TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fno-inline-functions)
 
 function(sinew_wasm name)
