@@ -3,7 +3,7 @@ import { check, Copies, readText, toBytes, written } from "./memory.js";
 import { callbacks, ERROR, wasm } from "./module.js";
 import { Resource } from "./resource.js";
 import type { SettingValue } from "./settings.js";
-import type { Skeleton } from "./skeleton.js";
+import type { Clip, Skeleton } from "./skeleton.js";
 
 export interface ProcessorFile {
   type: string;
@@ -40,6 +40,8 @@ function bytesOf(source: RigSource): Uint8Array {
 
 /** A rig file in memory. */
 export class Builder extends Resource {
+  readonly #clips: Clip[] = [];
+
   constructor() {
     super(check(wasm.sinew_builder_create(0, ERROR)));
   }
@@ -92,6 +94,14 @@ export class Builder extends Resource {
     return this.#change(() => wasm.sinew_builder_propose(this.pointer, skeleton.pointer, ERROR));
   }
 
+  /** Names a clip, for a walker's `styles`. The builder keeps it alive, and a rig keeps only what it needs. */
+  addClip(name: string, clip: Clip): this {
+    this.#change((copies) => wasm.sinew_builder_add_clip(this.pointer, copies.text(name), clip.pointer, ERROR));
+    clip.hold();
+    this.#clips.push(clip);
+    return this;
+  }
+
   /** Adds a processor, making the set if it is new. */
   add(set: string, type: string, name = type): this {
     return this.#change((copies) =>
@@ -131,5 +141,6 @@ export class Builder extends Resource {
 
   protected destroy(pointer: Pointer): void {
     wasm.sinew_builder_destroy(pointer);
+    for (const clip of this.#clips) clip.release();
   }
 }

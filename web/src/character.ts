@@ -18,7 +18,7 @@ import { type CharacterEvent, Outcome, SetStatus } from "./results.js";
 import type { Rig } from "./rig.js";
 import { decodeSetting, encodeSetting, type SettingValue } from "./settings.js";
 import type { Clip } from "./skeleton.js";
-import { SET_STATUS } from "./structs.js";
+import { EVENT_INFO, SET_STATUS } from "./structs.js";
 import { MATRIX_FLOATS, type Placement, placement, POSE_FLOATS, type Rotation, type Vector } from "./types.js";
 
 const SWITCHES = { enable: 1, disable: 2, enableNow: 3, disableNow: 4 };
@@ -212,9 +212,11 @@ export class Character extends Resource {
 
   /** Takes the oldest event; false when there is none. */
   poll(event: CharacterEvent): boolean {
-    if (!wasm.sinew_character_poll(this.pointer, FIRST)) return false;
-    event.read(FIRST);
-    return true;
+    putInt(FIRST, EVENT_INFO.bytes);
+    const taken = wasm.sinew_character_next_event(this.pointer, FIRST, ERROR);
+    check(taken + 1);
+    if (taken > 0) event.read(FIRST + EVENT_INFO.event);
+    return taken > 0;
   }
 
   /** All of its state, for `restore` on any character of the same rig. A large enough `into` is reused. */

@@ -55,6 +55,7 @@ export interface Exports {
   ): Flag;
   sinew_builder_propose(builder: Pointer, skeleton: Pointer, error: Pointer): Flag;
   sinew_builder_add(builder: Pointer, set: Pointer, type: Pointer, name: Pointer, error: Pointer): Flag;
+  sinew_builder_add_clip(builder: Pointer, name: Pointer, clip: Pointer, error: Pointer): Flag;
   sinew_builder_set(builder: Pointer, key: Pointer, value: Pointer, error: Pointer): Flag;
   sinew_builder_remove(builder: Pointer, sets: Pointer, error: Pointer): Flag;
   sinew_builder_write(builder: Pointer, buffer: Pointer, capacity: number): number;
@@ -93,7 +94,7 @@ export interface Exports {
   sinew_character_set_weight(character: Pointer, weight: number, error: Pointer): Flag;
   sinew_character_weight(character: Pointer): number;
   sinew_character_outcome(result: Pointer, character: Pointer, processor: number): void;
-  sinew_character_poll(character: Pointer, event: Pointer): Flag;
+  sinew_character_next_event(character: Pointer, info: Pointer, error: Pointer): number;
   sinew_character_save(character: Pointer, snapshot: Pointer, capacity: number, error: Pointer): Flag;
   sinew_character_restore(character: Pointer, snapshot: Pointer, size: number, error: Pointer): Flag;
   sinew_update(frame: Pointer, jobs: Pointer, count: number, error: Pointer): Flag;
@@ -113,6 +114,8 @@ export interface Exports {
 
   sinew_walker_body(character: Pointer, walker: number, body: Pointer, error: Pointer): Flag;
   sinew_walker_foot(character: Pointer, walker: number, leg: number, foot: Pointer, error: Pointer): Flag;
+  sinew_walker_style(character: Pointer, walker: number, index: number, style: Pointer, error: Pointer): Flag;
+  sinew_walker_analyse(rig: Pointer, walker: number, clip: Pointer, style: Pointer, error: Pointer): Flag;
   sinew_walker_start(character: Pointer, walker: number, ground: Pointer, route: Pointer, error: Pointer): Flag;
   sinew_walker_advance(character: Pointer, walker: number, route: Pointer, arrived: Pointer, error: Pointer): Flag;
 }

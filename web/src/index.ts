@@ -17,7 +17,7 @@ export {
 } from "./ground.js";
 export { drawLines, drawnLines, LINE_FLOATS, LINE_KINDS, type LineKind } from "./lines.js";
 export { init } from "./module.js";
-export { Body, CharacterEvent, Foot, Outcome, SetStatus } from "./results.js";
+export { Body, CharacterEvent, Foot, Outcome, SetStatus, Style } from "./results.js";
 export { type Kind, type Processor, Rig } from "./rig.js";
 export { describeSettings, type Setting, settingsOf, type SettingTable, type SettingValue } from "./settings.js";
 export { type Channel, Clip, Skeleton, type SkeletonOptions, type Skin } from "./skeleton.js";

@@ -1,7 +1,7 @@
 // What a character reports. Make one of each and hand it in again, and a frame makes no garbage.
 import type { Pointer } from "./exports.js";
 import { getInt, getPoint, getRotation, getVector, heap } from "./memory.js";
-import { BODY, EVENT, FOOT, OUTCOME, SET_STATUS } from "./structs.js";
+import { BODY, EVENT, FOOT, OUTCOME, SET_STATUS, STYLE } from "./structs.js";
 import { rotation, vector } from "./types.js";
 
 /** What a processor did in the last update. */
@@ -80,6 +80,8 @@ export class Body {
   standing = false;
   /** It wants to go on, and finds no way. */
   blocked = false;
+  /** 0 to 1 through a stride, from the lift of the left hind foot. It stops while the walker stands. */
+  phase = 0;
 
   /** @internal */
   read(at: Pointer): this {
@@ -91,6 +93,7 @@ export class Body {
     this.legCount = getInt(at + BODY.legCount);
     this.standing = heap().getUint8(at + BODY.standing) !== 0;
     this.blocked = heap().getUint8(at + BODY.blocked) !== 0;
+    this.phase = heap().getFloat32(at + BODY.phase, true);
     return this;
   }
 }
@@ -110,6 +113,8 @@ export class Foot {
   readonly rotation = rotation();
   /** From hip to goal, as a share of the straight leg. */
   reach = 0;
+  /** 0 to 1 from its lift to its landing; 0 while it is planted. */
+  swingPhase = 0;
 
   /** @internal */
   read(at: Pointer): this {
@@ -122,6 +127,39 @@ export class Foot {
     getPoint(at + FOOT.position, this.position);
     getRotation(at + FOOT.rotation, this.rotation);
     this.reach = heap().getFloat32(at + FOOT.reach, true);
+    this.swingPhase = heap().getFloat32(at + FOOT.swingPhase, true);
+    return this;
+  }
+}
+
+/** A clip as a way of moving. */
+export class Style {
+  name = "";
+  /** The parameter that switches it on, if it needs one. */
+  group: string | undefined;
+  /** Its share of the pose in the last update. */
+  weight = 0;
+  /** In its loop; 0 for an idle. */
+  strides = 0;
+  /** Of its loop, in the clip's seconds. */
+  start = 0;
+  duration = 0;
+  /** Model units a second. */
+  speed = 0;
+  /** Degrees from forward, towards its left. */
+  direction = 0;
+  /** The clip's time when its left hind foot first lifts. */
+  liftTime = 0;
+
+  /** @internal */
+  read(at: Pointer): this {
+    this.weight = heap().getFloat32(at + STYLE.weight, true);
+    this.strides = getInt(at + STYLE.strides);
+    this.start = heap().getFloat32(at + STYLE.start, true);
+    this.duration = heap().getFloat32(at + STYLE.duration, true);
+    this.speed = heap().getFloat32(at + STYLE.speed, true);
+    this.direction = heap().getFloat32(at + STYLE.direction, true);
+    this.liftTime = heap().getFloat32(at + STYLE.liftTime, true);
     return this;
   }
 }

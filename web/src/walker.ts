@@ -4,8 +4,9 @@ import { type Ground, rethrowFromGround } from "./ground.js";
 import { allocate, check, getInt, heap, putInt, putPoint, readText } from "./memory.js";
 import { ERROR, FIRST, wasm } from "./module.js";
 import { Resource } from "./resource.js";
-import { Body, Foot } from "./results.js";
-import { BODY, FOOT, POINT, ROUTE } from "./structs.js";
+import { Body, Foot, Style } from "./results.js";
+import type { Clip } from "./skeleton.js";
+import { BODY, ERROR as ERROR_LAYOUT, FOOT, POINT, ROUTE, STYLE } from "./structs.js";
 import { SinewError, type Vector } from "./types.js";
 
 // A route's points follow it, aligned for their doubles.
@@ -47,6 +48,8 @@ export class Walker {
   /** The name of its target, unless it follows a joint. */
   readonly target: string | undefined;
   readonly #id: number;
+  /** Read once, since decoding text makes garbage. */
+  readonly #styles: Pick<Style, "name" | "group">[] = [];
 
   /** The rig's first walker, unless `key` names one. */
   constructor(
@@ -64,6 +67,16 @@ export class Walker {
     this.#id = rig.find("processor", this.key);
     const target = processor.file.target ?? rig.setting(`${this.key}.target`).default;
     this.target = typeof target === "string" ? target : undefined;
+    while (this.#askStyle(this.#styles.length, 0)) {
+      const parameter = getInt(FIRST + STYLE.parameter);
+      const name = readText(getInt(FIRST + STYLE.name));
+      this.#styles.push({ name, group: parameter < 0 ? undefined : rig.name("parameter", parameter) });
+    }
+  }
+
+  #askStyle(index: number, error: Pointer): number {
+    putInt(FIRST, STYLE.bytes);
+    return wasm.sinew_walker_style(this.character.pointer, this.#id, index, FIRST, error);
   }
 
   body(result = new Body()): Body {
@@ -83,6 +96,27 @@ export class Walker {
       this.foot(leg);
       return readText(getInt(FIRST + FOOT.name));
     });
+  }
+
+  /** With their weights in the last update. None when it uses the built-in gaits. */
+  styles(results: Style[] = []): Style[] {
+    if (results.length > this.#styles.length) results.length = this.#styles.length;
+    for (let i = 0; i < this.#styles.length; i++) {
+      check(this.#askStyle(i, ERROR));
+      const style = (results[i] ??= new Style()).read(FIRST);
+      style.name = this.#styles[i].name;
+      style.group = this.#styles[i].group;
+    }
+    return results;
+  }
+
+  /** What a clip would be as a style. It throws, with the reason, for one that is no cycle. */
+  analyse(clip: Clip): Style {
+    if (clip.skeleton !== this.character.rig.skeleton) throw new SinewError("the clip is for another skeleton");
+    putInt(FIRST, STYLE.bytes);
+    if (wasm.sinew_walker_analyse(this.character.rig.pointer, this.#id, clip.pointer, FIRST, ERROR))
+      return new Style().read(FIRST);
+    throw new SinewError(`the clip is no cycle: it ${readText(ERROR + ERROR_LAYOUT.message)}`);
   }
 
   /** Moves each point to the surface nearest to it, and stands the character on the first, facing the second. */

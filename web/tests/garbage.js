@@ -11,6 +11,7 @@ new Scene().add(steered.object);
 const goals = [new Vector3(1, 0, 5), new Vector3(0, 0, 0)];
 const body = new Body(),
   foot = new Foot(),
+  styles = [],
   status = new SetStatus(),
   event = new CharacterEvent();
 
@@ -24,6 +25,7 @@ function frame(number) {
   Actor.updateAll(crowd, 1 / 60);
   steered.walker.body(body);
   steered.walker.foot(0, foot);
+  steered.walker.styles(styles);
   steered.character.status("Walk", status);
   while (steered.character.poll(event));
 }

@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -13,6 +14,12 @@ export const ASSETS = join(process.env.SINEW_SHARED ?? join(ROOT, "../shared"), 
 export const NEEDS_ASSETS = { skip: !existsSync(ASSETS) && "needs the test material in ../shared" };
 
 export const sinew = (...words) => execFileSync(join(BUILD, "sinew"), words, { encoding: "utf8", stdio: "pipe" });
+
+export const worldOf = (object) => object.getWorldPosition(new Vector3());
+
+export function run(seconds, frame) {
+  for (let i = 0; i < 60 * seconds; i++) frame(1 / 60);
+}
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), "sinew-web-"));

@@ -7,16 +7,11 @@ import { VRMLoaderPlugin } from "@pixiv/three-vrm";
 import { Actor, createGround, DebugLines, HostGround, MeshGroup } from "sinew-web/three";
 import { AnimationClip, AnimationMixer, BoxGeometry, Group, Mesh, QuaternionKeyframeTrack, Vector3 } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
-import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, sinew } from "./support.js";
+import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, run, sinew, worldOf } from "./support.js";
 
 const creature = () => loadGltf(join(MODELS, "creature.glb"));
-const worldOf = (object) => object.getWorldPosition(new Vector3());
 const poseOf = (actor) => actor.joints.flatMap(({ position, quaternion }) => [...position, ...quaternion]);
 const oneSet = (...processors) => ({ version: 1, sets: [{ name: "A", processors }] });
-
-function run(seconds, frame) {
-  for (let i = 0; i < 60 * seconds; i++) frame(1 / 60);
-}
 
 test("a model walks to a goal, under a parent that is moved, turned and scaled", async () => {
   const gltf = await creature(),

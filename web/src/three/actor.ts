@@ -1,54 +1,43 @@
-import type { Object3D } from "three";
+import type { AnimationClip, Object3D } from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import {
-  Builder,
+  type Builder,
   Character,
+  type Clip,
   type Ground,
   init,
-  Rig,
+  type Rig,
   type RigSource,
   type Rotation,
   Route,
   type SettingValue,
   SinewError,
-  type Skeleton,
   update,
   type Vector,
   Walker,
 } from "../index.js";
+import { bindClips } from "./clips.js";
+import { compile, createClip, finishRig, giveStyles, NO_WALKER, type Styles, withBuilder } from "./compile.js";
 import { createSkeleton, descendants, type Model, type ModelSource, openModel } from "./model.js";
 import { readPose, writePose } from "./pose.js";
 import { RootLink } from "./root.js";
-import { hasSecondaryMotion, takeOverVrm } from "./vrm.js";
+import { takeOverVrm } from "./vrm.js";
 
 export interface ActorOptions {
   /** When absent, it is what `sinew rig` would write. */
   rig?: RigSource;
   /** Stands for the rig in errors. */
   rigName?: string;
+  /** The clips that the walker moves in the style of, in place of any that the rig lists. */
+  styles?: Styles;
+  /** What styles are chosen from. When absent, the source's own `animations`. */
+  clips?: readonly AnimationClip[];
   /** When absent, a floor through the model's root. */
   ground?: Ground;
   /** In model space; worked out when absent. */
   forward?: Vector;
   /** In model space; +Y when absent. */
   up?: Vector;
-}
-
-function withBuilder<Result>(work: (builder: Builder) => Result): Result {
-  const builder = new Builder();
-  try {
-    return work(builder);
-  } finally {
-    builder.dispose();
-  }
-}
-
-function compile(skeleton: Skeleton, vrmJson: string | undefined, source?: RigSource, name?: string): Rig {
-  return withBuilder((builder) => {
-    if (vrmJson && (source === undefined || !withBuilder((given) => hasSecondaryMotion(given.read(source, name)))))
-      builder.readVrm(skeleton, vrmJson);
-    return new Rig(source === undefined ? builder.propose(skeleton) : builder.read(source, name), skeleton);
-  });
 }
 
 /** The characters of the last `updateAll`, kept so that the next makes no array. */
@@ -81,11 +70,11 @@ export class Actor {
 
   /** Rigs a model in the pose that it has now, so call it before any mixer plays. */
   static async create(source: ModelSource, options: ActorOptions = {}): Promise<Actor> {
-    const [model] = await Promise.all([openModel(source), init()]);
+    const [model] = await Promise.all([openModel(source, options.clips), init()]);
     const skeleton = createSkeleton(model, options.forward ?? model.forward, options.up);
     let rig: Rig | undefined;
     try {
-      rig = compile(skeleton, model.vrmJson, options.rig, options.rigName);
+      rig = compile(skeleton, model, options.rig, options.rigName, options.styles);
       const actor = new Actor(model, rig, options.ground);
       actor.#handBack = takeOverVrm(source);
       return actor;
@@ -124,6 +113,22 @@ export class Actor {
     return this.#route !== undefined;
   }
 
+  /** The rig's, and one for each style that has tracks which are left out. */
+  get warnings(): string[] {
+    const styles = this.#walker?.styles() ?? [];
+    const partial = this.#model.clips.filter(
+      ({ name, channels, strays }) =>
+        strays.length > 0 && (channels.length === 0 || styles.some((style) => style.name === name)),
+    );
+    return [
+      ...this.rig.warnings,
+      ...partial.map(
+        ({ name, strays }) =>
+          `the clip "${name}" has tracks that are no joint's position, quaternion or scale, and are left out: ${strays.length}, such as ${strays[0]}`,
+      ),
+    ];
+  }
+
   /** By "#12", a tag such as "left_hand", or the name in the file. */
   joint(name: string): Object3D {
     return this.joints[this.rig.find("joint", name)];
@@ -136,9 +141,7 @@ export class Actor {
 
   #needWalker(): Walker {
     if (this.#walker) return this.#walker;
-    throw new SinewError(
-      `the rig has no walker; if no legs were found, list them as {"type": "walker", "legs": [{"root": HIP, "tip": FOOT}]}`,
-    );
+    throw new SinewError(NO_WALKER);
   }
 
   #needTarget(): string {
@@ -198,6 +201,16 @@ export class Actor {
     this.edit((builder) => builder.set(key, value));
   }
 
+  /** Changes the walker's styles as it goes. With none, `[]`, it uses the built-in gaits. */
+  setStyles(styles: Styles): void {
+    this.edit((builder) => giveStyles(builder, styles));
+  }
+
+  /** For `character.clip` and `walker.analyse`. Dispose of it when done. */
+  createClip(clip: AnimationClip): Clip {
+    return createClip(this.rig.skeleton, bindClips(this.object, this.joints, [clip])[0]);
+  }
+
   /** The rig file with the changes that `set` has made. The command reads it. */
   saveRig(): string {
     return withBuilder((builder) => this.#fill(builder).write());
@@ -214,14 +227,14 @@ export class Actor {
   edit(change: (builder: Builder) => unknown): void {
     const rig = withBuilder((builder) => {
       change(this.#fill(builder));
-      return new Rig(builder, this.rig.skeleton);
+      return finishRig(builder, this.rig.skeleton, this.#model);
     });
     this.#adopt(rig, true);
   }
 
   /** Starts afresh, where it stands, with another rig file. */
   loadRig(source: RigSource, name?: string): void {
-    this.#adopt(compile(this.rig.skeleton, this.#model.vrmJson, source, name), false);
+    this.#adopt(compile(this.rig.skeleton, this.#model, source, name), false);
   }
 
   #adopt(rig: Rig, carryState: boolean): void {

@@ -1,7 +1,8 @@
 // A three.js model as a skeleton.
-import { Matrix4, type Mesh, Object3D, type SkinnedMesh, Vector3 } from "three";
+import { type AnimationClip, Matrix4, type Mesh, Object3D, type SkinnedMesh, Vector3 } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { POSE_FLOATS, SinewError, Skeleton, type Skin, type Vector } from "../index.js";
+import { bindClips, type BoundClip } from "./clips.js";
 
 /** A loaded glTF or VRM file, or the object above any skeleton. */
 export type ModelSource = GLTF | Object3D;
@@ -16,6 +17,7 @@ export interface Model {
   root: Object3D;
   /** Of a glTF file, joint N is node N, as in the command. */
   joints: Object3D[];
+  clips: BoundClip[];
   /** The JSON that Builder.readVrm needs, if the file has any of VRM's extensions. */
   vrmJson?: string;
   forward?: Vector;
@@ -30,8 +32,14 @@ export function descendants(root: Object3D): Object3D[] {
   return found;
 }
 
-export async function openModel(source: ModelSource): Promise<Model> {
-  if (!("parser" in source)) return { root: source, joints: descendants(source).slice(1) };
+export async function openModel(
+  source: ModelSource,
+  clips: readonly AnimationClip[] = source.animations,
+): Promise<Model> {
+  if (!("parser" in source)) {
+    const below = descendants(source).slice(1);
+    return { root: source, joints: below, clips: bindClips(source, below, clips) };
+  }
   const { nodes = [], extensions = {} } = source.parser.json as GltfJson;
   const joints = (await source.parser.getDependencies("node")) as Object3D[];
   const isVrm = [{ extensions }, ...nodes].some((owner) =>
@@ -42,6 +50,7 @@ export async function openModel(source: ModelSource): Promise<Model> {
   return {
     root,
     joints,
+    clips: bindClips(root, joints, clips),
     vrmJson: isVrm ? JSON.stringify({ nodes, extensions }) : undefined,
     forward: { x: 0, y: 0, z: facing },
   };
