@@ -16,7 +16,7 @@ bl_info = {
 
 
 def register() -> None:
-    settings.register(baking.on_live)
+    settings.register(baking.on_live, lambda _: playback.refresh(bpy.context.scene))
     bpy.types.WindowManager.sinew_search = bpy.props.StringProperty(
         name="Search", description="Show only the settings that mention this", options={"TEXTEDIT_UPDATE"}
     )

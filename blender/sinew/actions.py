@@ -10,6 +10,7 @@ import numpy as np
 from .core import Array
 
 _LINEAR = 1
+_BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 _HAS_SLOTS = bpy.app.version >= (4, 4)
 
 
@@ -22,11 +23,52 @@ def _curves_in(action: Any, slot: Any) -> Iterator[Any]:
         yield from (bag.fcurves for bag in bags if bag)
 
 
-def _collections(owner: Any) -> Iterator[Any]:
+def _users(owner: Any) -> list[Any]:
+    """Its animation data and its NLA strips, where they have an action."""
     data = owner.animation_data
-    if data:
-        for user in (data, *(strip for track in data.nla_tracks if not track.mute for strip in track.strips)):
-            yield from _curves_in(user.action, getattr(user, "action_slot", None))
+    strips = [strip for track in data.nla_tracks if not track.mute for strip in track.strips] if data else []
+    return [user for user in (data, *strips) if user and user.action]
+
+
+def _collections(owner: Any) -> Iterator[Any]:
+    for user in _users(owner):
+        yield from _curves_in(user.action, getattr(user, "action_slot", None))
+
+
+def bone_of(curve: Any) -> str:
+    """The bone whose transform or property it animates, or ""."""
+    match = _BONE_PATH.match(curve.data_path)
+    return str(bpy.utils.unescape_identifier(match[1])) if match else ""
+
+
+def keyed_bones(owner: Any) -> dict[str, frozenset[str]]:
+    """Those of each action that plays on it."""
+    found = {}
+    for user in _users(owner):
+        collections = _curves_in(user.action, getattr(user, "action_slot", None))
+        found[user.action.name] = frozenset(filter(None, (bone_of(c) for curves in collections for c in curves)))
+    return {name: bones for name, bones in found.items() if bones}
+
+
+def motion_for(action: Any, armature: Any) -> tuple[str, list[Any]]:
+    """The slot that suits an armature best, and its curves, less those of Sinew's own settings."""
+    names, choices = set(armature.pose.bones.keys()), []
+    for slot in action.slots if _HAS_SLOTS else [None]:
+        curves = [c for each in _curves_in(action, slot) for c in each if not c.data_path.startswith("sinew.")]
+        choices.append((slot.identifier if slot else "", curves))
+    return max(choices, key=lambda choice: sum(bone_of(curve) in names for curve in choice[1]), default=("", []))
+
+
+def frame_range(action: Any, curves: list[Any]) -> tuple[float, float]:
+    if action.use_frame_range:
+        return action.frame_start, action.frame_end
+    ranges = [curve.range() for curve in curves if len(curve.keyframe_points) or len(curve.sampled_points)]
+    return min((low for low, _ in ranges), default=0.0), max((high for _, high in ranges), default=0.0)
+
+
+def is_baked(action: Any) -> bool:
+    """One from the command, or from an earlier add-on, has only its name to show it."""
+    return bool(action.sinew.baked or re.match(r"sinew($|[._])", action.name))
 
 
 def keyed(owner: Any) -> list[Any]:
@@ -38,11 +80,16 @@ def driven(owner: Any) -> list[Any]:
     return list(owner.animation_data.drivers) if owner.animation_data else []
 
 
+def keys_of(curve: Any, member: str = "co") -> Array:
+    """A row of frame and value for each."""
+    keys = np.empty(2 * len(curve.keyframe_points), np.float32)
+    curve.keyframe_points.foreach_get(member, keys)
+    return keys.reshape(-1, 2)
+
+
 def fingerprint(curve: Any) -> int:
-    keys = np.empty((3, 2 * len(curve.keyframe_points)), np.float32)
-    for row, member in zip(keys, ("co", "handle_left", "handle_right"), strict=True):
-        curve.keyframe_points.foreach_get(member, row)
-    return hash((curve.data_path, curve.array_index, curve.mute, keys.tobytes()))
+    keys = (keys_of(curve, member).tobytes() for member in ("co", "handle_left", "handle_right"))
+    return hash((curve.data_path, curve.array_index, curve.mute, *keys))
 
 
 def slot_name(owner: Any) -> str:

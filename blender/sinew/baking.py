@@ -89,7 +89,7 @@ def bake(armature: Any, scene: Any, name: str, first: int, last: int | None) -> 
             raise SinewError("Nothing moves, so there is nothing to bake")
         source, slot = armature.animation_data and armature.animation_data.action, actions.slot_name(armature)
         action = source.copy() if source else bpy.data.actions.new(name)
-        action.name, action.use_fake_user = name, True
+        action.name, action.use_fake_user, action.use_frame_range, action.sinew.baked = name, True, False, True
         actions.assign(armature, action, slot)
         _write(armature, first, poses, moved)
         channels.hold(armature, moved, channels.unmoved(armature), armature.pose.bones.keys())

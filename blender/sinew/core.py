@@ -20,6 +20,7 @@ Json = dict[str, Any]
 SKIN_VERTEX: "np.dtype[Any]" = np.dtype(structs.SkinVertex)
 # A SinewTransform is ten floats: translation, rotation as x, y, z, w, and scale.
 IDENTITY = (0, 0, 0, 0, 0, 0, 1, 1, 1, 1)
+PATHS = {structs.TRANSLATION: slice(0, 3), structs.ROTATION: slice(3, 7), structs.SCALE: slice(7, 10)}
 _OWN_TEXT = "settings"
 
 
@@ -60,10 +61,32 @@ class Skeleton(_Owned):
         super().__init__("skeleton", definition)
 
 
+class Clip(_Owned):
+    def __init__(self, skeleton: Skeleton, times: Array, tracks: dict[tuple[int, int], Array]) -> None:
+        """`tracks` has a value for each time, by joint and path."""
+        self.skeleton, self.joints = skeleton, frozenset(joint for joint, _ in tracks)
+        times = np.ascontiguousarray(times, np.float32)
+        arrays = {key: np.ascontiguousarray(values, np.float32) for key, values in tracks.items()}
+        rows = (structs.Channel * len(arrays))()
+        for index, ((joint, path), values) in enumerate(arrays.items()):
+            rows[index] = structs.Channel(
+                joint, path, structs.LINEAR, len(times), times.ctypes.data, values.ctypes.data
+            )
+        where = ctypes.addressof(rows)
+        super().__init__(
+            "clip", sized(structs.ClipDef, skeleton=skeleton.handle, channel_count=len(rows), channels=where)
+        )
+
+
 class Builder(_Owned):
     def __init__(self, text: bytes = b'{"version": 1}', source: str = _OWN_TEXT) -> None:
         super().__init__("builder", None)
         checked("builder_read", self.handle, text, len(text), source.encode())
+
+    def lend(self, clips: dict[str, Clip]) -> None:
+        self._clips = clips
+        for name, clip in clips.items():
+            checked("builder_add_clip", self.handle, name.encode(), clip.handle)
 
     def text(self) -> str:
         return native.written("builder_write", self.handle)
@@ -90,23 +113,35 @@ class Rig(_Owned):
     def names(self, kind: int) -> list[str]:
         return [call("rig_name", self.handle, kind, i).decode() for i in range(call("rig_count", self.handle, kind))]
 
+    def analyse(self, walker: int, clip: Clip) -> Any:
+        """The error for a clip that is no cycle reads on from "it"."""
+        style = sized(structs.Style)
+        checked("walker_analyse", self.handle, walker, clip.handle, style)
+        return style
+
     def warnings(self) -> list[str]:
         found: list[str] = []
         while warning := call("rig_warning", self.handle, len(found)):
             found.append(warning.decode(errors="replace"))
-        return [_without_place(warning) for warning in found]
+        return [_for_blender(warning) for warning in found]
 
 
-def _without_place(message: str) -> str:
-    """A line of a text that the user never sees is no help to them."""
+def _for_blender(message: str) -> str:
+    """A line of a text that the user never sees is no help to them, and the library knows only the clips it is lent."""
+    message = message.replace("`sinew inspect`", "the Styles panel")
+    message = re.sub(
+        r"; (the cycles are .*|no other clip is one either)$", "; the Styles panel lists the cycles", message
+    )
     return re.sub(rf"^{_OWN_TEXT}(, line \d+)?(, column \d+)?:\s*", "", message)
 
 
-def compile_rig(document: Json, skeleton: Skeleton) -> Rig:
+def compile_rig(document: Json, skeleton: Skeleton, clips: dict[str, Clip] | None = None) -> Rig:
     try:
-        return Rig(Builder(json.dumps(document).encode()), skeleton)
+        builder = Builder(json.dumps(document).encode())
+        builder.lend(clips or {})
+        return Rig(builder, skeleton)
     except SinewError as error:
-        raise SinewError(_without_place(str(error))) from None
+        raise SinewError(_for_blender(str(error))) from None
 
 
 class Mesh(_Owned):
@@ -168,6 +203,14 @@ class Character(_Owned):
         body = sized(structs.Body)
         self.do("walker_body", walker, body)
         return body
+
+    def styles(self, walker: int) -> dict[str, float]:
+        """The weight of each."""
+        found, style, index = dict[str, float](), sized(structs.Style), 0
+        while call("walker_style", self.handle, walker, index, style, None):
+            name = style.name.decode()
+            found[name], index = found.get(name, 0) + style.weight, index + 1
+        return found
 
     def update(self, delta_time: float, ground: int | None, stages: int = native.ALL_STAGES) -> None:
         """Changes `pose` in place, and fills `matrices`."""

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from . import settings, structs
+from . import settings, structs, styles
 from .bones import NONE
 from .core import Json, Rig
 from .fields import Field, parse_json
@@ -53,6 +53,8 @@ def _read(group: Any, fields: list[Field], skipped: Container[tuple[str, str]]) 
 def _read_processor(processor: Any, skipped: Container[tuple[str, str]]) -> Json:
     table = kind(processor.type)
     result = {"type": processor.type, "name": processor.name, **_read(group_of(processor), table.fields, skipped)}
+    if processor.type == "walker" and (listed := styles.listed(processor.walker)):
+        result["styles"] = listed
     for part in parts_of(processor):
         values = _read(part, table.part_fields, skipped)
         if part.listed and table.parts_key:
@@ -166,6 +168,8 @@ def add_processor(armature: Any, set_name: str, values: Json) -> Any:
     processor = settings.add_processor(armature, values["type"], set_name, values.get("name") or "")
     table, group = kind(processor.type), group_of(processor)
     _write(group, table.fields, values)
+    if processor.type == "walker":
+        styles.put(group, values)
     for listed in values.get(table.parts_key) or []:
         _write(group.parts.add(), table.part_fields, listed)
     for name, overrides in (values.get("overrides") or {}).items():

@@ -16,7 +16,7 @@ from . import channels, core, space
 from .bones import NONE, Bones, ancestors, lineage
 from .core import Array, Json
 from .native import SinewError
-from .settings import of_type, parts_of
+from .settings import has_styles, of_type, parts_of
 
 BODY = "(body)"
 
@@ -37,9 +37,8 @@ def drives_controls(armature: Any, bones: Bones) -> bool:
     if armature.sinew.drive != "AUTO":
         return bool(armature.sinew.drive == "CONTROLS")
     walkers = list(of_type(armature, "walker"))
-    return bones.rigged and all(
-        walker.walker.body_control and all(leg.control for leg in parts_of(walker) if leg.listed) for walker in walkers
-    )
+    found = all(w.walker.body_control and all(leg.control for leg in parts_of(w) if leg.listed) for w in walkers)
+    return bones.rigged and found and not has_styles(armature)
 
 
 @dataclass(frozen=True)
@@ -198,6 +197,10 @@ class Figure:
     def overrides_rig(self) -> bool:
         """Whether the constraints of the deform bones must be muted."""
         return self.bones.rigged and not self.plan.controls and bool(self.plan.walkers)
+
+    def played(self, keyed: frozenset[str]) -> set[int]:
+        """The bones that a clip of an action moves, given those that the action keys."""
+        return set(self.bones.deform) if self.bones.rigged else set(range(len(self.bones.names)))
 
     def proposal(self, type_name: str) -> list[Json]:
         """The processors of a type that the library thinks the creature should have."""

@@ -6,7 +6,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from . import actions, controls, core, document, setup, structs
+import bpy
+
+from . import actions, clips, controls, core, document, setup, structs, styles
 from .core import Json
 from .figure import Figure
 from .native import SinewError
@@ -35,6 +37,22 @@ def _name_legs(rig: core.Rig, figure: Figure, walker: Json) -> None:
         leg["name"] = leg.get("name") or next(same, leg["tip"])
 
 
+def _objects(owner: Json, key: str) -> list[Json]:
+    """What has another shape is left for the library to refuse."""
+    listed = owner.get(key)
+    return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
+
+
+def _lend_actions(builder: core.Builder, armature: Any, figure: Figure, walkers: list[Json], path: Path) -> None:
+    names = [name for walker in walkers for name, _ in styles.rows_of(walker)]
+    if missing := [name for name in names if name != styles.AUTO and name not in bpy.data.actions]:
+        raise SinewError(f'{path}: there is no action for the style "{missing[0]}"; give one that name')
+    wanted = [bpy.data.actions[name] for name in names if name != styles.AUTO]
+    wanted += clips.candidates(armature, figure.bones) if styles.AUTO in names else []
+    found = clips.of(armature, figure, wanted)
+    builder.lend({name: clip for name, clip in found.items() if isinstance(clip, core.Clip)})
+
+
 def import_rig(armature: Any, path: Path, replace: bool) -> None:
     """A file that the library refuses changes nothing."""
     builder, figure = core.Builder(_read(path), str(path)), setup.plain_figure(armature)
@@ -44,11 +62,12 @@ def import_rig(armature: Any, path: Path, replace: bool) -> None:
         raise SinewError(
             f'{path}: "{numbered[1]}" is a node of a glTF file, which Blender numbers otherwise; use its name'
         )
+    processors = [processor for owner in _objects(content, "sets") for processor in _objects(owner, "processors")]
+    walkers = [processor for processor in processors if processor.get("type") == "walker"]
+    _lend_actions(builder, armature, figure, walkers, path)
     rig = core.Rig(builder, figure.skeleton)
-    for owner in content.get("sets") or []:
-        for processor in owner.get("processors") or []:
-            if processor["type"] == "walker":
-                _name_legs(rig, figure, processor)
+    for walker in walkers:
+        _name_legs(rig, figure, walker)
     own = armature.sinew
     if replace:
         for collection in (own.processors, own.sets, own.colliders):

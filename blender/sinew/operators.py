@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy import props
 
-from . import actions, baking, bones, channels, controls, files, playback, poles, settings, setup, skin
+from . import actions, baking, bones, channels, controls, files, playback, poles, settings, setup, skin, styles
 from .fields import title
 from .native import SinewError
 
@@ -30,6 +30,14 @@ def selected_bones(armature: Any) -> list[Any]:
 def active_processor(armature: Any) -> Any:
     own = armature.sinew
     return own.processors[own.active_processor] if 0 <= own.active_processor < len(own.processors) else None
+
+
+def active_walker(armature: Any) -> Any:
+    """The selected one, or the only one."""
+    walkers, active = list(settings.of_type(armature, "walker")), active_processor(armature)
+    if active not in walkers and len(walkers) != 1:
+        raise SinewError("Select a walker in the list" if walkers else "There is no walker; press Walk first")
+    return active if active in walkers else walkers[0]
 
 
 def _with(**properties: Any) -> Callable[[type], type]:
@@ -114,6 +122,11 @@ class SINEW_OT_walk(_Edit):
                 self.report({"WARNING"}, "Found no foot and body controls that move the legs by IK")
             self.report({"INFO"}, f"Walking on {len(walker.parts)} legs")
 
+    def run(self, context: Any, armature: Any) -> None:
+        super().run(context, armature)
+        for note in filter(None, map(styles.unused_note, settings.of_type(armature, "walker"))):
+            self.report({"WARNING"}, note)
+
     def invoke(self, context: Any, _event: Any) -> set[str]:
         result = self.execute(context)
         if "FINISHED" in result and context.screen and not context.screen.is_animation_playing:
@@ -126,11 +139,47 @@ class SINEW_OT_find_controls(_Edit):
     bl_description = "Look for the bones that move this walker's feet and body through the rig's own IK"
 
     def edit(self, context: Any, armature: Any) -> None:
-        processor = active_processor(armature)
-        if not processor or processor.type != "walker":
-            raise SinewError("Select a walker in the list")
-        if not controls.find(armature, bones.of(armature), processor.walker):
+        if not controls.find(armature, bones.of(armature), active_walker(armature).walker):
             self.report({"WARNING"}, "Some controls were not found; switch the legs to IK, or choose them yourself")
+
+
+class SINEW_OT_find_cycles(_Operator):
+    bl_idname, bl_label = "sinew.find_cycles", "Find Cycles"
+    bl_description = "Try each of the armature's actions as a style"
+    bl_options: set[str] = set()
+
+    def run(self, context: Any, armature: Any) -> None:
+        processor = active_walker(armature)
+        with playback.suspended():
+            setup.survey(armature, setup.full_figure(armature))
+        found = (styles.verdicts_of(processor) or {}).values()
+        self.report({"INFO"}, f"{sum(verdict.strides >= 0 for verdict in found)} of {len(found)} actions are cycles")
+
+
+@_with(
+    action=props.StringProperty(name="Action", description="Without one, choose it in the list", options={"SKIP_SAVE"}),
+    group=props.StringProperty(name="Group", description="The parameter that switches to it", options={"SKIP_SAVE"}),
+)
+class SINEW_OT_add_style(_Operator):
+    bl_idname, bl_label = "sinew.add_style", "Add Style"
+    bl_description = "Move as this action does"
+
+    def run(self, context: Any, armature: Any) -> None:
+        walker = active_walker(armature).walker
+        if self.action and self.action not in bpy.data.actions:
+            raise SinewError(f'There is no action "{self.action}"')
+        with playback.suspended():
+            style = walker.styles.add()
+            style.action, style.group = bpy.data.actions.get(self.action), self.group
+            try:
+                warnings = setup.check(armature)
+            except SinewError:
+                walker.styles.remove(len(walker.styles) - 1)
+                raise
+        walker.active_style = len(walker.styles) - 1
+        for warning in warnings:
+            self.report({"WARNING"}, warning)
+        playback.refresh(context.scene)
 
 
 class SINEW_OT_refresh(_Edit):
@@ -213,7 +262,7 @@ class SINEW_OT_add_part(_Operator):
         playback.refresh(context.scene)
 
 
-_REMOVABLE = [("PROCESSOR", "Processor", ""), ("PART", "Part", ""), ("COLLIDER", "Collider", "")]
+_REMOVABLE = [(what.upper(), what.title(), "") for what in ("processor", "part", "collider", "style")]
 
 
 @_with(what=props.EnumProperty(name="What", items=_REMOVABLE))
@@ -224,6 +273,7 @@ class SINEW_OT_remove(_Operator):
     def run(self, context: Any, armature: Any) -> None:
         own, processor, what = armature.sinew, active_processor(armature), self.what.lower()
         owner = settings.group_of(processor) if what == "part" and processor else own
+        owner = active_walker(armature).walker if what == "style" else owner
         collection, index = getattr(owner, what + "s", ()), getattr(owner, "active_" + what, 0)
         if not 0 <= index < len(collection):
             raise SinewError(f"No {what} is selected")

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import document, playback, settings
+from . import document, playback, settings, styles
 from .fields import NUMBER, Field, title
 from .operators import active_processor, armature_of
 
@@ -48,11 +48,14 @@ def _draw_own(layout: Any, group: Any, name: str, search: tuple[Any, str] | None
         split.prop(group, name, text="")
 
 
+def _wrapped(text: str, context: Any) -> list[str]:
+    return textwrap.wrap(text, max(int(context.region.width / (7.2 * context.preferences.system.ui_scale)) - 8, 16))
+
+
 def _draw_note(layout: Any, context: Any, text: str, icon: str) -> None:
     column = layout.box().column(align=True)
     column.alert = icon == "ERROR"
-    width = max(int(context.region.width / (7.2 * context.preferences.system.ui_scale)) - 8, 16)
-    for number, line in enumerate(textwrap.wrap(text, width)):
+    for number, line in enumerate(_wrapped(text, context)):
         column.label(text=line, icon="BLANK1" if number else icon, translate=False)
 
 
@@ -86,6 +89,10 @@ class SINEW_UL_items(bpy.types.UIList):
         if hasattr(item, "set"):
             layout.prop(item, "name", text="", emboss=False, icon=_ICONS.get(item.type, "CONSTRAINT_BONE"))
             layout.prop(settings.group_of(item), "active", text="")
+        elif hasattr(item, "action"):
+            row = layout.split(factor=0.65, align=True)
+            row.prop(item, "action", text="")
+            row.prop(item, "group", text="", icon="GROUP")
         elif hasattr(item, "listed"):
             layout.label(text=settings.part_name(item), icon="BONE_DATA", translate=False)
         else:
@@ -139,7 +146,9 @@ class SINEW_PT_character(_Panel):
             _draw_note(layout, context, fault, "ERROR")
         elif own.live and player and player.simulation:
             blocked = ["It wants to go on, and finds no way."] if player.simulation.blocked else []
-            for note in blocked + player.simulation.rig.warnings():
+            layers = [f'"{name}" is assigned, so it plays over the styles.' for name in player.simulation.layers]
+            unused = filter(None, map(styles.unused_note, settings.of_type(armature, "walker")))
+            for note in (*blocked, *layers, *unused, *player.simulation.rig.warnings()):
                 _draw_note(layout, context, note, "INFO")
         elif own.baked_action:
             _draw_note(layout, context, f'Baked into "{own.baked_action.name}". Turn on Live to change it.', "INFO")
@@ -176,6 +185,46 @@ class SINEW_PT_processors(_Panel):
             column = layout.column()
             for field in filter(_is_main, _shown(processor)):
                 draw_field(column, settings.group_of(processor), field)
+
+
+class _WalkerPanel(_Panel):
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        processor = armature_of(context) and active_processor(armature_of(context))
+        return bool(processor and processor.type == "walker")
+
+
+class SINEW_PT_styles(_WalkerPanel):
+    bl_label, bl_parent_id = "Styles", "SINEW_PT_processors"
+
+    def draw(self, context: Any) -> None:
+        walker = active_processor(armature_of(context)).walker
+        row = self.layout.row()
+        row.prop(walker, "auto_styles")
+        if walker.auto_styles and (walker.styles or walker.auto_group):
+            row.prop(walker, "auto_group", text="", icon="GROUP")
+        buttons = _draw_list(self.layout, walker, "style")
+        buttons.operator("sinew.add_style", text="", icon="ADD")
+        _draw_remove(buttons, "STYLE")
+
+
+class SINEW_PT_actions(_WalkerPanel):
+    bl_label, bl_parent_id, bl_options = "Which Actions Are Cycles", "SINEW_PT_styles", {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        processor = active_processor(armature_of(context))
+        verdicts, chosen = styles.verdicts_of(processor), {s.action.name for s in processor.walker.styles if s.action}
+        self.layout.operator("sinew.find_cycles", icon="VIEWZOOM")
+        if verdicts == {}:
+            self.layout.label(text="No action moves these bones", icon="INFO")
+        for name, verdict in sorted((verdicts or {}).items(), key=lambda item: -min(item[1].strides, 1)):
+            column = self.layout.box().column(align=True)
+            row = column.row()
+            row.label(text=name, icon="CHECKMARK" if verdict.strides >= 0 else "X", translate=False)
+            if verdict.strides >= 0 and name not in chosen:
+                row.operator("sinew.add_style", text="", icon="ADD").action = name
+            for line in _wrapped(verdict.text, context):
+                column.label(text=line, translate=False)
 
 
 def _draw_part(layout: Any, context: Any, processor: Any, part: Any, everything: bool) -> None:

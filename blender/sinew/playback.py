@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from . import bones, channels, curves, document, ground, skin, tape
+from . import bones, channels, clips, curves, document, ground, skin, styles, tape
 from .figure import Figure, Plan
 from .native import SinewError
 from .simulation import Simulation
@@ -56,9 +56,10 @@ class Player:
                     for owner in tape.followed(armature)]  # fmt: skip
         targets = [(target.name, target.object and target.object.name_full) for target in own.targets]
         roles = [owner and owner.name_full for owner in (own.carrier, *ground.objects_of(armature))]
-        source = figure, rig, inputs, id(first), seconds, followed, targets, roles, own.two_sided, own.face_target
+        lent = styles.lent(armature, figure)
+        source = figure, rig, lent, inputs, id(first), seconds, followed, targets, roles, own.two_sided, own.face_target
         if not self.simulation or source != self._source:
-            self.simulation = Simulation(armature, figure, rig, inputs, first, seconds)
+            self.simulation = Simulation(armature, figure, rig, lent, inputs, first, seconds)
             self._source = source
             document.list_inputs(armature, self.simulation.rig)
             channels.unmute_constraints(armature)
@@ -160,6 +161,13 @@ def record(scene: Any, cast: list[tuple[Any, Player]], last_frame: int, may_seek
         scene.frame_set(frame, subframe=subframe)
 
 
+def _is_read(armature: Any) -> bool:
+    """Whether it can be shown without evaluating a scene."""
+    if not bones.is_known(armature):
+        return False
+    return not clips.unread(armature, bones.of(armature), styles.wanted(armature, bones.of(armature)))
+
+
 def _show_all(scene: Any, armatures: list[Any], fresh: bool) -> None:
     cast = []
     for armature in armatures:
@@ -167,7 +175,7 @@ def _show_all(scene: Any, armatures: list[Any], fresh: bool) -> None:
             check_frame(scene, scene.frame_current)
             if fresh:
                 bones.of(armature)
-            if bones.is_known(armature):
+            if fresh or _is_read(armature):
                 cast.append((armature, observed(armature, scene, fresh)))
     record(scene, cast, math.ceil(scene.frame_current + scene.frame_subframe), may_seek=fresh)
     for armature, player in cast:
@@ -212,6 +220,9 @@ def _note_edits(armatures: list[Any], graph: Any) -> None:
 
 def _after_edit(scene: Any, graph: Any) -> None:
     """Shows a change at once where that needs no move of the timeline, which would drop unkeyed edits."""
+    for update in graph.updates:
+        if isinstance(update.id, bpy.types.Action):
+            clips.doubt(update.id.original)
     armatures = [] if _busy else live_armatures(scene)
     if armatures:
         with suspended():
@@ -224,12 +235,15 @@ def forget(armature: Any) -> None:
     faults.pop(armature.name_full, None)
     bones.forget(armature)
     ground.forget()
+    clips.doubt()
 
 
 def _forget_all(*_: Any) -> None:
     players.clear()
     faults.clear()
     bones.forget()
+    clips.forget()
+    styles.verdicts.clear()
     ground.forget()
 
 
@@ -238,6 +252,7 @@ def _after_undo(*_: Any) -> None:
     players.clear()
     faults.clear()
     ground.forget()
+    clips.doubt()
 
 
 def refresh(scene: Any) -> None:

@@ -1,4 +1,4 @@
-"""What the add-on saves in a .blend file, all under Object.sinew.
+"""What the add-on saves in a .blend file, under Object.sinew and Action.sinew.
 
 The groups of processors, sets and colliders are made from the library's tables when the add-on is enabled."""
 
@@ -16,7 +16,7 @@ from .fields import Field, title
 
 CHANNEL_COUNT = 17
 # The add-on keeps these in its own way, or sets them itself.
-_NOT_FIELDS = {"processor": {"type", "name", "overrides"}, "set": {"name", "processors"}}
+_NOT_FIELDS = {"processor": {"type", "name", "overrides"}, "set": {"name", "processors"}, "walker": {"styles"}}
 _classes: list[type] = []
 
 
@@ -57,6 +57,11 @@ def parts_of(processor: Any) -> Any:
 
 def of_type(armature: Any, type_name: str) -> Iterator[Any]:
     return (processor for processor in armature.sinew.processors if processor.type == type_name)
+
+
+def has_styles(armature: Any) -> bool:
+    walkers = (processor.walker for processor in of_type(armature, "walker"))
+    return any(walker.auto_styles or any(style.action for style in walker.styles) for walker in walkers)
 
 
 def part_name(part: Any) -> str:
@@ -119,17 +124,32 @@ def _object(name: str, description: str, types: tuple[str, ...] = ()) -> Any:
 
 
 def _list(item: type) -> Any:
-    return props.CollectionProperty(type=item)
+    return props.CollectionProperty(type=item, options=set())
 
 
 def _index() -> Any:
     return props.IntProperty(name="Selected", options=set())
 
 
-def _type_group(name: str) -> type:
+def _style_properties(on_style: Callable[[Any], None]) -> Json:
+    def changed(group: Any, _context: Any) -> None:
+        on_style(group.id_data)
+
+    action = props.PointerProperty(type=bpy.types.Action, name="Action", description="A cycle", update=changed)
+    about_group = "The parameter that switches to it. Without one it is in use while all are 0"
+    return {
+        "styles": _list(_group("style", [], action=action, group=_text("Group", about_group))),
+        "active_style": _index(),
+        "auto_styles": _switch("All Cycles", "Move as every action that is a cycle does", update=changed),
+        "auto_group": _text("Group", about_group),
+    }
+
+
+def _type_group(name: str, on_style: Callable[[Any], None]) -> type:
     own: Json = {}
     part: Json = {"listed": _switch("Listed", "Whether it is one of the list, or only overrides one", default=True)}
     if name == "walker":
+        own.update(_style_properties(on_style))
         own["follow"] = _object("Follow", "What this walker follows, in place of what the armature follows")
         own["body_control"] = _text("Body Control", "The bone that moves the trunk and leaves the feet")
         part["control"] = _text("Foot Control", "The bone that moves this foot through the rig's own IK")
@@ -142,8 +162,8 @@ def _type_group(name: str) -> type:
     return _group(name, kind(name).fields, **own)
 
 
-def _character_group(on_live: Callable[[Any], None]) -> type:
-    types = {name: props.PointerProperty(type=_type_group(name), name=title(name)) for name in processor_types()}
+def _character_group(on_live: Callable[[Any], None], on_style: Callable[[Any], None]) -> type:
+    types = {n: props.PointerProperty(type=_type_group(n, on_style), name=title(n)) for n in processor_types()}
     processor = _group("processor", [], type=_text(), set=_text("Set", "The set that it belongs to"), **types)
     collider_object = _object("Object", "An object that carries it, in place of a bone")
     axes = [(f"{sign}{axis}", f"{sign}{axis}", "") for axis in "XYZ" for sign in "+-"]
@@ -189,11 +209,12 @@ def _character_group(on_live: Callable[[Any], None]) -> type:
     )
 
 
-def register(on_live: Callable[[Any], None]) -> None:
-    bpy.types.Object.sinew = props.PointerProperty(type=_character_group(on_live))
+def register(on_live: Callable[[Any], None], on_style: Callable[[Any], None]) -> None:
+    bpy.types.Object.sinew = props.PointerProperty(type=_character_group(on_live, on_style))
+    bpy.types.Action.sinew = props.PointerProperty(type=_group("action", [], baked=_switch("Baked", "Sinew made it")))
 
 
 def unregister() -> None:
-    del bpy.types.Object.sinew
+    del bpy.types.Object.sinew, bpy.types.Action.sinew
     while _classes:
         bpy.utils.unregister_class(_classes.pop())

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from mathutils import Vector
 
-from . import bones, channels, controls, core, document, playback, settings, space
+from . import bones, channels, controls, core, document, playback, settings, space, styles
 from .bones import NONE, Bones, ancestors, lineage
 from .core import Json
 from .figure import Figure, Plan, Stance
@@ -29,10 +29,19 @@ def start_afresh(armature: Any) -> None:
     playback.forget(armature)
 
 
+def survey(armature: Any, figure: Figure) -> None:
+    """Finds which actions are cycles. The styles are left out, since one that is refused must be explained too."""
+    content = document.for_playback(armature, figure, [])
+    for processor in (processor for owner in content["sets"] for processor in owner["processors"]):
+        processor.pop("styles", None)
+    styles.survey(armature, figure, core.compile_rig(content, figure.skeleton))
+
+
 def check(armature: Any) -> list[str]:
     """Compiles the rig, lists the targets and parameters that it names, and returns its warnings."""
     figure = full_figure(armature)
-    rig = core.compile_rig(document.for_playback(armature, figure, []), figure.skeleton)
+    survey(armature, figure)
+    rig = core.compile_rig(document.for_playback(armature, figure, []), figure.skeleton, styles.lent(armature, figure))
     document.list_inputs(armature, rig)
     return rig.warnings()
 

@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from . import core, curves, document, ground, native, space, structs, tape
-from .core import Array, Json
+from .core import Array, Clip, Json
 from .figure import Figure
 from .native import SinewError
 from .settings import of_type
@@ -55,12 +55,21 @@ class _Moment:
 
 
 class Simulation:
-    def __init__(self, armature: Any, figure: Figure, rig: Json, inputs: Inputs, first: Sample, seconds: float) -> None:
+    def __init__(
+        self,
+        armature: Any,
+        figure: Figure,
+        rig: Json,
+        clips: dict[str, Clip],
+        inputs: Inputs,
+        first: Sample,
+        seconds: float,
+    ) -> None:
         own = armature.sinew
         self.figure, self.inputs, self._first, self._seconds = figure, inputs, first, seconds
         self._name, self._carrier = armature.name_full, own.carrier.name_full if own.carrier else ""
         self._faces_target = own.face_target
-        self.rig = core.compile_rig(rig, figure.skeleton)
+        self.rig = core.compile_rig(rig, figure.skeleton, clips)
         self.character = core.Character(self.rig)
         self._settings = [self.rig.find(structs.SETTING, item.key) for item in inputs.keyed]
         targets, parameters = self.rig.names(structs.TARGET), self.rig.names(structs.PARAMETER)
@@ -72,6 +81,13 @@ class Simulation:
         still = [pair for pair in placed if pair[0].name_full not in inputs.moving]
         self._ground = ground.Ground(still, [pair for pair in placed if pair not in still], own.two_sided)
         self._walkers = self._find_walkers(armature, targets)
+        used = {name for walker in self._walkers for name in self.character.styles(walker.id)}
+        # A pose that an earlier action left behind, or a style that is also assigned, would play over the styles.
+        self.layers = [name for name, _ in inputs.keyed_bones if used and name not in used]
+        layered = {
+            figure.bones.index.get(bone) for name, bones in inputs.keyed_bones if name not in used for bone in bones
+        }
+        self._left_to_styles = sorted({joint for name in used for joint in clips[name].joints} - layered)
         self._moments: list[_Moment] = []
         self._at = -1  # the frame that the character holds
         self._incoming: tuple[Array | None, Array] = None, figure.skeleton.rest
@@ -180,6 +196,7 @@ class Simulation:
         if self._incoming[0] is not sample.pose:
             self._incoming = sample.pose, self.figure.local_pose(armature, sample.pose)
         self.character.pose[:] = self._incoming[1]
+        self.character.pose[self._left_to_styles] = self.figure.skeleton.rest[self._left_to_styles]
         self._update(sample, self._seconds if index else 0)
         self._at = index
         if index == len(self._moments):

@@ -47,6 +47,20 @@ def transform_of(matrix: Matrix) -> tuple[float, ...]:
     return (*position, *rotation[1:], rotation.w, *scale)
 
 
+def inverses(matrices: Array) -> Array:
+    """An animator may hide a bone by scaling it to nothing."""
+    inverted: Array = np.linalg.inv(matrices) if np.linalg.det(matrices).all() else np.linalg.pinv(matrices)
+    return inverted
+
+
+def transforms_of(matrices: Array) -> Array:
+    """Of one joint over time, so neighbouring rotations get the same sign."""
+    rows = np.array([transform_of(Matrix(matrix)) for matrix in matrices.tolist()])
+    flips = np.where((rows[1:, 3:7] * rows[:-1, 3:7]).sum(axis=1) < 0, -1, 1)
+    rows[1:, 3:7] *= np.cumprod(flips)[:, None]
+    return rows
+
+
 def placement_of(matrix: Matrix) -> Any:
     transform = transform_of(matrix)
     return structs.Placement(transform[:3], transform[3:7], max(sum(abs(scale) for scale in transform[7:]) / 3, 1e-6))

@@ -51,6 +51,7 @@ class Inputs:
     parameters: tuple[str, ...]
     keyed_parameters: bool
     posed: bool  # whether bones have keys
+    keyed_bones: tuple[tuple[str, frozenset[str]], ...]  # by action
     driven: tuple[tuple[str, int], ...]  # the path and index of each channel of a bone that has a driver
     keys: int  # changes when they are edited
     bone_count: int
@@ -97,6 +98,7 @@ def inputs_of(armature: Any, scene: Any) -> Inputs:
         tuple(armature.sinew.parameters.keys()),
         any(path.startswith("sinew.parameters") for path in paths),
         is_posed(armature),
+        tuple(actions.keyed_bones(armature).items()),
         tuple((curve.data_path, curve.array_index) for curve in actions.driven(armature) if _moves_bone(curve)),
         hash((len(curves), *map(actions.fingerprint, own + travel))),
         len(armature.pose.bones),

@@ -8,7 +8,9 @@ from pathlib import Path
 import bpy
 import numpy
 
-numpy.bool = bool  # Blender 3.4's glTF importer still uses it
+# Blender 3.4's glTF importer uses a name that numpy dropped in 1.24, and gave another meaning in 2.
+if numpy.__version__.startswith("1."):
+    numpy.bool = bool
 sys.dont_write_bytecode = True
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))

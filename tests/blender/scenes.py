@@ -52,6 +52,10 @@ def fault(armature):
     return sys.modules["sinew"].playback.faults.get(armature.name, "")
 
 
+def command(*words):
+    return subprocess.run([PROGRAM, *map(str, words)], check=True, capture_output=True, text=True).stdout
+
+
 def motion(*words):
     """The shared material's own judge of a walk."""
     return subprocess.run(
@@ -61,6 +65,27 @@ def motion(*words):
 
 def measure(baked, legs, ground):
     return json.loads(motion("measure", baked, "--legs", legs, "--ground", ground))
+
+
+def imported(path, kind):
+    bpy.ops.import_scene.gltf(filepath=str(path))
+    return next(each for each in bpy.context.selected_objects if each.type == kind)
+
+
+def play(armature, action, keep_pose=False):
+    """Assigns an action, or None, as the Action Editor does."""
+    data = armature.animation_data_create()
+    data.action = action
+    if action and hasattr(data, "action_slot"):
+        data.action_slot = action.slots[0]
+    for bone in () if keep_pose else armature.pose.bones:
+        bone.matrix_basis.identity()
+    bpy.context.view_layer.update()
+
+
+def reports():
+    """Blender prints what an operator reports."""
+    return contextlib.redirect_stdout(io.StringIO())
 
 
 def add(name, data=None, location=(0, 0, 0)):
@@ -169,7 +194,7 @@ def walk(walker, *others):
 
 def at(frame, walker, names=None, end="head"):
     """Where bones are in the world."""
-    bpy.context.scene.frame_set(frame)
+    bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
     posed = walker.pose.bones
     return np.array([walker.matrix_world @ getattr(posed[name], end) for name in names or posed.keys()])
 

@@ -8,15 +8,11 @@ import sys
 
 import bpy
 import scenes
+from scenes import imported
 
 AT_MOST = {"slide": 0.03, "sink": 0.02, "worst_sink": 0.06, "most_steps": 3, "wrong_knee": 0.05, "body_sink": 0.05,
            "tear": 0.02, "pop_degrees": 15, "body_jolt": 0.015}  # fmt: skip
 AT_LEAST = {"planted": 0.35, "fewest_steps": 0.4, "facing": 0.8}
-
-
-def imported(path, kind):
-    bpy.ops.import_scene.gltf(filepath=str(path))
-    return next(each for each in bpy.context.selected_objects if each.type == kind)
 
 
 @scenes.needs_shared
