@@ -77,6 +77,17 @@ static void measure_end(const Proposer *proposer) {
     loose->points[loose->count] = v3_add_scaled(end, onward, loose->extend);
 }
 
+/* A lone bone whose skin does not run on from its parent, such as a fringe, swings out to its end joint. */
+static void take_end_joint(const Proposer *proposer) {
+    Loose *loose = proposer->loose;
+    int end = sn_first_child(proposer->skeleton, loose->joints[0]);
+    if (loose->count > 1 || loose->extend > 0 || end < 0 || sn_next_sibling(proposer->skeleton, end) >= 0)
+        return;
+    loose->joints[1] = end;
+    loose->points[1] = loose->points[2] = sn_rest_position(proposer->skeleton, end);
+    loose->count += v3_distance(loose->points[0], loose->points[1]) > 0;
+}
+
 /* Each tip is as thick as the skin near it, but never so thick that it would leave a floor that it clears. */
 static void measure_radii(const Proposer *proposer, int bone_count) {
     const SinewSkeleton *skeleton = proposer->skeleton;
@@ -151,6 +162,7 @@ static void add_chain(const Proposer *proposer, const LooseKind *kind, Value *ch
     if (loose->count == 0)
         return;
     measure_end(proposer);
+    take_end_joint(proposer);
     int bone_count = loose->count - (loose->extend == 0);
     if (bone_count == 0)
         return;
