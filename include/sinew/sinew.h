@@ -6,6 +6,7 @@
 #include "blend.h"
 #include "character.h"
 #include "ground.h"
+#include "keys.h"
 #include "pose.h"
 #include "rig.h"
 #include "sets.h"

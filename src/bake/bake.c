@@ -1,5 +1,7 @@
 #include "bake/bake.h"
 
+#include "bake/reduction.h"
+#include "io/files.h"
 #include "io/gltf/build.h"
 #include "processor/compiled.h"
 
@@ -115,8 +117,10 @@ bool sn_bake_run(Bake *bake, SinewError *error) {
     if (!check_length(scene, expected, error))
         return false;
     int frames = run.duration >= 0 ? (int)ceil(run.duration * scene->shot->fps) + 1 : 0;
-    SinewRecordingDef recording = {
-        .size = sizeof recording, .skeleton = scene->skeleton, .expected_frames = frames};
+    SinewRecordingDef recording = {.size = sizeof recording,
+                                   .skeleton = scene->skeleton,
+                                   .name = scene->shot->name,
+                                   .expected_frames = frames};
     bake->recording = sinew_recording_create(&recording, error);
     return bake->recording &&
            sn_record_begin(&bake->record, scene->skeleton, scene->rig, scene->walker, scene->ground,
@@ -135,6 +139,11 @@ bool sn_bake_save(const Bake *bake, const char *output, SinewError *error) {
             1 + sn_model_find_clip(scene->model, sn_value_get_text(scene->shot->tree, "clip", ""), NULL);
         bake->recording->clip_length = sinew_clip_duration(scene->clip);
     }
+    if (scene->shot->tolerance > 0 && (sn_has_ending(output, ".bvh") || sn_has_ending(output, ".vrma")))
+        sn_model_warn(scene->model, "the tolerance is ignored, since %s gets every frame; use .glb", output);
+    else if (scene->shot->tolerance > 0 &&
+             !sn_reduce_recording(bake->recording, (float)scene->shot->tolerance, scene->arena, error))
+        return false;
     return sinew_model_save(scene->model, bake->recording, output, error);
 }
 

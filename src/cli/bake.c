@@ -14,7 +14,9 @@ const Command sn_bake_command = {
         "The least shot is {\"version\": 1, \"model\": \"knight.glb\", \"rig\": \"knight.rig.json\", "
         "\"duration\": 2}.\n"
         "It may also have a clip, a ground, a path, and keys for the root, targets, parameters and settings.",
-    .options = (const Option[]){SET_OPTION, OUTSIDE_OPTION, REPORT_OPTION, OUTPUT_OPTION, {0}},
+    .options =
+        (const Option[]){
+            SET_OPTION, NAME_OPTION, TOLERANCE_OPTION, OUTSIDE_OPTION, REPORT_OPTION, OUTPUT_OPTION, {0}},
     .examples = "sinew bake reach.shot.json -o reach.glb\n"
                 "sinew bake reach.shot.json --set Reach.weight=0.5 --report reach.html -o half.glb",
     .run = run};

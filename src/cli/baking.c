@@ -7,9 +7,28 @@
 #include "io/atomic.h"
 #include "io/files.h"
 #include "processor/compiled.h"
+#include "text/number.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+bool sn_put_text(Value *shot, const char *key, const char *text, Arena *arena, SinewError *error) {
+    return !text || sn_value_put(shot, key, sn_value_text(arena, text)) || sn_fail_memory(error);
+}
+
+bool sn_put_number(Value *shot, const char *key, const Arguments *arguments, SinewError *error) {
+    const char *text = sn_option(arguments, key);
+    if (!sn_put_text(shot, key, text, arguments->arena, error))
+        return false;
+    if (!text || strcmp(text, "auto") == 0)
+        return true;
+    Value *value = sn_value_get(shot, key);
+    value->kind = VALUE_NUMBER;
+    return (sn_read_number(text, &value->number) == strlen(text) && isfinite(value->number)) ||
+           sn_fail(error, SINEW_ERROR_INPUT,
+                   "--%s %s: this is not a finite number; give one above 0, such as 1.5 or 30", key, text);
+}
 
 static bool read_overrides(const Arguments *arguments, Override *overrides, int *count, SinewError *error) {
     for (const GivenOption *given = arguments->given; given < arguments->given + arguments->count; given++) {
@@ -100,12 +119,20 @@ static bool bake_scene(Scene *scene, const Arguments *arguments, SinewError *err
     return baked;
 }
 
-bool sn_run_shot(const Shot *shot, const Arguments *arguments, SinewError *error) {
+static bool read_output_options(Shot *shot, const Arguments *arguments, SinewError *error) {
+    Value *given = sn_value_new(arguments->arena, VALUE_OBJECT);
+    return (given || sn_fail_memory(error)) &&
+           sn_put_text(given, "name", sn_option(arguments, "name"), arguments->arena, error) &&
+           sn_put_number(given, "tolerance", arguments, error) && sn_shot_read_output(shot, given, error);
+}
+
+bool sn_run_shot(Shot *shot, const Arguments *arguments, SinewError *error) {
     Override *overrides = SN_NEW(arguments->arena, Override, arguments->count);
     int count = 0;
     if (!overrides)
         return sn_fail_memory(error);
-    if (!read_overrides(arguments, overrides, &count, error) || !check_outputs(shot, arguments, error))
+    if (!read_output_options(shot, arguments, error) ||
+        !read_overrides(arguments, overrides, &count, error) || !check_outputs(shot, arguments, error))
         return false;
     Scene scene = {.shot = shot,
                    .arena = arguments->arena,

@@ -1,27 +1,8 @@
 /* A walk is a shot, made from the command line. */
 #include "bake/shot/open.h"
 #include "cli/baking.h"
-#include "text/number.h"
 
-#include <math.h>
 #include <string.h>
-
-static bool put_text(Value *shot, const char *key, const char *text, Arena *arena, SinewError *error) {
-    return !text || sn_value_put(shot, key, sn_value_text(arena, text)) || sn_fail_memory(error);
-}
-
-static bool put_number(Value *shot, const char *key, const Arguments *arguments, SinewError *error) {
-    const char *text = sn_option(arguments, key);
-    if (!put_text(shot, key, text, arguments->arena, error))
-        return false;
-    if (!text || strcmp(text, "auto") == 0)
-        return true;
-    Value *value = sn_value_get(shot, key);
-    value->kind = VALUE_NUMBER;
-    return (sn_read_number(text, &value->number) == strlen(text) && isfinite(value->number)) ||
-           sn_fail(error, SINEW_ERROR_INPUT,
-                   "--%s %s: this is not a finite number; give one above 0, such as 1.5 or 30", key, text);
-}
 
 static bool put_list(Value *shot, const char *key, const char *option, const Arguments *arguments,
                      SinewError *error) {
@@ -41,12 +22,12 @@ static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *e
     static const char *const same_names[] = {"ground", "path", "forward", "up", "rig", "clip"};
     Arena *arena = arguments->arena;
     const char *model = arguments->operand;
-    if (!put_text(shot, "model", model ? model : SN_DEMO_CREATURE, arena, error) ||
-        !put_text(shot, "ground", model ? NULL : SN_DEMO_COURSE, arena, error) ||
-        !put_text(shot, "path", "auto", arena, error))
+    if (!sn_put_text(shot, "model", model ? model : SN_DEMO_CREATURE, arena, error) ||
+        !sn_put_text(shot, "ground", model ? NULL : SN_DEMO_COURSE, arena, error) ||
+        !sn_put_text(shot, "path", "auto", arena, error))
         return false;
     for (int i = 0; i < SN_COUNT(same_names); i++) {
-        if (!put_text(shot, same_names[i], sn_option(arguments, same_names[i]), arena, error))
+        if (!sn_put_text(shot, same_names[i], sn_option(arguments, same_names[i]), arena, error))
             return false;
     }
     if (!sn_value_put(shot, "with_ground", sn_value_bool(arena, sn_option(arguments, "with-ground") != NULL)))
@@ -54,12 +35,12 @@ static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *e
     if (sn_option(arguments, "avatar-springs") &&
         !sn_value_put(shot, "avatar_springs", sn_value_bool(arena, true)))
         return sn_fail_memory(error);
-    return put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
-           put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
-           put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
+    return sn_put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
+           sn_put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
+           sn_put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
            put_list(shot, "styles", "style", arguments, error) &&
            put_list(shot, "styles_from", "style-from", arguments, error) &&
-           put_number(shot, "speed", arguments, error) && put_number(shot, "fps", arguments, error);
+           sn_put_number(shot, "speed", arguments, error) && sn_put_number(shot, "fps", arguments, error);
 }
 
 static bool run(const Arguments *arguments, SinewError *error) {
@@ -94,6 +75,8 @@ const Command sn_walk_command = {
             {"clip-up", "AXIS", "which way is up in those files (default: +Y, or --up without --ground)"},
             {"fps", "N", "frames a second (default: 60)"},
             SET_OPTION,
+            NAME_OPTION,
+            TOLERANCE_OPTION,
             {"with-ground", NULL, "put the ground in the output too"},
             OUTSIDE_OPTION,
             REPORT_OPTION,

@@ -8,7 +8,8 @@
 /* One path of one joint. It takes memory only from the frame in which it first changes. */
 typedef struct RecordedChannel {
     float first[4];
-    float *values; /* NULL while it is constant, else a value for every frame */
+    float *values;        /* NULL while it is constant, else a value for every frame */
+    SinewChannel reduced; /* optional: fewer keys, which glTF gets in place of `values`; not its own memory */
 } RecordedChannel;
 
 typedef struct SinewRecording {

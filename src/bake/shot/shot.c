@@ -8,12 +8,13 @@
 
 #include <string.h>
 
-const char *const sn_shot_keys[] = {
-    "version",      "model",   "rig",     "clip",           "clip_from",  "ground",
-    "duration",     "fps",     "root",    "targets",        "parameters", "settings",
-    "path",         "speed",   "walker",  "forward",        "up",         "with_ground",
-    "ground_nodes", "library", "clip_up", "avatar_springs", "styles",     "styles_from",
-    SN_CUE_KEYS,    NULL};
+const char *const sn_shot_keys[] = {"version",   "model",          "rig",          "clip",
+                                    "clip_from", "ground",         "duration",     "fps",
+                                    "root",      "targets",        "parameters",   "settings",
+                                    "path",      "speed",          "walker",       "forward",
+                                    "up",        "with_ground",    "ground_nodes", "library",
+                                    "clip_up",   "avatar_springs", "styles",       "styles_from",
+                                    "name",      "tolerance",      SN_CUE_KEYS,    NULL};
 
 bool sn_read_axis(const char *text, SinewVec3 *axis, SinewError *error) {
     const char *letter = text + (*text == '-' || *text == '+');
@@ -138,6 +139,21 @@ static bool read_timing(Shot *shot, SinewError *error) {
             shot->duration, shot->fps, SN_MAX_SHOT_FRAMES);
         return sn_value_locate(duration, error);
     }
+    return true;
+}
+
+bool sn_shot_read_output(Shot *shot, const Value *tree, SinewError *error) {
+    const Value *name = sn_value_get(tree, "name"), *tolerance = sn_value_get(tree, "tolerance");
+    if (!check_kind(tree, "name", VALUE_TEXT, error) || !check_kind(tree, "tolerance", VALUE_NUMBER, error))
+        return false;
+    if (name && !name->text[0])
+        return sn_value_fail(name, error, "the animation's name is empty; give one, such as \"walk\"");
+    if (tolerance && !(tolerance->number >= 0 && tolerance->number <= 1e15))
+        return sn_value_fail(tolerance, error,
+                             "tolerance is %g; give a distance such as 0.001, or 0 for every key",
+                             tolerance->number);
+    shot->name = name ? name->text : shot->name;
+    shot->tolerance = tolerance ? tolerance->number : shot->tolerance;
     return true;
 }
 
@@ -291,8 +307,8 @@ bool sn_shot_read(Shot *shot, const Value *given, const char *file, Arena *arena
     const Value *with_ground = sn_value_get(tree, "with_ground");
     shot->with_ground = with_ground && with_ground->number != 0;
     return read_files(shot, file, arena, error) && read_style_files(shot, file, arena, error) &&
-           read_timing(shot, error) && read_walk(shot, arena, error) &&
-           read_axis(tree, "forward", &shot->forward, error) &&
+           read_timing(shot, error) && sn_shot_read_output(shot, tree, error) &&
+           read_walk(shot, arena, error) && read_axis(tree, "forward", &shot->forward, error) &&
            read_axis(tree, "up", &shot->ground_up, error) &&
            read_axis(tree, shot->ground || sn_value_get(tree, "clip_up") ? "clip_up" : "up", &shot->clip_up,
                      error) &&

@@ -23,6 +23,8 @@ typedef struct Shot {
     const char *library; /* likewise; its sets are added to the rig */
     int style_file_count;
     StyleFile *style_files;
+    const char *name; /* of the animation; NULL means "sinew" */
+    double tolerance; /* that keys are reduced to, in model units; 0 keeps them all */
     double fps;
     double duration;     /* negative when the walk or the clip decides it */
     SinewVec3 forward;   /* the model's; zero when it is not given */
@@ -44,6 +46,8 @@ extern const char *const sn_shot_keys[];
 
 /* `file` is what paths are relative to, or NULL for the working folder. The shot lives in the arena. */
 bool sn_shot_read(Shot *shot, const Value *given, const char *file, Arena *arena, SinewError *error);
+/* Takes the "name" and the "tolerance" that `tree` has, in place of the shot's. */
+bool sn_shot_read_output(Shot *shot, const Value *tree, SinewError *error);
 bool sn_shot_load(Shot *shot, const char *file, Arena *arena, SinewError *error);
 
 /* "+Z", "-x" or "y". */

@@ -97,12 +97,13 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
     if (!channels || !drop_earlier(draft, name))
         return sn_fail_memory(error);
     for (int i = 0; i < total; i++) {
-        if (recording->channels[i].values && !stays(draft, i))
-            channels[count++] =
-                (SinewChannel){i / 3,  (SinewChannelPath)(i % 3), SINEW_LINEAR,
-                               frames, recording->times,          recording->channels[i].values};
+        const RecordedChannel *own = &recording->channels[i];
+        SinewChannel whole = {i / 3,  (SinewChannelPath)(i % 3), SINEW_LINEAR,
+                              frames, recording->times,          own->values};
+        if (own->values && !stays(draft, i))
+            channels[count++] = own->reduced.key_count ? own->reduced : whole;
     }
-    /* The first channel always has every frame, so that even a still animation tells its frame rate. */
+    /* A still animation's first channel has every frame, so that it tells its frame rate. */
     const float ends[] = {recording->times[0], recording->times[frames - 1]};
     for (int i = 0; i < total; i++) {
         bool last_chance = count == 0 && i == total - 1;
