@@ -17,6 +17,8 @@
 #define WRIST_ONSET 0.03f    /* of the leg's length: it takes little of a shortening less than this */
 #define STRAIGHT_SLACK 0.02f /* likewise: bends do not grow without limit as a straight leg shortens */
 #define COS_TIGHTEST_KNEE (-0.97f)
+#define COS_STRAIGHTEST_KNEE 0.99f
+#define KNEE_SOFTNESS 0.1f  /* in that cosine */
 #define LEAST_OUTWARD 0.35f /* of a sprawled leg's direction, for its swing */
 
 /* What the solve starts from. */
@@ -122,14 +124,25 @@ static inline WVec3 leg_span(const LegPose *pose, const LegSolution *solution, i
     return span;
 }
 
+/* Nears `most` ever more slowly over the last `width`, since a knee would snap as it got there. */
+static inline Wide soften_limit(Wide value, Wide most, Wide width) {
+    Wide overlap = wf_max(width - wf_abs(value - most), wf_splat(0));
+    return wf_min(value, most) - overlap * overlap / wf_max(4.0f * width, wf_splat(SN_TINY));
+}
+
 /* Turns the knee until `upper` and `lower` together are `distance` long, by the law of cosines on their parts
- * across the hinge. */
-static inline void bend_knee(int knee, WVec3 hinge, WVec3 upper, WVec3 lower, Wide distance,
+ * across the hinge. With `soft` it stops short of straight, which the lesser joints may not have left room
+ * for. */
+static inline void bend_knee(int knee, WVec3 hinge, WVec3 upper, WVec3 lower, Wide distance, bool soft,
                              LegSolution *solution) {
     Wide along = wv3_dot(upper, hinge) * wv3_dot(lower, hinge);
     Wide cos_now = wv3_dot(upper, lower) - along, sin_now = wv3_dot(wv3_cross(upper, lower), hinge);
     Wide squared = cos_now * cos_now + sin_now * sin_now, size = wf_sqrt(squared);
     Wide cos_wanted = (distance * distance - wv3_dot(upper, upper) - wv3_dot(lower, lower)) * 0.5f - along;
+    if (soft) {
+        Wide most = wf_max(cos_now, size * COS_STRAIGHTEST_KNEE);
+        cos_wanted = soften_limit(cos_wanted, most, wf_min(most - cos_now, size * KNEE_SOFTNESS));
+    }
     cos_wanted = wf_clamp(cos_wanted, size * COS_TIGHTEST_KNEE, size);
     Wide sin_wanted = wf_safe_sqrt((size - cos_wanted) * (size + cos_wanted));
     Wide half_cos = squared + cos_wanted * cos_now + sin_wanted * sin_now;
@@ -184,7 +197,7 @@ SN_INLINE void solve_leg(const Leg *leg, const LegPose *pose, WVec3 goal, Wide c
         WVec3 upper = leg_span(pose, solution, 0, leg->knee, &above), hinge = pose->hinges[leg->knee];
         WVec3 lower = leg_span(pose, solution, leg->knee, pose->count, &below);
         bend_knee(leg->knee, hinge, wv3_scale(wq_unrotate(above, upper), unit), wv3_scale(lower, unit),
-                  distance * unit, solution);
+                  distance * unit, pose->authored && pose->count > 2, solution);
         WQuat at_knee = wq_mul(above, hinge_turn(solution, leg->knee, hinge));
         span = wv3_add(upper, wq_rotate(at_knee, lower));
         below_hip = wq_mul(at_knee, below);

@@ -7,6 +7,8 @@
 #define LONGEST_FADE 0.2f
 #define FURTHEST_STRAY 0.025f
 #define FEWEST_FADE_ROWS 3.0f
+#define HOVER_FADE \
+    0.4f /* of a swing: a foot that was pulled down to the floor is back at the clip's height by then */
 
 typedef struct Cleaner {
     const Cycle *cycle;
@@ -84,6 +86,8 @@ static void ease_swing(const Cleaner *cleaner, int lift, int land, Vec3 from, Ve
                     v3_scale(v3_sub(error_at(cleaner, land + 1, to), errors[1]), rows)};
     Vec3 drifts[] = {level(foot_at(cleaner, lift)->offset), level(foot_at(cleaner, land)->offset)};
     Vec3 start = v3_add(from, drifts[0]), chord = v3_sub(v3_add(to, drifts[1]), start);
+    float floor = cleaner->cycle->facts.floor,
+          hovers[] = {height_at(cleaner, lift) - floor, height_at(cleaner, land) - floor};
     foot_at(cleaner, land)->travel = 1;
     for (int row = lift + 1; row < land; row++) {
         FootRow *foot = foot_at(cleaner, row);
@@ -93,8 +97,11 @@ static void ease_swing(const Cleaner *cleaner, int lift, int land, Vec3 from, Ve
         foot->travel = v3_dot(v3_sub(centre, start), chord) / f_max(v3_dot(chord, chord), SN_TINY);
         Vec3 offset = v3_sub(centre, v3_lerp(from, to, foot->travel));
         foot->offset = v3(offset.x, foot->offset.y, offset.z);
-        foot->lift = f_max(
-            height_at(cleaner, row) - f_lerp(height_at(cleaner, lift), height_at(cleaner, land), eased), 0);
+        float hover = f_max(hovers[0], 0) * (1 - f_smoothstep(share / HOVER_FADE)) +
+                      f_max(hovers[1], 0) * (1 - f_smoothstep((1 - share) / HOVER_FADE));
+        foot->lift = f_max(height_at(cleaner, row) - floor - hover -
+                               f_lerp(f_min(hovers[0], 0), f_min(hovers[1], 0), eased),
+                           0);
         cleaner->leg->timing.lift = f_max(cleaner->leg->timing.lift, foot->lift);
     }
 }

@@ -12,6 +12,8 @@
 #define LEAST_ALIGNMENT 0.6f    /* that is along the travel */
 #define LEAST_STRIDE_SHARE 0.1f /* that one leg has, against the mean */
 #define LEAST_LIFT 0.2f         /* the correlation of a foot's height with its moving ahead */
+#define LEAST_AGREEMENT 0.05f
+#define LOW_BAND 0.1f /* leg lengths */
 /* A stance ends where a foot is this many leg lengths up, or moves back this much slower or faster than the
  * ground, in shares of the speed. */
 #define CONTACT_HEIGHT 0.04f
@@ -125,6 +127,23 @@ static float lift_correlation(const Tracks *tracks) {
     return both / f_max(f_sqrt(heights * moves), SN_TINY);
 }
 
+/* From -1 to 1: the share of the feet's motion near their lowest that goes against the course. */
+static float push_agreement(const Tracks *tracks) {
+    float pushed = 0, moved = SN_TINY;
+    for (const Track *track = tracks->legs; track < tracks->legs + tracks->leg_count; track++) {
+        float lowest = INFINITY;
+        for (int row = 0; row < tracks->rows; row++)
+            lowest = f_min(lowest, track->heights[row]);
+        for (int row = 0; row < tracks->rows; row++) {
+            float push = -v3_dot(track->slips[row], tracks->course) *
+                         f_max(1 - (track->heights[row] - lowest) / LOW_BAND, 0);
+            pushed += push;
+            moved += f_abs(push);
+        }
+    }
+    return pushed / moved;
+}
+
 /* The power of a foot's motion along the course at so many strides a loop, and the share of the loop at which
  * that wave first moves back fastest. */
 static float harmonic(const Tracks *tracks, const Track *track, int strides, float *middle) {
@@ -164,6 +183,9 @@ static bool find_course(Tracks *tracks, Vec3 travel, float *direction, SinewErro
     float alignment = find_axis(tracks, &tracks->course), lift = lift_correlation(tracks);
     if (alignment < LEAST_ALIGNMENT)
         return sn_fail(error, SINEW_ERROR_INPUT, "does not step in any one direction");
+    /* Feet that swing like pendulums are low both ways. Slight evidence will do for going forward. */
+    if (f_abs(lift) < LEAST_LIFT && push_agreement(tracks) * tracks->course.z > LEAST_AGREEMENT)
+        lift = f_sign(tracks->course.z);
     Vec3 course = v3_unit_or(travel, v3_scale(tracks->course, f_sign(lift)));
     *direction = f_atan2(course.x, course.z);
     float nearest = COMPASS_POINT * f_round(*direction / COMPASS_POINT);

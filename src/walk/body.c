@@ -22,12 +22,10 @@
 #define MOST_BELLY_LIFT 0.25f
 #define DEEPEST_CROUCH 0.6f
 #define DEEPEST_FORCED_DROP 0.2f /* below its goal */
+#define MOST_FOLD_RELIEF 0.25f
+#define WALKING_DIP 0.3f /* below its goal: past this, it is the foot that gives way */
+#define RUNNING_DIP 0.16f
 #define FAR_FROM_GOAL 1.0f
-
-/* A body with cycles is carried over the ramp, and comes down for its legs by looking ahead. */
-static bool rides_ramp(const Walk *walk) {
-    return walk->mix && !walk->mover.climbs && !walk->style->body.rides_on_belly;
-}
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.
  */
@@ -149,14 +147,23 @@ BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body) {
     return goal;
 }
 
-/* Where only one end of a long body must come down, it pitches, and the other end keeps its height. */
-static void see_saw(const Walk *walk, const float *ends, float above, Eased *pitch) {
+/* How far from its goal an end of the body should be. Reaching the ground comes first. */
+static float end_offset(Headway end, float above) {
+    return f_min(f_clamp(end.least - above, 0, MOST_FOLD_RELIEF), end.most - above);
+}
+
+/* Where only one end of a long body must move, it pitches, and the other end keeps its height. Returns how
+ * far the middle should rise. */
+static float see_saw(const Walk *walk, const Headway *ends, float above, Eased *pitch) {
     float half = 0.5f * walk->physique->wheelbase;
-    float back = f_min(ends[0] - above + pitch->value * half, 0);
-    float front = f_min(ends[1] - above - pitch->value * half, 0);
+    if (walk->style->body.see_saw == 0)
+        return end_offset((Headway){INFINITY, f_max(ends[0].least, ends[1].least)}, above);
+    float back = end_offset(ends[0], above - pitch->value * half),
+          front = end_offset(ends[1], above + pitch->value * half);
     float share = walk->style->body.see_saw * or_auto(walk->settings->pitch_follow, 1);
     ease(pitch, f_clamp(share * (back - front) / (2 * half), -MOST_SEE_SAW, MOST_SEE_SAW),
          walk_easing(walk, walk->settings->body_lag));
+    return 0.5f * (back + front);
 }
 
 /* What rays find round a corner can change at a stroke, and legs with slack can take it slowly. */
@@ -198,7 +205,8 @@ static void settle_height(const Walk *walk, const BodyGoal *goal, Body *body) {
     float rise = smooth_min(f_max(f_max(lacking, slack.least - below_goal), 0),
                             slack.easy - spare - below_goal, STANDING_ROUNDING + MOVING_ROUNDING * moving);
     if (style->see_saw > 0)
-        see_saw(walk, slack.ends, spare + below_goal, &body->see_saw);
+        see_saw(walk, (Headway[]){{slack.ends[0], -INFINITY}, {slack.ends[1], -INFINITY}}, spare + below_goal,
+                &body->see_saw);
     if (style->rides_on_belly)
         rise = f_clamp(lacking - BELLY_GIVE, rise, rise + MOST_BELLY_LIFT);
     rise = f_max(rise, -DEEPEST_CROUCH);
@@ -219,29 +227,29 @@ static void settle_height(const Walk *walk, const BodyGoal *goal, Body *body) {
         limit_rise(walk, &before, &body->position);
 }
 
-/* Follows the goal, raised for the belly, with no more acceleration than the legs will have reach for. */
+/* Follows the goal, raised for the belly and for folded legs, with no more acceleration than the legs will
+ * have reach for. */
 static void steer_height(const Walk *walk, const BodyGoal *goal, Body *body) {
-    Vec3 up = body->lift_axis;
-    float delta_time = walk->mover.delta_time, was = v3_dot(body->position.value, up),
+    Vec3 up = body->lift_axis, level = v3_reject(goal->eased.value, up);
+    float delta_time = walk->mover.delta_time, aim = v3_dot(goal->position, up);
+    bool starting = walk->mover.starting || delta_time <= 0;
+    float was = v3_dot(starting ? goal->eased.value : body->position.value, up),
           rate = v3_dot(body->position.rate, up);
-    float lacking = f_max(
-        walk->state->clearance.least_height - v3_dot(v3_sub(goal->position, walk->base->position), up), 0);
+    float dip = f_lerp(WALKING_DIP, RUNNING_DIP, sn_running(&walk->state->gait));
+    Forecast forecast = sn_forecast(
+        walk, &(BodyCourse){v3_add_scaled(level, up, was), rate, goal->ramp_rate, aim - was - dip});
+    float belly = walk->state->clearance.least_height + v3_dot(walk->base->position, up) - aim;
+    float lacking = f_max(f_max(belly, see_saw(walk, forecast.ends, aim - was, &body->see_saw)), 0);
     Easing by = walk_easing(walk, walk->settings->body_lag);
     float height = v3_dot(goal->eased.value, up) + lacking * (1 - by.gap_by_gap);
     float wanted = v3_dot(goal->eased.rate, up) - lacking * by.rate_by_gap;
-    Vec3 level = v3_reject(goal->eased.value, up);
-    if (walk->mover.starting || delta_time <= 0) {
-        height += f_clamp(sn_forecast_descent(walk, v3_add_scaled(level, up, height), 0, 0).slack,
-                          -DEEPEST_CROUCH, 0);
+    if (starting) {
+        height = f_min(height, was + f_min(forecast.ends[0].most, forecast.ends[1].most));
     } else {
-        float most = MOST_RISE_ACCELERATION * f_sqrt(f_max(walk->state->gait.pace, 1));
-        Descent descent = sn_forecast_descent(walk, v3_add_scaled(level, up, was), rate, goal->ramp_rate);
-        if (walk->style->body.see_saw > 0)
-            see_saw(walk, descent.ends, v3_dot(goal->position, up) - was, &body->see_saw);
-        float free = (wanted - rate) / delta_time, allowed = descent.acceleration;
-        bool too_low = v3_dot(goal->position, up) - was > DEEPEST_CROUCH;
-        float acceleration = f_clamp(too_low ? free : f_min(free, allowed), -most, most);
-        if (acceleration != free && f_abs(v3_dot(goal->position, up) - was) < FAR_FROM_GOAL) {
+        float most = MOST_RISE_ACCELERATION * f_sqrt(f_max(walk->state->gait.pace, 1)),
+              free = (wanted - rate) / delta_time;
+        float acceleration = f_clamp(f_min(free, forecast.acceleration), -most, most);
+        if (acceleration != free && f_abs(aim - was) < FAR_FROM_GOAL) {
             wanted = rate + acceleration * delta_time;
             height = was + 0.5f * (rate + wanted) * delta_time;
         }
@@ -250,8 +258,10 @@ static void steer_height(const Walk *walk, const BodyGoal *goal, Body *body) {
                                  v3_add_scaled(v3_reject(goal->eased.rate, up), up, wanted)};
 }
 
-void sn_place_body(const Walk *walk, const BodyGoal *goal, Body *body) {
+void sn_place_body(const Walk *walk, const BodyGoal *goal, Foot *feet, Body *body) {
     const Base *base = walk->base;
+    if (!rides_ramp(walk))
+        sn_plan_descents(walk, goal->eased.value, feet);
     (rides_ramp(walk) ? steer_height : settle_height)(walk, goal, body);
     if (base->steering)
         ease_moving(&body->root, base->position, base->motion, walk->mover.delta_time,

@@ -2,12 +2,8 @@
 #include "walk/mix.h"
 
 #define CATCH_UP 0.6f     /* the share of a swing in which a leg that lifted early gets back on time */
+#define OWN_FOLD 0.9f     /* of the length that a cycle gives it: a leg is at ease that far in */
 #define SETTLING_LAG 0.3f /* seconds, for a leg's time to reach mid-stance once it has stopped */
-
-float sn_time_to_lift(const Walk *walk, int leg) {
-    const Footstep *step = step_of(walk, leg);
-    return step->due ? 0 : sn_time_to_phase(&walk->state->gait, 1 - step->phase);
-}
 
 LegTime sn_leg_time_in(const Walk *walk, int leg, float seconds) {
     const CycleFoot *own = &walk->mix->legs[leg].foot;
@@ -18,6 +14,20 @@ LegTime sn_leg_time_in(const Walk *walk, int leg, float seconds) {
     else if (seconds > 0 && !walk->state->clock.parked)
         time.time = f_lerp(time.time, 2, seconds / f_max(sn_time_to_lift(walk, leg), seconds));
     return time;
+}
+
+LegShape sn_cycle_shape_in(const Walk *walk, int leg, float seconds) {
+    const Foot *foot = &walk->state->feet[leg];
+    FootRow row = sn_mix_foot(walk, leg, sn_leg_time_in(walk, leg, seconds), NULL);
+    LegShape shape = {
+        v3_add(sn_mix_hip(walk, leg, seconds), v3_sub(foot->pose.hip, walk->mix->legs[leg].foot.hip)),
+        v3_add(row.offset, q_rotate(row.rotation, row.to_end))};
+    if (is_planted(&foot->step))
+        shape.end = v3_add(shape.end, q_unrotate(foot->step.foothold.rotation, foot->pose.roll.drift));
+    float longest = f_max(walk->walker->repertoire.reaches[leg], row.length);
+    shape.reach = longest - f_min(0.5f * (longest - row.length), SN_STANCE_SOFTNESS);
+    shape.easy = f_min(SN_EASY_FOLD * longest, OWN_FOLD * row.length);
+    return shape;
 }
 
 static void keep_time(const Walk *walk, int leg, CycleFoot *own) {

@@ -1,10 +1,13 @@
 /* The pose of a walker that has cycles: theirs, with the body where the plan put it and each leg bent to its
  * foot. */
 #include "foot/authored_leg.h"
+#include "foot/leg_solve.h"
 #include "walk/mix.h"
 #include "walk/posing.h"
 
-#define SWING_SOFTNESS 0.06f /* leg lengths more than in stance */
+/* Leg lengths. */
+#define SWING_SOFTNESS 0.06f       /* more than in stance */
+#define LEAST_SWING_SOFTNESS 0.04f /* even where the cycle holds the leg straight */
 
 /* In model space, were all above it at rest but for the joints that the cycles move. */
 static Quat pelvis_rotation(const Repertoire *repertoire, const Transform *pose, int waist, bool as_posed) {
@@ -45,12 +48,6 @@ static void place_carrier(Tick *tick, const Walker *walker, const WPosture *post
     put_joint(tick, joint, position, rotation, local.scale);
 }
 
-/* Nears `most` ever more slowly over the last `width`, since the knee would snap as it got there. */
-static Wide soften_reach(Wide distance, Wide most, Wide width) {
-    Wide overlap = wf_max(width - wf_abs(distance - most), wf_splat(0));
-    return wf_min(distance, most) - overlap * overlap / wf_max(4.0f * width, wf_splat(SN_TINY));
-}
-
 static void turn_foot(Tick *tick, const Walker *walker, const WPosture *posture, const Leg *leg,
                       const WFoot *foot, WVec3 miss) {
     WQuat rotation = wq_mul(turn_from_rest(walker, posture, foot->goal.rotation),
@@ -87,9 +84,9 @@ static Wide pose_leg(Tick *tick, const WPosture *posture, const WMatrix *to_body
         .curl = foot.goal.curl};
     Wide length = wv3_distance(job.end, hip),
          most = wf_max(length, wf_splat(walker->repertoire.reaches[index] * unit));
-    Wide width =
-        wf_min(0.5f * (most - length), (SN_STANCE_SOFTNESS + SWING_SOFTNESS * foot.goal.curl) * unit);
-    job.reach = soften_reach(wv3_distance(job.goal, hip), most, width);
+    Wide width = wf_clamp(0.5f * (most - length), LEAST_SWING_SOFTNESS * foot.goal.curl * unit,
+                          (SN_STANCE_SOFTNESS + SWING_SOFTNESS * foot.goal.curl) * unit);
+    job.reach = soften_limit(wv3_distance(job.goal, hip), most, width);
     job.sole = wq_mul(wq_mul(posture->to_model_rotation, wq_mul(frame, wq_inverse(posture->rotation))),
                       wq_inverse(posture->to_model_rotation));
     WQuat turn;

@@ -34,13 +34,11 @@ static float effort_of(const Walk *walk, int leg, Vec3 point, const HipPath *hip
         return f_max(v3_distance(point, hip->midway) / EASY_STRETCH, v3_distance(point, hip->landing)) /
                walk->physique->legs[leg].length;
     Vec3 from = is_planted(step) ? step->foothold.point : step->swing.from.point;
-    float easy = EASY_CLIMB, together = 1;
+    const Gait *gait = &walk->state->gait;
     /* A long stride climbs further, and feet that are never down together cannot straddle. */
-    if (walk->mix) {
-        const Gait *gait = &walk->state->gait;
-        easy = f_max(easy, f_max(gait->steepness, EASY_GRADE) * gait->step_length / gait->pattern.duty);
-        together = 1 - sn_running(gait);
-    }
+    float easy =
+        f_max(EASY_CLIMB, f_max(gait->steepness, EASY_GRADE) * gait->step_length / gait->pattern.duty);
+    float together = 1 - sn_running(gait);
     float climb = f_abs(v3_dot(v3_sub(point, from), walk->base->up)) / easy;
     return walk->mover.starting ? 0 : f_max(climb, together * straddle_of(walk, leg, point));
 }

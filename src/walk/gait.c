@@ -46,6 +46,7 @@
 #define STAIRS_FROM 0.3f /* steepness */
 #define STAIRS_RANGE 0.25f
 #define STAIR_SPEED 0.58f    /* of that on the level, which is about what people keep */
+#define SLOWEST_CLIMB 0.7f   /* leg lengths a second */
 #define STAIR_CLIMB 0.41f    /* leg lengths in a stride */
 #define STAIR_FREQUENCY 2.2f /* rather than step faster, it takes more stairs at a time */
 
@@ -113,20 +114,8 @@ static void feel_grade(const Walk *walk, Gait *gait) {
     gait->steepness = f_lerp(gait->steepness, f_max(f_abs(grade), steepest), blend);
 }
 
-/* How much faster the clock must run for a foot that had to land short to lift before it trails too far. */
-static float catching_up(const Walk *walk, const Gait *gait) {
-    const Base *base = walk->base;
-    float speed = v3_dot(base->velocity, base->course), hurry = 1, most = walk->style->timing.most_hurry;
-    float room = of_longest_step(walk, SN_TRAIL_SHARE) + TRAIL_MARGIN;
-    for (int leg = 0; leg < walk->physique->leg_count && most > 1 && speed > LEAST_HURRIED_SPEED; leg++) {
-        const Footstep *step = step_of(walk, leg);
-        float left = room + v3_dot(v3_sub(step->foothold.point, neutral_point(walk, leg)), base->course);
-        float needed = (1 - step->phase) / gait->frequency * f_max(gait->hurry, 1) * speed;
-        bool landed_short = v3_dot(v3_sub(step->target, step->foothold.point), base->course) > SHORT_LANDING;
-        if (landed_short && is_planted(step) && step->phase > 1 - gait->pattern.duty)
-            hurry = f_max(hurry, needed / f_max(left, SHORT_LANDING));
-    }
-    return f_min(hurry, most);
+static float stairs_of(const Gait *gait) {
+    return f_smoothstep((gait->steepness - STAIRS_FROM) / STAIRS_RANGE);
 }
 
 /* On a slope a long step would be a deep one. */
@@ -150,12 +139,14 @@ static float least_frequency(const Walk *walk, const Gait *gait, float pace) {
  * so feet that are in the air keep their aim. */
 static void gain_time(const Walk *walk, Gait *gait) {
     float speed = v3_dot(walk->base->velocity, walk->base->course), wanted = 1, span = 0;
-    for (int leg = 0; leg < walk->physique->leg_count && speed > LEAST_HURRIED_SPEED; leg++) {
+    for (int leg = 0;
+         leg < walk->physique->leg_count && speed > LEAST_HURRIED_SPEED && walk->style->timing.most_hurry > 1;
+         leg++) {
         const Footstep *step = step_of(walk, leg);
         if (!is_planted(step) || step->due || !step->foothold.grounded)
             continue;
-        float stance = f_min(walk->mix->legs[leg].timing.stance * f_max(walk->settings->stride, 1),
-                             (speed + gait->lead) * duty_of(walk, leg) / gait->frequency);
+        float stance =
+            f_min(stance_of(walk, leg), (speed + gait->lead) * duty_of(walk, leg) / gait->frequency);
         float room = CYCLE_TRAIL * stance + TRAIL_MARGIN - grade_shift(walk);
         float left =
             room + v3_dot(v3_sub(step->foothold.point, neutral_point(walk, leg)), walk->base->course);
@@ -167,7 +158,8 @@ static void gain_time(const Walk *walk, Gait *gait) {
             span = 1 - step->phase;
         }
     }
-    gait->gain = f_lerp(f_max(gait->gain, 1), f_min(wanted, walk->style->timing.most_hurry),
+    gait->gain = f_lerp(f_max(gait->gain, 1),
+                        f_lerp(f_min(wanted, walk->style->timing.most_hurry), 1, sn_running(gait)),
                         closing_share(&walk->mover, HURRY_LAG));
     gait->span = f_max(span, gait->frequency * HURRY_LAG);
 }
@@ -182,11 +174,9 @@ static float follow_cycles(const Walk *walk, float pace, Gait *gait) {
     for (int leg = 0; leg < walk->physique->leg_count; leg++)
         gait->pattern.duty += duty_of(walk, leg) / (float)walk->physique->leg_count;
     gait->longest_step = f_max(walk->physique->step_length, mix->stride * gait->pattern.duty);
-    float stairs = f_smoothstep((gait->steepness - STAIRS_FROM) / STAIRS_RANGE);
-    gait->speed_share = f_lerp(1, STAIR_SPEED, stairs);
     float on_stairs = f_max(STAIR_CLIMB / f_max(gait->steepness, STAIRS_FROM), pace / STAIR_FREQUENCY);
     stride /= 1 + SLOPE_SHORTENING * slope;
-    return f_lerp(stride, f_min(stride, on_stairs), stairs) * walk->settings->stride;
+    return f_lerp(stride, f_min(stride, on_stairs), stairs_of(gait)) * walk->settings->stride;
 }
 
 void sn_choose_gait(const Walk *walk, Gait *gait) {
@@ -203,23 +193,20 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
         choose_pattern(walk, speed + f_clamp(gathering, 0, MOST_GAIT_LEAD), gait);
     if (walk->style->timing.feels_grade)
         feel_grade(walk, gait);
+    gait->speed_share =
+        f_lerp(1, f_clamp(SLOWEST_CLIMB / sn_cruise_speed(&walk->mover), STAIR_SPEED, 1), stairs_of(gait));
     gait->lead = f_clamp(gathering, 0, MOST_SPEED_LEAD);
     float hurry = 1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE));
     if (walk->mix) {
         float stride = f_max(follow_cycles(walk, pace, gait), LEAST_PACE);
         gait->step_length = stride * gait->pattern.duty;
-        gait->frequency =
-            f_clamp(hurry * pace / stride, least_frequency(walk, gait, pace), HIGHEST_FREQUENCY);
-        gain_time(walk, gait);
-        return;
+    } else {
+        gait->longest_step = walk->physique->step_length;
+        gait->step_length = step_length_for(walk, gait, pace);
     }
-    gait->longest_step = walk->physique->step_length;
-    gait->speed_share = gait->gain = 1;
-    gait->step_length = step_length_for(walk, gait, pace);
-    gait->hurry =
-        f_lerp(f_max(gait->hurry, 1), catching_up(walk, gait), closing_share(&walk->mover, HURRY_LAG));
-    gait->frequency = f_clamp(hurry * gait->hurry * pace * gait->pattern.duty / gait->step_length,
+    gait->frequency = f_clamp(hurry * pace * gait->pattern.duty / gait->step_length,
                               least_frequency(walk, gait, pace), HIGHEST_FREQUENCY);
+    gain_time(walk, gait);
 }
 
 float sn_step_duration(const Walk *walk, int leg, float length) {

@@ -27,8 +27,8 @@ void sn_mix_pose(const Walk *walk, Transform *pose);
 
 /* cycle_foot.c */
 void sn_pose_cycle_foot(const Walk *walk, int leg, CycleFoot *own, FootPose *pose);
-/* Seconds until the clock lifts a planted foot, and where its leg's time will be some seconds from now. */
-float sn_time_to_lift(const Walk *walk, int leg);
+/* Some seconds from now. */
+LegShape sn_cycle_shape_in(const Walk *walk, int leg, float seconds);
 LegTime sn_leg_time_in(const Walk *walk, int leg, float seconds);
 
 /* layers.c: how far the incoming pose has taken each part of the upper body. */

@@ -56,7 +56,12 @@ Walk sn_walk(const SinewCharacter *character, const Processor *processor, const 
                  mix};
     walk.mover.auto_speed = mix ? sn_own_speed(&walk, character) : 1;
     walk.mover.foresight =
-        mix ? walker->physique.radius + f_min(STRIDES_SEEN * mix->stride, FURTHEST_SIGHT) : 0;
+        walker->style.timing.feels_grade
+            ? walker->physique.radius +
+                  f_min(STRIDES_SEEN *
+                            (mix ? mix->stride : state->gait.pace / f_max(state->gait.frequency, 1)),
+                        FURTHEST_SIGHT)
+            : 0;
     return walk;
 }
 
@@ -108,8 +113,7 @@ static void move_body(const Plan *plan) {
     WalkerState *state = plan->state;
     Sway sway = sn_sway(walk, &state->gesture);
     BodyGoal goal = sn_turn_body(walk, &sway, &state->body);
-    sn_plan_descents(walk, goal.eased.value, state->feet);
-    sn_place_body(walk, &goal, &state->body);
+    sn_place_body(walk, &goal, state->feet, &state->body);
     sn_measure_stretch(walk, state->body.position.value, state->feet);
 }
 

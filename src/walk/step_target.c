@@ -33,10 +33,10 @@ StepTarget sn_step_target(const Walk *walk, int leg, float flight) {
     lead = f_min(lead, of_longest_step(walk, SN_TRAIL_SHARE) / f_max(gait->pace, 0.01f));
     float turn;
     /* It may be going much faster by then, and the leg has only so much reach. */
-    if (walk->mix) {
+    if (rides_ramp(walk)) {
         Vec3 ahead =
             v3_sub(sn_predict(&walk->mover, flight + lead, &turn), sn_predict(&walk->mover, flight, &turn));
-        float most = LONGEST_LEAD * walk->mix->legs[leg].timing.stance * f_max(walk->settings->stride, 1);
+        float most = LONGEST_LEAD * stance_of(walk, leg);
         lead *= most / f_max(v3_length(ahead), most);
     }
     Vec3 travel = sn_predict(&walk->mover, flight + lead, &turn), course = v3_unit(travel);

@@ -28,7 +28,6 @@
 #define LONGEST_STANCE 1e4f
 /* Shares of a swing. */
 #define LAST_REPLAN 0.7f
-#define LANDED 0.9999f
 #define SHORTEST_LATE_SWING 0.7f /* one that starts late is shortened to land on time, down to this */
 #define LAPSE 0.6f               /* a step that has not started by then is left out */
 #define RESTART_WITH 0.3f        /* legs that are no further than this behind the first lift with it */
@@ -100,7 +99,8 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     duration = f_max(duration, walk->settings->step_time_min);
     StepTarget target = sn_step_target(walk, leg, duration);
     Foothold foothold = sn_find_foothold(walk, leg, &target);
-    bool on_beat = walk->mix && by_gait && step->due &&
+    bool on_beat = rides_ramp(walk) && by_gait && step->due &&
+                   sn_step_duration(walk, leg, 0) >= (1 - duty_of(walk, leg)) / gait->frequency &&
                    step->phase <= BEAT_TOLERANCE * sn_clock_rate(gait) * walk->mover.delta_time;
     step->due = false;
     if (!foothold.grounded && (!step->foothold.grounded || need < NEED_URGENT)) {
@@ -149,8 +149,8 @@ static void replan(const Walk *walk, int leg, Footstep *step) {
                                           f_saturate(SWING_SHORTENING_RATE * walk->mover.delta_time)));
     if (swing->progress > LAST_REPLAN)
         return;
-    StepTarget target =
-        sn_step_target(walk, leg, (1 - swing->progress) * swing->duration - (walk->mix ? delta_time : 0));
+    StepTarget target = sn_step_target(
+        walk, leg, (1 - swing->progress) * swing->duration - (swing->on_beat ? delta_time : 0));
     if (!differs(walk, step, &target, REPLAN_DISTANCE * (1 + swing->progress)))
         return;
     Foothold foothold = sn_find_foothold(walk, leg, &target);
@@ -213,7 +213,7 @@ static StepNeed need_of(const Walk *walk, int leg, Footstep *step, float *error)
     bool strained =
         stretch > most || (behind && *error > of_longest_step(walk, 0.5f) +
                                                   style->most_trail * walk->physique->legs[leg].length);
-    if (step->stance_time < SHORTEST_STANCE && !(strained && behind) && !(walk->mix && step->due))
+    if (step->stance_time < SHORTEST_STANCE && !(strained && behind) && !step->due)
         return NEED_NONE;
     if (*error > SETTLED_DISTANCE && behind && (strained || stretch < settings->trigger_squash))
         return walk->settings->trigger_urgent > 0 && strained ? NEED_URGENT : NEED_STEP;
@@ -378,7 +378,7 @@ bool sn_advance_step(const Walk *walk, int leg, StepClock *clock, Footstep *step
     bool swinging = !is_planted(step);
     if (swinging) {
         step->swing.progress += walk->mover.delta_time / step->swing.duration;
-        if (step->swing.progress <= LANDED)
+        if (step->swing.progress <= SN_LANDED)
             return false;
         float early = (1 - step->swing.progress) * step->swing.duration + walk->mover.delta_time;
         begin_stance(clock, step);

@@ -5,6 +5,8 @@
 /* Shares of a swing. */
 #define BUMP_PEAK 0.36f
 #define DETOUR_END 0.92f
+#define SPARE_FROM 0.23f /* from each end: the middle, which may give way */
+#define SPARE_FADE 0.18f
 #define LONGEST_WAIT 0.13f
 #define CHECKS 12 /* for clearance, in pairs from the middle outwards */
 #define FIRST_CHECK 0.47f
@@ -84,43 +86,49 @@ static Path authored_path(const Walk *walk, int leg, const Swing *swing, float l
     float least = f_max(plain.lift, SKIM_HEIGHT * from_ends / (from_ends + SKIM_RUN));
     float own = row.lift * scale * f_lerp(STAIR_LIFT, 1, swing->authored);
     path.lift = -smooth_min(-own, -least, f_min(least, SKIM_HEIGHT) + 1e-6f);
-    path.sag = swing->sag * 4 * path.travel * (1 - path.travel);
     return path;
 }
 
 SN_INLINE Path path_at(const Walk *walk, int leg, const Swing *swing, Vec3 to, float progress) {
     Path plain = {f_smoothstep((progress - swing->wait_start) / (1 - swing->wait_start - swing->wait_end)), 0,
                   swing->height * arch(swing, progress)};
-    return walk->mix ? authored_path(walk, leg, swing, v3_distance(to, swing->from.point), progress, plain)
-                     : plain;
+    Path path = walk->mix
+                    ? authored_path(walk, leg, swing, v3_distance(to, swing->from.point), progress, plain)
+                    : plain;
+    path.sag = swing->sag * 4 * path.travel * (1 - path.travel);
+    return path;
 }
 
-static float detour_share(const Swing *swing) {
-    return 1 -
-           f_smoothstep((swing->progress - swing->detour_progress) / (DETOUR_END - swing->detour_progress));
+static float detour_share(const Swing *swing, float progress) {
+    return 1 - f_smoothstep((progress - swing->detour_progress) / (DETOUR_END - swing->detour_progress));
 }
 
-SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step) {
+SwingPose sn_swing_pose_at(const Walk *walk, int leg, const Footstep *step, float progress) {
     const Swing *swing = &step->swing;
-    Path path = path_at(walk, leg, swing, step->foothold.point, swing->progress);
-    float more =
-        swing->early * sn_swing_bump(swing->progress) + swing->late * sn_swing_bump(1 - swing->progress);
+    Path path = path_at(walk, leg, swing, step->foothold.point, progress);
+    float more = swing->early * sn_swing_bump(progress) + swing->late * sn_swing_bump(1 - progress);
     if (more > 0) {
         float rise = v3_dot(v3_sub(step->foothold.point, swing->from.point), swing->up);
         float room = f_max(swing->ceiling - path.travel * rise - path.sag, 0);
         path.lift += smooth_min(more, room, CEILING_ROUNDING * f_min(more, room) + 1e-6f);
     }
     /* A foot that is under its new path hurries up to it. */
-    float under = f_min(v3_dot(swing->detour, swing->up), 0), left = detour_share(swing);
+    float under = f_min(v3_dot(swing->detour, swing->up), 0), left = detour_share(swing, progress);
     float hurried = under * (left * left * left * left - left);
     Vec3 level = v3_lerp(swing->from.point, step->foothold.point, path.travel);
     SwingPose pose = {
         v3_add_scaled(v3_add_scaled(level, swing->up, path.lift + hurried + path.sag), swing->detour, left)};
     pose.footbase = v3_add_scaled(pose.point, swing->up, -path.lift);
+    pose.spare = f_min(swing->spare, path.lift) *
+                 f_smoothstep((f_min(progress, 1 - progress) - SPARE_FROM) / SPARE_FADE + 0.5f);
     pose.rotation = q_nlerp(swing->from.rotation, step->foothold.rotation, f_saturate(path.travel));
     if (swing->detour_progress != 0)
         pose.rotation = q_mul(q_from_turn(v3_scale(swing->detour_turn, left)), pose.rotation);
     return pose;
+}
+
+SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step) {
+    return sn_swing_pose_at(walk, leg, step, step->swing.progress);
 }
 
 static void probe_profile(const Walk *walk, int leg, const Foothold *to, const Swing *swing, float spacing,
@@ -204,12 +212,15 @@ static float depth_at(const Walk *walk, int leg, const Swing *swing, const Profi
 /* Works from the middle outwards, where the bumps have the most hold. */
 static void clear_profile(const Walk *walk, int leg, const Profile *profile, Swing *swing) {
     swing->early = swing->late = 0;
+    swing->spare = INFINITY;
     for (int check = 0; check < CHECKS; check++) {
         int outward = check / 2;
         float from_end = FIRST_CHECK - CHECK_SPACING * (float)outward,
               progress = check % 2 ? 1 - from_end : from_end;
         float depth = depth_at(walk, leg, swing, profile, progress),
               *more = check % 2 ? &swing->late : &swing->early;
+        if (from_end > SPARE_FROM)
+            swing->spare = f_clamp(-depth - OBSTACLE_MARGIN, 0, swing->spare);
         if (depth > 0)
             *more = f_min(*more + depth / sn_swing_bump(from_end), HIGHEST_BUMP);
     }
@@ -239,10 +250,10 @@ static float fit_sag(const Profile *profile) {
 static void clear_ground(const Walk *walk, int leg, const Foothold *to, Swing *swing) {
     Profile profile;
     probe_profile(walk, leg, to, swing, PROFILE_SPACING, &profile);
-    if (walk->mix && has_edge(&profile) && profile.count < SN_MAX_PROBES / 2)
+    if (has_edge(&profile) && profile.count < SN_MAX_PROBES / 2)
         probe_profile(walk, leg, to, swing, FINE_SPACING, &profile);
     float long_stride = f_smoothstep(profile.length / LONG_STRIDE - 1);
-    swing->sag = walk->mix ? long_stride * fit_sag(&profile) : 0;
+    swing->sag = long_stride * fit_sag(&profile);
     swing->wait_start = swing->wait_end = 0;
     swing->ceiling = f_max(profile.rise, 0);
     for (int i = 0; i < profile.count; i++)
@@ -274,7 +285,7 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
     if (walk->mix)
         swing->height = f_lerp(swing->height, 0.5f * SKIM_HEIGHT, f_saturate(walk->mix->moving.value));
     swing->authored = 1;
-    swing->sag = 0;
+    swing->sag = swing->spare = 0;
     swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);
     swing->forwardness = f_saturate(ahead / FULL_ROLL_STEP);
     if (walk->legs[leg].corner_probe > 0 && length > SHORTEST_CHECKED_STEP)

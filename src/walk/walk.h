@@ -9,6 +9,8 @@
 /* A foot trails at most this share of the longest step behind its neutral position. */
 #define SN_TRAIL_SHARE 0.55f
 
+#define SN_LANDED 0.9999f  /* of a swing */
+#define SN_EASY_FOLD 0.58f /* of its length: a leg that is shorter is hard folded */
 /* Leg lengths short of its full reach, from which a planted leg is eased into it. */
 #define SN_STANCE_SOFTNESS 0.015f
 
@@ -78,9 +80,11 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
 typedef struct SwingPose {
     Vec3 point, footbase; /* with its lift, and without */
     Quat rotation;
+    float spare; /* how much lower it could be */
 } SwingPose;
 
 SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step);
+SwingPose sn_swing_pose_at(const Walk *walk, int leg, const Footstep *step, float progress);
 /* 0 at both ends of a swing, and 1 early in it. */
 float sn_swing_bump(float progress);
 
@@ -88,6 +92,15 @@ float sn_swing_bump(float progress);
 /* Puts the goal where the step has got to, with the foot flat. */
 void sn_follow_step(const Walk *walk, int leg, FootPose *pose);
 void sn_pose_foot(const Walk *walk, int leg, FootPose *pose);
+
+/* A leg as its style has it, some seconds from now. */
+typedef struct LegShape {
+    Vec3 hip;          /* from the middle of the hips, in the body's axes */
+    Vec3 end;          /* from the foot's point, in its foothold's axes */
+    float reach, easy; /* the longest that it may be, and the shortest that it is at ease */
+} LegShape;
+
+LegShape sn_shape_in(const Walk *walk, int leg, float seconds);
 
 /* reach.c: how much higher the legs let the body be. */
 typedef struct ReachSlack {
@@ -102,15 +115,26 @@ void sn_plan_descents(const Walk *walk, Vec3 position, Foot *feet);
 ReachSlack sn_reach_slack(const Walk *walk, Vec3 position);
 void sn_measure_stretch(const Walk *walk, Vec3 position, Foot *feet);
 
-/* forecast.c: for a body at `position`, rising at `rate`. */
-typedef struct Descent {
-    float slack;        /* how much higher it may be now; only as it starts */
-    float acceleration; /* the most that it may have, upwards */
-    float ends[2]; /* the least slack to come, were it to rise at `ramp_rate`: for the back legs and the front
-                    */
-} Descent;
+/* forecast.c. Heights are from where the body is now, once the ramp has carried it on. */
+typedef struct BodyCourse {
+    Vec3 position;
+    float rate, ramp_rate; /* upwards */
+    float lowest;          /* past this, it is the foot that gives way */
+} BodyCourse;
 
-Descent sn_forecast_descent(const Walk *walk, Vec3 position, float rate, float ramp_rate);
+/* How much higher the body may be for the legs to reach, and must be for them not to fold hard. */
+typedef struct Headway {
+    float most, least;
+} Headway;
+
+typedef struct Forecast {
+    float acceleration; /* the most that it may have, upwards */
+    Headway ends[2];    /* the narrowest to come: for the back legs and the front */
+} Forecast;
+
+Forecast sn_forecast(const Walk *walk, const BodyCourse *course);
+/* How much lower a swinging foot should go than its path, so that its leg does not fold hard. */
+float sn_fold_relief(const Walk *walk, int leg);
 
 /* ramp.c */
 typedef struct Ramp {
@@ -142,7 +166,7 @@ typedef struct BodyGoal {
 } BodyGoal;
 
 BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body);
-void sn_place_body(const Walk *walk, const BodyGoal *goal, Body *body);
+void sn_place_body(const Walk *walk, const BodyGoal *goal, Foot *feet, Body *body);
 
 static inline bool is_planted(const Footstep *step) {
     return step->swing.progress >= 1;
@@ -150,6 +174,11 @@ static inline bool is_planted(const Footstep *step) {
 
 static inline bool is_clocked(const Walk *walk) {
     return (GaitName)walk->settings->gait != GAIT_REACTIVE;
+}
+
+/* An upright body is carried over the ramp, and comes down for its legs by looking ahead. */
+static inline bool rides_ramp(const Walk *walk) {
+    return !walk->mover.climbs && !walk->style->body.rides_on_belly;
 }
 
 static inline const Footstep *step_of(const Walk *walk, int leg) {
@@ -189,6 +218,12 @@ static inline float sn_time_to_phase(const Gait *gait, float share) {
     return (share - f_min(share, gait->span) * (1 - 1 / gait->gain)) / gait->frequency;
 }
 
+/* Seconds until the clock lifts a planted foot. */
+static inline float sn_time_to_lift(const Walk *walk, int leg) {
+    const Footstep *step = step_of(walk, leg);
+    return step->due ? 0 : sn_time_to_phase(&walk->state->gait, 1 - step->phase);
+}
+
 static inline float duty_of(const Walk *walk, int leg) {
     return walk->mix ? walk->mix->legs[leg].timing.duty : walk->state->gait.pattern.duty;
 }
@@ -201,6 +236,12 @@ static inline float standing_height(const Walk *walk) {
 /* A share of the longest step that its legs and its `stride` setting allow. */
 static inline float of_longest_step(const Walk *walk, float share) {
     return share * walk->state->gait.longest_step * f_max(walk->settings->stride, 1);
+}
+
+/* The furthest that a leg's planted foot should pass under the body. */
+static inline float stance_of(const Walk *walk, int leg) {
+    return (walk->mix ? walk->mix->legs[leg].timing.stance : walk->physique->step_length) *
+           f_max(walk->settings->stride, 1);
 }
 
 /* Where the leg ends, with its foot as posed. */

@@ -38,7 +38,6 @@ typedef struct Gait {
     Vec3 heading;      /* of the hips and the feet */
     float gain, span;  /* the clock runs this many times faster than that, for so much of a stride */
     float lead;        /* how much more speed it steps for than it has */
-    float hurry;       /* how much faster the clock runs for a foot that landed short */
     float pace;        /* the speed that travel and turn together ask of the hardest-worked leg */
     /* Of the ground that it is crossing, smoothed. The second counts ups and downs alike. */
     float grade, steepness;
@@ -72,6 +71,7 @@ typedef struct Swing {
     float height, early, late; /* the lift, and more of it early and late to clear what is in the way */
     float sag;       /* how far the ground rises above the straight line, halfway along a long stride */
     float ceiling;   /* above its start: that is high enough to clear everything */
+    float spare;     /* how much lower its middle could be, and still clear everything */
     float steepness; /* 0 to 1: how squarely it leaves and meets the ground */
     float wait_start, wait_end; /* shares of the swing in which the foot only rises or falls */
     float forwardness;          /* 1 for a full step forward, 0 for one on the spot or backwards */
