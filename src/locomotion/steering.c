@@ -259,10 +259,16 @@ static float predict_steering(const Mover *mover, float seconds, float speed, fl
           turn_ramp = f_min(lacking / turn_acceleration, seconds);
     float turning = rate * seconds - turn_ramp * (lacking - 0.5f * turn_acceleration * turn_ramp);
     *turn = f_sign(base->turn_left) * (TURN_TRUST * f_clamp(turning, 0, f_abs(base->turn_left)));
-    float acceleration = acceleration_of(mover);
-    float ramp = f_min(f_max(base->wanted_speed - speed, 0) / acceleration, seconds);
-    return f_min(speed * seconds + acceleration * ramp * (seconds - 0.5f * ramp),
-                 f_min(base->distance_left + base->onward, f_max(free_distance(mover), base->distance_left)));
+    float acceleration = acceleration_of(mover), braking = BRAKING * acceleration;
+    float left = f_min(base->distance_left + base->onward, f_max(free_distance(mover), base->distance_left));
+    float gain = base->wanted_speed - speed, rate_of_gain = gain > 0 ? acceleration : -2 * braking;
+    float ramp = f_min(gain / rate_of_gain, seconds);
+    float free = speed * seconds + rate_of_gain * ramp * (seconds - 0.5f * ramp);
+    /* Braking evenly over `run_in` takes as long as twice that would at full speed. */
+    float peak = f_max(speed, base->wanted_speed),
+          run_in = f_min(peak * peak / (2 * braking) + peak * STEERING_LAG, left);
+    float into = f_clamp(free - (left - run_in), 0, 2 * run_in);
+    return f_min(free - into * into / f_max(4 * run_in, SN_TINY), left);
 }
 
 static float predict_host(const Base *base, float seconds, float speed, float *turn) {

@@ -7,8 +7,8 @@
 #define LONGEST_FADE 0.2f
 #define FURTHEST_STRAY 0.025f
 #define FEWEST_FADE_ROWS 3.0f
-#define HOVER_FADE \
-    0.4f /* of a swing: a foot that was pulled down to the floor is back at the clip's height by then */
+/* Of a stride: a foot that was moved to be pinned is back where the clip has it by then. */
+#define ERROR_FADE 0.3f
 
 typedef struct Cleaner {
     const Cycle *cycle;
@@ -91,14 +91,16 @@ static void ease_swing(const Cleaner *cleaner, int lift, int land, Vec3 from, Ve
     foot_at(cleaner, land)->travel = 1;
     for (int row = lift + 1; row < land; row++) {
         FootRow *foot = foot_at(cleaner, row);
-        float share = (float)(row - lift) / rows, eased = f_smoothstep(share);
-        Vec3 error = v3_add(v3_lerp(errors[0], errors[1], eased), fading_slip(rates[0], share, rows));
+        float share = (float)(row - lift) / rows, eased = f_smoothstep(share),
+              span = f_min(ERROR_FADE * SN_STRIDE_ROWS / rows, 1);
+        float fades[] = {1 - f_smoothstep(share / span), 1 - f_smoothstep((1 - share) / span)};
+        Vec3 error = v3_add(v3_add_scaled(v3_scale(errors[0], fades[0]), errors[1], fades[1]),
+                            fading_slip(rates[0], share, rows));
         Vec3 centre = v3_add(centre_at(cleaner, row), v3_sub(error, fading_slip(rates[1], 1 - share, rows)));
         foot->travel = v3_dot(v3_sub(centre, start), chord) / f_max(v3_dot(chord, chord), SN_TINY);
         Vec3 offset = v3_sub(centre, v3_lerp(from, to, foot->travel));
         foot->offset = v3(offset.x, foot->offset.y, offset.z);
-        float hover = f_max(hovers[0], 0) * (1 - f_smoothstep(share / HOVER_FADE)) +
-                      f_max(hovers[1], 0) * (1 - f_smoothstep((1 - share) / HOVER_FADE));
+        float hover = f_max(hovers[0], 0) * fades[0] + f_max(hovers[1], 0) * fades[1];
         foot->lift = f_max(height_at(cleaner, row) - floor - hover -
                                f_lerp(f_min(hovers[0], 0), f_min(hovers[1], 0), eased),
                            0);

@@ -44,7 +44,9 @@ typedef struct StyleTiming {
     float sidestep_cost;    /* how many times more a sideways speed asks of a leg than a forward one */
     float turn_as_sidestep; /* 1 when a turn moves the feet sideways, and 0 when it moves them all ways */
     float most_hurry;       /* how much faster the clock may run for a foot that landed short */
-    bool feels_grade;       /* slopes and stairs shorten its steps */
+    /* A trailing foot may lift early by this share of a stride, while that leaves a walk this duty. */
+    float most_leeway, least_duty;
+    bool feels_grade; /* slopes and stairs shorten its steps */
 } StyleTiming;
 
 /* A place to look for a foothold: a share of the way out from the middle, and a move along the course. */
@@ -72,6 +74,8 @@ typedef struct StyleSwing {
     float lead_angle;         /* degrees that the toes rise for landing */
     float level_lead_angle;   /* and how many more on level ground */
     float peak_pitch;         /* early in the air, in trail angles */
+    float shoulder_give,
+        hip_give; /* how far the top of a hard-folded leg rides up: a front leg's, and another's */
     float turn_from, turn_to; /* the part of the swing in which it turns from that to the lead angle */
 } StyleSwing;
 

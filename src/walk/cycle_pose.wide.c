@@ -6,6 +6,7 @@
 #include "walk/posing.h"
 
 /* Leg lengths. */
+#define SWING_BEND 0.012f          /* short of its reach, so that a knee in the air is never dead straight */
 #define SWING_SOFTNESS 0.06f       /* more than in stance */
 #define LEAST_SWING_SOFTNESS 0.04f /* even where the cycle holds the leg straight */
 
@@ -82,11 +83,21 @@ static Wide pose_leg(Tick *tick, const WPosture *posture, const WMatrix *to_body
         leg->count, posed_end(tick, leg),
         wm_point(&posture->to_model, wv3_add(wv3_add(foot.goal.point, foot.roll.offset), foot.goal.to_end)),
         .curl = foot.goal.curl};
+    foot.hip = wm_point(to_body, hip);
     Wide length = wv3_distance(job.end, hip),
          most = wf_max(length, wf_splat(walker->repertoire.reaches[index] * unit));
+    if (can_give(walker)) {
+        Wide easy = wf_min(SN_GIVING_FOLD * most, length),
+             give = give_of(walker, leg, (easy - wv3_distance(job.goal, hip)) * (1 / unit));
+        WVec3 shift =
+            wm_vector(&posture->to_model, wq_rotate(posture->rotation, wv3_scale(wv3_splat(AXIS_UP), give)));
+        hip = wv3_add(hip, shift);
+        job.end = wv3_add(job.end, shift);
+        shift_leg(tick, walker, index, shift);
+    }
     Wide width = wf_clamp(0.5f * (most - length), LEAST_SWING_SOFTNESS * foot.goal.curl * unit,
                           (SN_STANCE_SOFTNESS + SWING_SOFTNESS * foot.goal.curl) * unit);
-    job.reach = soften_limit(wv3_distance(job.goal, hip), most, width);
+    job.reach = soften_limit(wv3_distance(job.goal, hip), most - SWING_BEND * foot.goal.curl * unit, width);
     job.sole = wq_mul(wq_mul(posture->to_model_rotation, wq_mul(frame, wq_inverse(posture->rotation))),
                       wq_inverse(posture->to_model_rotation));
     WQuat turn;
@@ -102,7 +113,6 @@ static Wide pose_leg(Tick *tick, const WPosture *posture, const WMatrix *to_body
         foot.roll.rotation = wq_mul(wq_mul(wq_inverse(posture->to_model_rotation), from_rest),
                                     wq_splat(walker->physique.space.axes));
     }
-    foot.hip = wm_point(to_body, hip);
     store_solved(tick, index, &foot);
     note_foot_miss(tick, foot_offset(index, offsetof(FootPose, wanted)), leg->foot, miss);
     return wf_select(foot.goal.grip < 1.0f, wf_splat(0), wv3_length(miss));

@@ -42,13 +42,19 @@
 #define LONGEST_STRIDE 1.3f     /* of their own; past that the cadence takes all */
 #define WALKING_FREQUENCY 0.85f /* at a pace of 1: a run that is slowed goes no lower, or it would float */
 #define CYCLE_TRAIL 0.56f       /* of a stance: how far a foot may fall behind its neutral position */
+#define SHORT_STRIDE_LEEWAY \
+    0.35f /* of what a short stance leaves of the longest: it may trail that much further */
 #define SLOPE_SHORTENING 0.8f
 #define STAIRS_FROM 0.3f /* steepness */
 #define STAIRS_RANGE 0.25f
 #define STAIR_SPEED 0.58f    /* of that on the level, which is about what people keep */
 #define SLOWEST_CLIMB 0.7f   /* leg lengths a second */
+#define CLIMBING_EFFORT 0.4f /* it takes the gait of a speed this much higher */
 #define STAIR_CLIMB 0.41f    /* leg lengths in a stride */
-#define STAIR_FREQUENCY 2.2f /* rather than step faster, it takes more stairs at a time */
+#define TREAD_LOCK 1.0f
+#define MOST_MISFIT 0.25f
+#define STAIR_FREQUENCY_RANGE 0.4f
+#define STAIR_FREQUENCY 2.9f /* rather than step faster, it takes more stairs at a time */
 
 float sn_running(const Gait *gait) {
     return f_saturate((RUNNING_DUTY - gait->pattern.duty) / RUNNING_DUTY_RANGE);
@@ -119,12 +125,28 @@ static float stairs_of(const Gait *gait) {
 }
 
 /* On a slope a long step would be a deep one. */
-static float step_length_for(const Walk *walk, const Gait *gait, float pace) {
+static float natural_stride(const Walk *walk, float pace, Gait *gait) {
     float natural = walk->style->timing.step_length * f_sqrt(f_max(pace, SHORTEST_STEP_PACE));
     float shortening =
         1 + f_clamp(SHORTENING_BY_FOLD / walk->physique->fold, LEAST_SHORTENING, MOST_SHORTENING) *
                 f_max(gait->steepness - GENTLE, 0);
-    return f_min(natural, walk->physique->step_length) * walk->settings->stride / shortening;
+    gait->longest_step = walk->physique->step_length;
+    return f_min(natural, gait->longest_step) / (shortening * gait->pattern.duty);
+}
+
+/* Stairs are taken one at a time, or two when that would be too quick. Whatever their size, a stride then
+ * locks on to whole treads: it grows while feet land past their aim, and shrinks while they land short. */
+static float fit_treads(const Walk *walk, float pace, float stride, Gait *gait) {
+    float treads = STAIR_CLIMB / f_max(gait->steepness, STAIRS_FROM), past = 0;
+    treads *= 1 + f_smoothstep((pace / treads - STAIR_FREQUENCY) / STAIR_FREQUENCY_RANGE);
+    stride = f_lerp(stride, f_min(stride, treads), stairs_of(gait));
+    for (int leg = 0; leg < walk->physique->leg_count; leg++)
+        past += v3_dot(v3_sub(step_of(walk, leg)->foothold.point, step_of(walk, leg)->target),
+                       walk->base->course);
+    past /= (float)walk->physique->leg_count * f_max(stride, LEAST_TOTAL_RUN);
+    gait->misfit = f_lerp(gait->misfit, f_clamp(TREAD_LOCK * past, -MOST_MISFIT, MOST_MISFIT),
+                          closing_share(&walk->mover, GRADE_LAG));
+    return stride * (1 + gait->misfit * stairs_of(gait));
 }
 
 static float least_frequency(const Walk *walk, const Gait *gait, float pace) {
@@ -135,8 +157,17 @@ static float least_frequency(const Walk *walk, const Gait *gait, float pace) {
     return f_lerp(SETTLING_FREQUENCY, unhurried, f_smoothstep(pace / SETTLING_PACE));
 }
 
-/* The clock gains what it must for no foot to trail too far before it lifts. It gains only until that lift,
- * so feet that are in the air keep their aim. */
+float sn_trail_left(const Walk *walk, int leg) {
+    const Gait *gait = &walk->state->gait;
+    const Base *base = walk->base;
+    float usual = (v3_dot(base->velocity, base->course) + gait->lead) * duty_of(walk, leg) / gait->frequency;
+    float stance = f_lerp(f_min(usual, stance_of(walk, leg)), stance_of(walk, leg), SHORT_STRIDE_LEEWAY);
+    return CYCLE_TRAIL * stance + TRAIL_MARGIN - grade_shift(walk) +
+           v3_dot(v3_sub(step_of(walk, leg)->foothold.point, neutral_point(walk, leg)), base->course);
+}
+
+/* The clock gains what it must for no foot to trail too far, even if it lifts early. It gains only until that
+ * lift, so feet that are in the air keep their aim. */
 static void gain_time(const Walk *walk, Gait *gait) {
     float speed = v3_dot(walk->base->velocity, walk->base->course), wanted = 1, span = 0;
     for (int leg = 0;
@@ -145,17 +176,12 @@ static void gain_time(const Walk *walk, Gait *gait) {
         const Footstep *step = step_of(walk, leg);
         if (!is_planted(step) || step->due || !step->foothold.grounded)
             continue;
-        float stance =
-            f_min(stance_of(walk, leg), (speed + gait->lead) * duty_of(walk, leg) / gait->frequency);
-        float room = CYCLE_TRAIL * stance + TRAIL_MARGIN - grade_shift(walk);
-        float left =
-            room + v3_dot(v3_sub(step->foothold.point, neutral_point(walk, leg)), walk->base->course);
-        float seconds = (1 - step->phase) / gait->frequency;
+        float left = sn_trail_left(walk, leg), seconds = (1 - step->phase - gait->leeway) / gait->frequency;
         float needed =
             seconds * f_min(speed + 0.5f * f_max(walk->base->acceleration, 0) * seconds, speed + gait->lead);
         if (needed > wanted * f_max(left, SHORT_LANDING)) {
             wanted = needed / f_max(left, SHORT_LANDING);
-            span = 1 - step->phase;
+            span = 1 - step->phase - gait->leeway;
         }
     }
     gait->gain = f_lerp(f_max(gait->gain, 1),
@@ -174,9 +200,7 @@ static float follow_cycles(const Walk *walk, float pace, Gait *gait) {
     for (int leg = 0; leg < walk->physique->leg_count; leg++)
         gait->pattern.duty += duty_of(walk, leg) / (float)walk->physique->leg_count;
     gait->longest_step = f_max(walk->physique->step_length, mix->stride * gait->pattern.duty);
-    float on_stairs = f_max(STAIR_CLIMB / f_max(gait->steepness, STAIRS_FROM), pace / STAIR_FREQUENCY);
-    stride /= 1 + SLOPE_SHORTENING * slope;
-    return f_lerp(stride, f_min(stride, on_stairs), stairs_of(gait)) * walk->settings->stride;
+    return stride / (1 + SLOPE_SHORTENING * slope);
 }
 
 void sn_choose_gait(const Walk *walk, Gait *gait) {
@@ -190,22 +214,24 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
     if (f_abs(base->wanted_turn_rate) > f_abs(base->turn_rate))
         pace = f_max(pace, pace_of(walk, base->wanted_turn_rate));
     if (!walk->mix)
-        choose_pattern(walk, speed + f_clamp(gathering, 0, MOST_GAIT_LEAD), gait);
+        choose_pattern(
+            walk, (speed + f_clamp(gathering, 0, MOST_GAIT_LEAD)) * (1 + CLIMBING_EFFORT * stairs_of(gait)),
+            gait);
     if (walk->style->timing.feels_grade)
         feel_grade(walk, gait);
     gait->speed_share =
         f_lerp(1, f_clamp(SLOWEST_CLIMB / sn_cruise_speed(&walk->mover), STAIR_SPEED, 1), stairs_of(gait));
     gait->lead = f_clamp(gathering, 0, MOST_SPEED_LEAD);
     float hurry = 1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE));
-    if (walk->mix) {
-        float stride = f_max(follow_cycles(walk, pace, gait), LEAST_PACE);
-        gait->step_length = stride * gait->pattern.duty;
-    } else {
-        gait->longest_step = walk->physique->step_length;
-        gait->step_length = step_length_for(walk, gait, pace);
-    }
+    float stride = (walk->mix ? follow_cycles : natural_stride)(walk, pace, gait);
+    if (walk->style->timing.feels_grade)
+        stride = fit_treads(walk, pace, stride, gait);
+    gait->step_length = f_max(stride * walk->settings->stride, LEAST_PACE) * gait->pattern.duty;
     gait->frequency = f_clamp(hurry * pace * gait->pattern.duty / gait->step_length,
                               least_frequency(walk, gait, pace), HIGHEST_FREQUENCY);
+    /* On two legs, a walk has only the time in which both feet are down. */
+    gait->leeway = f_clamp(f_max(gait->pattern.duty - walk->style->timing.least_duty, sn_running(gait)), 0,
+                           walk->style->timing.most_leeway);
     gain_time(walk, gait);
 }
 

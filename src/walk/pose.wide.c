@@ -132,6 +132,14 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
     WFoot foot;
     WIDE_GATHER(tick->states, foot_offset(index, 0), &foot);
     WVec3 hip = wv3_splat(tick->skeleton->rest[leg->joints[0].joint].translation);
+    foot.hip = wm_point(&poser->model_to_body, wm_point(&girdle->model, hip));
+    if (can_give(poser->walker)) {
+        float unit = leg->reach / leg->length;
+        Wide lacking = SN_GIVING_FOLD * leg->length - wv3_distance(goal_of(girdle, &foot), hip) * (1 / unit);
+        WVec3 shift = wv3_scale(wv3_splat(leg->up), give_of(poser->walker, leg, lacking) * unit);
+        hip = wv3_add(hip, shift);
+        shift_leg(tick, poser->walker, index, wm_vector(&girdle->model, shift));
+    }
     WQuat sole = turn_in_girdle(leg, girdle, foot.goal.rotation);
     LegPose rest;
     LegSolution solution;
@@ -147,7 +155,6 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
     poser->miss = wf_max(wf_select(foot.goal.grip < 1.0f, wf_splat(0), wv3_length(miss)), poser->miss);
     if (!leg->flat)
         foot.roll = roll_tip(leg, girdle, &foot, &solution, wf_select(starting, wf_splat(0), foot.goal.grip));
-    foot.hip = wm_point(&poser->model_to_body, wm_point(&girdle->model, hip));
     store_solved(tick, index, &foot);
     if (poser->walker->goals_only == 0)
         write_leg(tick, leg, &solution);

@@ -5,6 +5,8 @@
 #include "foot/foot_miss.h"
 #include "walk/walker.h"
 
+#define SN_GIVING_FOLD 0.7f /* of its reach: the top of a leg that is shorter begins to give */
+
 /* From the rest pose, and from the pose of the cycles. */
 TickFunction WIDE(sn_walk_pose), WIDE(sn_cycle_pose);
 
@@ -49,6 +51,25 @@ static inline void put_joint(Tick *tick, int joint, WVec3 position, WQuat rotati
 static inline WQuat turn_from_rest(const Walker *walker, const WPosture *posture, WQuat rotation) {
     return wq_mul(wq_mul(posture->to_model_rotation, rotation),
                   wq_splat(q_inverse(walker->physique.space.axes)));
+}
+
+/* How far the top of a leg rides up, as a shoulder blade does, when the leg is `lacking` of an easy length.
+ * Both are in leg lengths. */
+static inline Wide give_of(const Walker *walker, const Leg *leg, Wide lacking) {
+    float most = leg->row == 0 ? walker->style.swing.shoulder_give : walker->style.swing.hip_give;
+    Wide x = wf_max(lacking, wf_splat(0)) * (1 / most);
+    return most * x * x / (1.0f + x * x);
+}
+
+static inline bool can_give(const Walker *walker) {
+    return walker->style.swing.hip_give > 0 && walker->goals_only == 0;
+}
+
+/* `shift` is in model space. */
+static inline void shift_leg(Tick *tick, const Walker *walker, int leg, WVec3 shift) {
+    int top = walker->leg_tops[leg];
+    WMatrix to_parent = wm_inverse(tick_parent_model(tick, top));
+    tick_write_translation(tick, top, wv3_add(tick_translation(tick, top), wm_vector(&to_parent, shift)));
 }
 
 static inline void drive_joints(Tick *tick, const UpperBody *upper, const WPosture *posture) {

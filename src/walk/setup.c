@@ -74,6 +74,28 @@ static bool find_neighbours(Preparation *preparation) {
     return true;
 }
 
+/* A joint above a hip is the leg's own when it adds no more than a leaf. */
+static bool find_leg_tops(Preparation *preparation) {
+    const SinewSkeleton *skeleton = preparation->skeleton;
+    Walker *walker = preparation->setup;
+    walker->leg_tops = SN_NEW(preparation->arena, int, walker->physique.leg_count);
+    if (!walker->leg_tops)
+        return sn_fail_memory(preparation->error);
+    for (int leg = 0; leg < walker->physique.leg_count; leg++) {
+        int top = walker->physique.legs[leg].joints[0].joint;
+        for (int parent; (parent = skeleton->parents[top]) >= 0 &&
+                         skeleton->subtree_size[parent] <= skeleton->subtree_size[top] + 2 &&
+                         skeleton->parents[parent] >= 0 &&
+                         sn_is_carried(skeleton, &walker->carriers, skeleton->parents[parent]);)
+            top = parent;
+        walker->leg_tops[leg] = top;
+        if (walker->style.swing.hip_give > 0 && walker->goals_only == 0 &&
+            !sn_prepare_writes(preparation, top))
+            return false;
+    }
+    return true;
+}
+
 static void take_cycles(Walker *walker, Preparation *preparation) {
     const Repertoire *repertoire = &walker->repertoire;
     sn_yield_to_cycles(&walker->style, walker->upper.waist >= 0);
@@ -108,6 +130,8 @@ bool sn_walker_prepare(Preparation *preparation) {
         if (!own_leg(preparation, &walker->physique.legs[leg]))
             return false;
     }
+    if (!find_leg_tops(preparation))
+        return false;
     preparation->state_size = sizeof(WalkerState) + (size_t)anatomy.leg_count * sizeof(Foot);
     if (repertoire->cycle_count > 0)
         take_cycles(walker, preparation);

@@ -79,11 +79,12 @@ void sn_plant_feet(const Walk *walk, StepClock *clock, Foot *feet) {
 }
 
 /* A cycle keeps time within a tick, so the swing starts as far in as the clock is past the lift. */
-static void join_beat(const Walk *walk, int leg, Footstep *step) {
+static void join_beat(const Walk *walk, int leg, float phase, Footstep *step) {
     float frequency = sn_clock_rate(&walk->state->gait), share = 1 - duty_of(walk, leg);
     step->swing.on_beat = true;
+    share -= f_min(phase, 0);
     step->swing.duration = sn_time_to_phase(&walk->state->gait, share);
-    step->swing.progress = (step->phase - frequency * walk->mover.delta_time) / share;
+    step->swing.progress = (f_max(phase, 0) - frequency * walk->mover.delta_time) / share;
 }
 
 /* False when there is nowhere to go and no need to. */
@@ -93,15 +94,18 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     float duration = sn_step_duration(walk, leg, length + 0.5f * gait->step_length * f_saturate(gait->pace));
     bool by_gait =
         sn_is_word(walk->legs[leg].step_time) && (StepTiming)walk->legs[leg].step_timing == TIMING_TIME;
+    /* Below 0 for a foot that lifts early, and so has longer in the air. */
+    float phase = step->phase - (step->phase >= 1 - gait->leeway - SN_TINY);
     if (by_gait && step->due)
-        duration = f_clamp(sn_time_to_phase(gait, 1 - duty_of(walk, leg) - step->phase),
-                           SHORTEST_LATE_SWING * duration, duration);
+        duration = f_clamp(sn_time_to_phase(gait, 1 - duty_of(walk, leg) - phase),
+                           SHORTEST_LATE_SWING * duration, duration - f_min(phase, 0) / gait->frequency);
     duration = f_max(duration, walk->settings->step_time_min);
     StepTarget target = sn_step_target(walk, leg, duration);
     Foothold foothold = sn_find_foothold(walk, leg, &target);
-    bool on_beat = rides_ramp(walk) && by_gait && step->due &&
-                   sn_step_duration(walk, leg, 0) >= (1 - duty_of(walk, leg)) / gait->frequency &&
-                   step->phase <= BEAT_TOLERANCE * sn_clock_rate(gait) * walk->mover.delta_time;
+    bool on_beat =
+        rides_ramp(walk) && by_gait && step->due &&
+        (phase < 0 || sn_step_duration(walk, leg, 0) >= (1 - duty_of(walk, leg)) / gait->frequency) &&
+        phase <= BEAT_TOLERANCE * sn_clock_rate(gait) * walk->mover.delta_time;
     step->due = false;
     if (!foothold.grounded && (!step->foothold.grounded || need < NEED_URGENT)) {
         step->stance_time = 0;
@@ -115,7 +119,7 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     step->swing = (Swing){
         .from = step->foothold, .duration = duration, .clocked = by_gait, .revision = step->swing.revision};
     if (on_beat)
-        join_beat(walk, leg, step);
+        join_beat(walk, leg, phase, step);
     head_for(walk, &target, &foothold, step);
     sn_shape_swing(walk, leg, &step->foothold, &step->swing);
     return true;
@@ -139,7 +143,8 @@ static void replan(const Walk *walk, int leg, Footstep *step) {
     Swing *swing = &step->swing;
     float delta_time = walk->mover.delta_time;
     if (swing->on_beat) {
-        float left = sn_wrap_near(1 - duty_of(walk, leg) - step->phase - 0.4f) + 0.4f,
+        float to_go = (1 - swing->progress) * (1 - duty_of(walk, leg));
+        float left = to_go + sn_wrap_near(1 - duty_of(walk, leg) - step->phase - to_go),
               usual = sn_step_duration(walk, leg, 0);
         float duration = (sn_time_to_phase(&walk->state->gait, left) + delta_time) / (1 - swing->progress);
         swing->duration = f_clamp(duration, SHORTEST_LATE_SWING * usual, LONGEST_REPLANNED_SWING * usual);
@@ -230,8 +235,9 @@ static bool may_lift(const Walk *walk, int leg, int moving) {
     const int *neighbours = walk->walker->neighbours[leg];
     int count = walk->physique->leg_count, lifted = 0, around = SN_COUNT(walk->walker->neighbours[leg]);
     bool on_time = step_of(walk, leg)->due;
-    int automatic =
-        on_time && (walk->mix || walk->state->gait.pattern.duty < FLYING_DUTY) ? count : i_max(count / 2, 1);
+    int automatic = on_time && (walk->mix || rides_ramp(walk) || walk->state->gait.pattern.duty < FLYING_DUTY)
+                        ? count
+                        : i_max(count / 2, 1);
     for (int i = 0; i < around; i++)
         lifted += neighbours[i] >= 0 && !is_planted(step_of(walk, neighbours[i]));
     return (float)moving < or_auto(settings->max_moving, (float)automatic) &&
@@ -256,6 +262,14 @@ SN_INLINE void keep_time(const Walk *walk, int leg, Footstep *step) {
     bool overdue = is_planted(step) && step->stance_time * gait->frequency > 0.5f * duty;
     step->due = is_clocked(walk) && (wrapped || (step->due && (overdue || phase < LAPSE * (1 - duty))));
     step->phase = phase;
+    step->time_to_lift = sn_time_to_phase(gait, 1 - phase);
+    step->due &= is_planted(step) || !step->swing.on_beat;
+    float speed = v3_dot(walk->base->velocity, walk->base->course);
+    if (gait->leeway == 0 || !is_planted(step) || speed < SN_STILL_PACE || !is_clocked(walk))
+        return;
+    float earliest = sn_time_to_phase(gait, f_max(1 - phase - gait->leeway, 0));
+    step->time_to_lift = f_clamp(sn_trail_left(walk, leg) / speed, earliest, step->time_to_lift);
+    step->due |= step->time_to_lift <= 0;
 }
 
 /* The leg that is furthest from where it should be, or -1 when none needs a step. */

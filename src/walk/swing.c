@@ -37,8 +37,8 @@
 #define STAIR_LOWERING 0.8f
 #define STAIR_STEEPNESS 0.4f
 
-/* With cycles. A foot is at half of the first height, in leg lengths, once it has gone the second. */
-#define SKIM_HEIGHT 0.03f
+/* A foot is at half of the first height, in leg lengths, once it has gone the second. */
+#define SKIM_HEIGHT 0.04f
 #define SKIM_RUN 0.025f
 #define AUTHORED_MARGIN 0.9f /* of its lift, so that level ground is no obstacle */
 #define PLAIN_BUMP 0.12f     /* a foot that must rise this much more takes the plain path, which can wait */
@@ -72,29 +72,27 @@ typedef struct Path {
     float lift;   /* above that */
 } Path;
 
-/* A cycle's own path, kept off the ground: artists often skim it, and a foot that touches would slide. */
-static Path authored_path(const Walk *walk, int leg, const Swing *swing, float length, float progress,
-                          Path plain) {
+/* The cycles' own path, as far as the swing follows it. */
+static Path authored_path(const Walk *walk, int leg, const Swing *swing, float progress, Path plain) {
     LegTime time = {progress, walk->mix->legs[leg].foot.stride + (walk->mix->legs[leg].foot.time >= 1)};
     FootRow row = sn_mix_foot(walk, leg, time, NULL);
     float setting = walk->legs[leg].step_height;
     float scale = sn_is_word(setting) ? 1
                                       : setting * walk->mix->moving.value /
                                             f_max(walk->mix->legs[leg].timing.lift, SKIM_HEIGHT);
-    Path path = {f_lerp(plain.travel, row.travel, swing->authored)};
-    float from_ends = f_min(f_abs(path.travel), f_abs(1 - path.travel)) * length;
-    float least = f_max(plain.lift, SKIM_HEIGHT * from_ends / (from_ends + SKIM_RUN));
-    float own = row.lift * scale * f_lerp(STAIR_LIFT, 1, swing->authored);
-    path.lift = -smooth_min(-own, -least, f_min(least, SKIM_HEIGHT) + 1e-6f);
-    return path;
+    return (Path){f_lerp(plain.travel, row.travel, swing->authored), 0,
+                  row.lift * scale * f_lerp(STAIR_LIFT, 1, swing->authored)};
 }
 
+/* It lifts before it travels, and never skims the ground, since a foot that touches would slide. */
 SN_INLINE Path path_at(const Walk *walk, int leg, const Swing *swing, Vec3 to, float progress) {
     Path plain = {f_smoothstep((progress - swing->wait_start) / (1 - swing->wait_start - swing->wait_end)), 0,
                   swing->height * arch(swing, progress)};
-    Path path = walk->mix
-                    ? authored_path(walk, leg, swing, v3_distance(to, swing->from.point), progress, plain)
-                    : plain;
+    Path path = walk->mix ? authored_path(walk, leg, swing, progress, plain) : plain;
+    float from_ends = f_min(f_abs(path.travel), f_abs(1 - path.travel)) * v3_distance(to, swing->from.point);
+    float least = f_max(plain.lift, f_min(SKIM_HEIGHT, or_auto(walk->legs[leg].step_height, 1)) * from_ends /
+                                        (from_ends + SKIM_RUN));
+    path.lift = walk->mix ? -smooth_min(-path.lift, -least, f_min(least, SKIM_HEIGHT) + 1e-6f) : least;
     path.sag = swing->sag * 4 * path.travel * (1 - path.travel);
     return path;
 }

@@ -50,6 +50,8 @@ void sn_choose_gait(const Walk *walk, Gait *gait);
 float sn_step_duration(const Walk *walk, int leg, float length);
 /* Of the clock, when a leg lifts in that pattern. */
 float sn_pattern_phase(const Walk *walk, const GaitPattern *pattern, int leg);
+/* How much further the base can go before a planted foot trails too far. */
+float sn_trail_left(const Walk *walk, int leg);
 /* 0 at a walk, and 1 in a gait that flies. */
 float sn_running(const Gait *gait);
 
@@ -218,10 +220,10 @@ static inline float sn_time_to_phase(const Gait *gait, float share) {
     return (share - f_min(share, gait->span) * (1 - 1 / gait->gain)) / gait->frequency;
 }
 
-/* Seconds until the clock lifts a planted foot. */
+/* Seconds until a planted foot lifts. */
 static inline float sn_time_to_lift(const Walk *walk, int leg) {
     const Footstep *step = step_of(walk, leg);
-    return step->due ? 0 : sn_time_to_phase(&walk->state->gait, 1 - step->phase);
+    return step->due ? 0 : step->time_to_lift;
 }
 
 static inline float duty_of(const Walk *walk, int leg) {

@@ -25,6 +25,7 @@ typedef struct Walker {
     size_t mix_at;        /* where its Mix is in its state, if it has cycles */
     IntList owned;        /* joints of the legs, which are solved from their rest pose */
     int (*neighbours)[3]; /* of each leg: before, opposite and behind it, or -1 */
+    int *leg_tops;        /* of each leg: its hip, or the shoulder blade that carries nothing else */
     Repertoire repertoire;
 } Walker;
 
@@ -37,6 +38,8 @@ typedef struct Gait {
     float speed_share; /* of its speed, that the ground lets it go at */
     Vec3 heading;      /* of the hips and the feet */
     float gain, span;  /* the clock runs this many times faster than that, for so much of a stride */
+    float misfit;      /* the share of a stride by which its feet are landing past their aim, smoothed */
+    float leeway;      /* the share of a stride by which a trailing foot may lift before its time */
     float lead;        /* how much more speed it steps for than it has */
     float pace;        /* the speed that travel and turn together ask of the hardest-worked leg */
     /* Of the ground that it is crossing, smoothed. The second counts ups and downs alike. */
@@ -88,10 +91,11 @@ typedef struct Footstep {
     Foothold foothold; /* that it stands on or heads for */
     /* Where it aimed to land, on the plane of the base as if every corner were unfolded, and its heading. */
     Vec3 target, target_forward;
-    float phase;       /* of the gait, from this leg's lift */
-    int due;           /* the clock has asked for a step */
-    float stance_time; /* seconds since it landed */
-    float idle_share;  /* where its idle wait lies between the least and the most */
+    float phase;        /* of the gait, from this leg's lift */
+    float time_to_lift; /* seconds, while it is planted */
+    int due;            /* the clock has asked for a step */
+    float stance_time;  /* seconds since it landed */
+    float idle_share;   /* where its idle wait lies between the least and the most */
     Swing swing;
     SinewPlacement surface_was;
 } Footstep;
