@@ -110,3 +110,29 @@ bool sn_find_contacts(Contacts *contacts, const Leg *leg, const CharacterSpace *
     finish(contacts, preparation->skeleton, q_rotate(space->axes, AXIS_FORWARD));
     return true;
 }
+
+SkinnedContact sn_skin_contact(const SolePoint *contact, const SinewSkeleton *skeleton, int foot,
+                               float leg_length) {
+    Vec3 point = m_point(&skeleton->rest_model[contact->joint], contact->point);
+    const SinewSkinVertex *nearest = NULL;
+    float least = SAME_POINT * leg_length, total = 0;
+    for (int i = 0; i < skeleton->vertex_count; i++) {
+        float distance = v3_distance(skeleton->vertices[i].position, point);
+        if (distance < least && skeleton->vertices[i].joints[0] == contact->joint) {
+            nearest = &skeleton->vertices[i];
+            least = distance;
+        }
+    }
+    SkinnedContact skinned = {{*contact}, {1}};
+    for (int i = 0; i < 4 && nearest; i++)
+        total += nearest->weights[i];
+    for (int i = 0; i < 4 && total > 0; i++) {
+        int joint = nearest->weights[i] > 0 && sn_in_subtree(skeleton, foot, nearest->joints[i])
+                        ? nearest->joints[i]
+                        : contact->joint;
+        Matrix inward = m_inverse(&skeleton->rest_model[joint]);
+        skinned.shares[i] = (SolePoint){joint, m_point(&inward, point)};
+        skinned.weights[i] = nearest->weights[i] / total;
+    }
+    return skinned;
+}

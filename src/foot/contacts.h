@@ -17,4 +17,15 @@ typedef struct Contacts {
 bool sn_find_contacts(Contacts *contacts, const Leg *leg, const CharacterSpace *space,
                       const Preparation *preparation);
 
+/* A contact as the skin moves it: a sole that bends at the toes bulges where two joints share it. */
+typedef struct SkinnedContact {
+    SolePoint shares[4];
+    float weights[4];
+} SkinnedContact;
+
+/* By the weights that the foot and the joints below it have in the skin there. The shin's count as its own
+ * joint's, since IK will move that. */
+SkinnedContact sn_skin_contact(const SolePoint *contact, const SinewSkeleton *skeleton, int foot,
+                               float leg_length);
+
 #endif

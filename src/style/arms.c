@@ -92,7 +92,7 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
              v3(side * (along.z > COS_HELD_AHEAD ? HELD_AHEAD_SWING : 1 / f_max(f_max(length, 2 * ahead), 1)),
                 0, 0),
              true);
-    sn_lift_if_low(rigging, arm, lower, 1);
+    sn_lift_if_low(rigging, arm, lower, 0, 1);
     if (arm->count < 2 || along.z > COS_HELD_AHEAD)
         return;
     Vec3 bend = v3_unit(v3_cross(along, AXIS_FORWARD));
@@ -155,9 +155,12 @@ void sn_rig_wing(Rigging *rigging, const JointChain *wing) {
         feathers += trail_feathers(rigging, wing, i, q_identity(), NULL);
     if (feathers > 1 && wing->count > 3) {
         fold_wing(rigging, wing, side, f_abs(line.x));
+        sn_lift_if_low(rigging, wing, q_arc(along, v3_unit(folded_wing[2])), WING_WRIST, 1);
         return;
     }
     /* One without feather bones would crumple, so it is laid back whole, with its trailing edge up. */
     Vec3 back = v3_unit(v3_mul(laid_back_wing, v3(side, 1, 1)));
-    pose_joint(rigging, top, q_identity(), q_mul(q_about(back, side * WING_ROLL), q_arc(along, back)));
+    Quat turn = q_mul(q_about(back, side * WING_ROLL), q_arc(along, back));
+    pose_joint(rigging, top, q_identity(), turn);
+    sn_lift_if_low(rigging, wing, turn, 0, 1);
 }

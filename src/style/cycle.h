@@ -71,7 +71,8 @@ typedef struct Cycle {
 typedef struct CycleRig {
     const SinewSkeleton *skeleton;
     const Physique *physique;
-    const Contacts *contacts; /* by leg */
+    const Contacts *contacts;      /* by leg */
+    const SkinnedContact *skinned; /* by leg, then SN_MAX_SOLE_POINTS */
     JointChain carriers;
     int outline_count;
     SolePoint outline[SN_MAX_OUTLINE_POINTS]; /* each in its joint's space */

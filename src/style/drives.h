@@ -31,8 +31,9 @@ Vec3 sn_chain_end(const Rigging *rigging, const JointChain *chain);
 /* extremities.c */
 void sn_rig_tail(Rigging *rigging, const JointChain *chain);
 void sn_rig_antenna(Rigging *rigging, const JointChain *chain);
-/* For a neck or an arm, which is turned from rest by `posed`. Its first `count` joints lift it. */
-void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, int count);
+/* For a neck or an arm, which is turned from rest by `posed` and folded shorter by the share `shrink`. Its
+ * first `count` joints lift it. */
+void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, float shrink, int count);
 
 /* arms.c */
 void sn_rig_arm(Rigging *rigging, const JointChain *arm);

@@ -93,7 +93,7 @@ void sn_rig_antenna(Rigging *rigging, const JointChain *chain) {
     add_extremity(rigging, chain, &antenna, lifting_axis(&antenna), chain->count - 1, false);
 }
 
-void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, int count) {
+void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, float shrink, int count) {
     Extremity extremity = measure_extremity(rigging, chain);
     /* A clip may let it hang. */
     Vec3 hanging = v3_add_scaled(extremity.root, AXIS_UP,
@@ -101,6 +101,7 @@ void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, int c
     bool low = rigging->authored && sn_may_touch_ground(rigging->physique, hanging);
     for (int probe = 0; probe < SN_EXTREMITY_PROBES; probe++) {
         turn_probe(&extremity, probe, posed);
+        extremity.probes[probe] = v3_lerp(extremity.probes[probe], extremity.root, shrink);
         low |= sn_may_touch_ground(rigging->physique, extremity.probes[probe]);
     }
     if (low)

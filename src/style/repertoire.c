@@ -330,17 +330,30 @@ static bool build(Repertoire *repertoire, Gathering *gathering, const Anatomy *a
     return done;
 }
 
+static bool find_contacts(CycleRig *rig, Preparation *preparation) {
+    const Physique *physique = rig->physique;
+    Contacts *contacts = SN_NEW(preparation->arena, Contacts, physique->leg_count);
+    SkinnedContact *skinned =
+        SN_NEW(preparation->arena, SkinnedContact, physique->leg_count * SN_MAX_SOLE_POINTS);
+    if (!contacts || !skinned)
+        return sn_fail_memory(preparation->error);
+    for (int leg = 0; leg < physique->leg_count; leg++) {
+        if (!sn_find_contacts(&contacts[leg], &physique->legs[leg], &physique->space, preparation))
+            return false;
+        for (int i = 0; i < contacts[leg].count; i++)
+            skinned[leg * SN_MAX_SOLE_POINTS + i] = sn_skin_contact(
+                &contacts[leg].points[i], rig->skeleton, physique->legs[leg].foot, physique->space.length);
+    }
+    rig->contacts = contacts;
+    rig->skinned = skinned;
+    return true;
+}
+
 bool sn_repertoire_prepare(Repertoire *repertoire, const SettingList *listed, const Anatomy *anatomy,
                            int body, UpperBody *upper, Preparation *preparation) {
     CycleRig *rig = &repertoire->rig;
-    Contacts *contacts = SN_NEW(preparation->arena, Contacts, anatomy->leg_count);
-    bool done = contacts || sn_fail_memory(preparation->error);
-    for (int leg = 0; leg < anatomy->leg_count && done; leg++)
-        done =
-            sn_find_contacts(&contacts[leg], &rig->physique->legs[leg], &rig->physique->space, preparation);
-    rig->contacts = contacts;
     Gathering gathering = {rig, preparation, sn_arena(&preparation->arena->allocator)};
-    done = done && gather(&gathering, listed);
+    bool done = find_contacts(rig, preparation) && gather(&gathering, listed);
     if (done && upper)
         done = sn_upper_body_prepare(upper, rig->physique, anatomy, body, gathering.count > 0, preparation);
     if (done && gathering.count > 0) {

@@ -141,7 +141,13 @@ void sn_take_leg(const Take *take, int index, LegSample *sample) {
                             q_rotate(sample->rotation, v3_sub(leg->sole.centre, leg->foot_position)));
     sample->lowest = 0;
     for (int i = 0; i < contacts->count; i++) {
-        sample->points[i] = sn_take_point(take, contacts->points[i].joint, contacts->points[i].point);
+        const SkinnedContact *contact = &take->rig->skinned[index * SN_MAX_SOLE_POINTS + i];
+        Vec3 point = v3_zero();
+        for (int j = 0; j < SN_COUNT(contact->shares); j++)
+            point = v3_add_scaled(
+                point, m_point(&take->matrices[contact->shares[j].joint], contact->shares[j].point),
+                contact->weights[j]);
+        sample->points[i] = sn_to_character(&take->rig->physique->space, point);
         if (sample->points[i].y < sample->points[sample->lowest].y)
             sample->lowest = i;
     }

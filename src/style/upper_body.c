@@ -71,7 +71,7 @@ bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Ana
         if (!is_own(&rigging, appendage->chain.joints[0]))
             continue;
         if (authored && (appendage->kind == APPENDAGE_ARM || appendage->kind == APPENDAGE_WING))
-            sn_lift_if_low(&rigging, &appendage->chain, q_identity(), 1);
+            sn_lift_if_low(&rigging, &appendage->chain, q_identity(), 0, 1);
         else if (appendage->kind == APPENDAGE_ARM && physique->plan != BODY_SPRAWLED)
             sn_rig_arm(&rigging, &appendage->chain);
         else if (appendage->kind == APPENDAGE_WING)
@@ -85,6 +85,6 @@ bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Ana
     }
     const JointChain *neck = &anatomy->neck;
     if (physique->plan != BODY_SPRAWLED && neck->count > 0 && !carries_leg(&rigging, neck->joints[0], 0))
-        sn_lift_if_low(&rigging, neck, q_identity(), neck->count - 1);
+        sn_lift_if_low(&rigging, neck, q_identity(), 0, neck->count - 1);
     return !rigging.failed || sn_fail_memory(preparation->error);
 }

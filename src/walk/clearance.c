@@ -98,8 +98,7 @@ static float lift_needed(const Walk *walk, Vec3 root, const Vec3 *points) {
     for (int i = 0; i < SN_EXTREMITY_PROBES; i++)
         probes[i] = probe_through(walk, points[i]);
     sn_probe_all(&walk->mover, probes, hits, SN_EXTREMITY_PROBES);
-    /* A cycle may leave it no margin of its own. */
-    float lift = 0, caution = 1 + (walk->mix ? STEEP_CAUTION * walk->state->gait.steepness : 0);
+    float lift = 0, caution = 1 + STEEP_CAUTION * walk->state->gait.steepness;
     for (int i = 0; i < SN_EXTREMITY_PROBES; i++) {
         float lacking = sn_extremity_margin(points[i]) * caution - gap_under(walk, &probes[i], &hits[i]);
         Vec3 arm = v3_sub(points[i], root);

@@ -6,8 +6,9 @@
 #define EASY_GRADE 0.45f
 #define EASY_STRADDLE 0.75f       /* of the length that it can fold by */
 #define MOST_STRADDLE_EFFORT 1.3f /* a high step must be taken all the same */
-#define BRIDGING_EFFORT 0.05f     /* so that it prefers this side of a gap */
-#define SLOPE_TOLERANCE 0.8f      /* of the cosine of max_slope: one face of rough ground may be steeper */
+#define SEQUENCE_PULL 0.6f
+#define BRIDGING_EFFORT 0.05f /* so that it prefers this side of a gap */
+#define SLOPE_TOLERANCE 0.8f  /* of the cosine of max_slope: one face of rough ground may be steeper */
 /* Leg lengths. */
 #define OTHER_TREAD 0.06f /* higher or lower */
 #define FURTHEST_NEAREST 0.5f
@@ -112,6 +113,18 @@ static Vec3 keep_apart(const Walk *walk, int leg, Vec3 point) {
     return point;
 }
 
+/* On stairs a foot keeps to the tread after its opposite's, even when that one landed well off its aim. */
+static Vec3 keep_sequence(const Walk *walk, int leg, Vec3 point) {
+    int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
+    if (opposite < 0 || walk->state->clock.parked || !step_of(walk, opposite)->foothold.grounded)
+        return point;
+    const Footstep *other = step_of(walk, opposite);
+    float past = v3_dot(v3_sub(other->foothold.point, other->target), walk->base->course);
+    return v3_add_scaled(point, walk->base->course,
+                         SEQUENCE_PULL * sn_on_stairs(&walk->state->gait) *
+                             f_saturate(walk->state->gait.pace) * past);
+}
+
 static HipPath hip_path(const Walk *walk, int leg, const StepTarget *target) {
     const Body *body = &walk->state->body;
     Vec3 travel = q_rotate(q_arc(walk->base->up, body->lift_axis), target->travel);
@@ -122,7 +135,7 @@ static HipPath hip_path(const Walk *walk, int leg, const StepTarget *target) {
 Foothold sn_find_foothold(const Walk *walk, int leg, const StepTarget *target) {
     const Base *base = walk->base;
     HipPath hip = hip_path(walk, leg, target);
-    Vec3 point = keep_apart(walk, leg, target->point);
+    Vec3 point = keep_apart(walk, leg, keep_sequence(walk, leg, target->point));
     Trace trace = find_surface(walk, leg, point, &hip);
     Foothold foothold = trace.end.found
                             ? settle(walk, leg, &trace, target->forward, &hip)

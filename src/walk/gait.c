@@ -120,7 +120,7 @@ static void feel_grade(const Walk *walk, Gait *gait) {
     gait->steepness = f_lerp(gait->steepness, f_max(f_abs(grade), steepest), blend);
 }
 
-static float stairs_of(const Gait *gait) {
+float sn_on_stairs(const Gait *gait) {
     return f_smoothstep((gait->steepness - STAIRS_FROM) / STAIRS_RANGE);
 }
 
@@ -139,14 +139,14 @@ static float natural_stride(const Walk *walk, float pace, Gait *gait) {
 static float fit_treads(const Walk *walk, float pace, float stride, Gait *gait) {
     float treads = STAIR_CLIMB / f_max(gait->steepness, STAIRS_FROM), past = 0;
     treads *= 1 + f_smoothstep((pace / treads - STAIR_FREQUENCY) / STAIR_FREQUENCY_RANGE);
-    stride = f_lerp(stride, f_min(stride, treads), stairs_of(gait));
+    stride = f_lerp(stride, f_min(stride, treads), sn_on_stairs(gait));
     for (int leg = 0; leg < walk->physique->leg_count; leg++)
         past += v3_dot(v3_sub(step_of(walk, leg)->foothold.point, step_of(walk, leg)->target),
                        walk->base->course);
     past /= (float)walk->physique->leg_count * f_max(stride, LEAST_TOTAL_RUN);
     gait->misfit = f_lerp(gait->misfit, f_clamp(TREAD_LOCK * past, -MOST_MISFIT, MOST_MISFIT),
                           closing_share(&walk->mover, GRADE_LAG));
-    return stride * (1 + gait->misfit * stairs_of(gait));
+    return stride * (1 + gait->misfit * sn_on_stairs(gait));
 }
 
 static float least_frequency(const Walk *walk, const Gait *gait, float pace) {
@@ -214,13 +214,14 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
     if (f_abs(base->wanted_turn_rate) > f_abs(base->turn_rate))
         pace = f_max(pace, pace_of(walk, base->wanted_turn_rate));
     if (!walk->mix)
-        choose_pattern(
-            walk, (speed + f_clamp(gathering, 0, MOST_GAIT_LEAD)) * (1 + CLIMBING_EFFORT * stairs_of(gait)),
-            gait);
+        choose_pattern(walk,
+                       (speed + f_clamp(gathering, 0, MOST_GAIT_LEAD)) *
+                           (1 + CLIMBING_EFFORT * sn_on_stairs(gait)),
+                       gait);
     if (walk->style->timing.feels_grade)
         feel_grade(walk, gait);
     gait->speed_share =
-        f_lerp(1, f_clamp(SLOWEST_CLIMB / sn_cruise_speed(&walk->mover), STAIR_SPEED, 1), stairs_of(gait));
+        f_lerp(1, f_clamp(SLOWEST_CLIMB / sn_cruise_speed(&walk->mover), STAIR_SPEED, 1), sn_on_stairs(gait));
     gait->lead = f_clamp(gathering, 0, MOST_SPEED_LEAD);
     float hurry = 1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE));
     float stride = (walk->mix ? follow_cycles : natural_stride)(walk, pace, gait);

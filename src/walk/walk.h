@@ -52,6 +52,8 @@ float sn_step_duration(const Walk *walk, int leg, float length);
 float sn_pattern_phase(const Walk *walk, const GaitPattern *pattern, int leg);
 /* How much further the base can go before a planted foot trails too far. */
 float sn_trail_left(const Walk *walk, int leg);
+/* 0 on gentle ground, and 1 on stairs or a slope as steep. */
+float sn_on_stairs(const Gait *gait);
 /* 0 at a walk, and 1 in a gait that flies. */
 float sn_running(const Gait *gait);
 
