@@ -30,10 +30,10 @@ foreach(source IN LISTS test_sources)
         ENVIRONMENT "SINEW_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
 # The longest start first, so that none is left running alone at the end.
-set_tests_properties(walk.quality PROPERTIES COST 200)
+set_tests_properties(walk.quality walk.trials walk.model_styles PROPERTIES COST 200)
 set_tests_properties(packaging.fetch io.assets PROPERTIES COST 100)
 # `.ci/run quick` leaves these out.
-set_tests_properties(walk.quality io.assets io.formats io.retarget packaging.deb packaging.fetch
+set_tests_properties(walk.quality walk.trials walk.model_styles io.assets io.formats io.retarget packaging.deb packaging.fetch
     PROPERTIES LABELS slow)
 target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)
 

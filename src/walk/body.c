@@ -24,7 +24,7 @@
 #define DEEPEST_FORCED_DROP 0.2f /* below its goal */
 #define MOST_FOLD_RELIEF 0.25f
 #define WALKING_DIP 0.3f /* below its goal: past this, it is the foot that gives way */
-#define RUNNING_DIP 0.16f
+#define RUNNING_DIP 0.1f
 #define FAR_FROM_GOAL 1.0f
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.

@@ -60,7 +60,7 @@ static bool advance(const Walk *walk, SinewCharacter *character, int walker, Sin
             ? sn_route_pursue(&walk->mover, sn_targets(character)[target].position, route, &at_end)
             : route->points[route->next];
     sinew_character_set_target(character, target, &point, NULL, NULL);
-    if (walk->mix && walk->state->started)
+    if (walk->state->started)
         state_of(character, walker)->mover.base.onward = sn_route_onward(&walk->mover, route);
     return at_end && sn_is_standing(walk);
 }

@@ -6,6 +6,8 @@
 #include "processor/names.h"
 #include "walk/walker.h"
 
+#include <string.h>
+
 static bool own(Preparation *preparation, int joint) {
     Walker *walker = preparation->setup;
     return sn_prepare_writes(preparation, joint) &&
@@ -96,6 +98,22 @@ static bool find_leg_tops(Preparation *preparation) {
     return true;
 }
 
+/* The cycles bring their own order of steps, roll of the feet, and swing of hips and arms. */
+static bool warn_of_overruled(Preparation *preparation) {
+    static const char *const keys[] = {"gait",      "bob",         "foot_roll",  "lead_angle",
+                                       "lead_rate", "trail_angle", "trail_rate", "weight_shift",
+                                       "hip_turn",  "arm_lower",   "arm_swing"};
+    for (int i = 0; i < SN_COUNT(keys); i++) {
+        const Value *given = sn_value_get(preparation->source, keys[i]);
+        bool applies = !given || (given->kind == VALUE_TEXT &&
+                                  (strcmp(given->text, "auto") == 0 || strcmp(given->text, "reactive") == 0));
+        if (!applies &&
+            !sn_prepare_warn(preparation, "\"%s\" has no effect on a walker that has styles", keys[i]))
+            return false;
+    }
+    return true;
+}
+
 static void take_cycles(Walker *walker, Preparation *preparation) {
     const Repertoire *repertoire = &walker->repertoire;
     sn_yield_to_cycles(&walker->style, walker->upper.waist >= 0);
@@ -138,7 +156,7 @@ bool sn_walker_prepare(Preparation *preparation) {
     preparation->scratch_size =
         (size_t)preparation->processor->writes.count * SN_MAX_WIDTH * sizeof(Transform);
     preparation->event_count = 2 * anatomy.leg_count;
-    return true;
+    return repertoire->cycle_count == 0 || warn_of_overruled(preparation);
 }
 
 static void carry_placement(SinewPlacement *placement, const SinewPlacement *from, const SinewPlacement *to) {

@@ -30,7 +30,7 @@
 #define FULL_LIFT_STEP 0.6f /* a shorter step is lower, down to SHORT_STEP_LIFT of the height */
 #define FULL_ROLL_STEP 0.9f
 #define SHORT_STEP_LIFT 0.7f
-#define LIFT_SPEED 0.7f       /* leg lengths a second, at the least */
+#define LIFT_SPEED 0.85f      /* leg lengths a second, at the least */
 #define CEILING_ROUNDING 0.6f /* of the bump, where it meets the ceiling */
 /* Stairs lift the foot by their bumps, so its own lift falls by this for each unit of steepness, up to that.
  */
