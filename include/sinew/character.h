@@ -37,8 +37,8 @@ SINEW_API bool sinew_character_match(SinewCharacter *character, int processor, c
 SINEW_API bool sinew_character_set_parameter(SinewCharacter *character, int parameter, float value,
                                              SinewError *error);
 
-/* A blow at a joint, for the rig's hit_reaction: `impulse` is the speed that it gives that joint, in world
- * space. It does nothing while the reaction is off. */
+/* A blow at a joint: `impulse` is the speed that it gives that joint, in world space. A hit_reaction gives
+ * way to it, and a walker staggers. It does nothing to one that is off. */
 SINEW_API bool sinew_character_hit(SinewCharacter *character, int joint, SinewVec3 impulse,
                                    SinewError *error);
 
@@ -70,9 +70,11 @@ SINEW_API bool sinew_character_status_of_processor(const SinewCharacter *charact
 
 typedef enum SinewEventType {
     SINEW_EVENT_FOOTFALL,
-    SINEW_EVENT_ENABLED,       /* a set starts to fade in */
-    SINEW_EVENT_DISABLED,      /* a set has finished fading out */
-    SINEW_EVENT_WEIGHT_CHANGED /* a set's final weight is now `weight`; it replaces one that is unread */
+    SINEW_EVENT_ENABLED,        /* a set starts to fade in */
+    SINEW_EVENT_DISABLED,       /* a set has finished fading out */
+    SINEW_EVENT_WEIGHT_CHANGED, /* a set's final weight is now `weight`; it replaces one that is unread */
+    SINEW_EVENT_TAKEOFF,        /* a walker jumps or starts to fall, from `point` */
+    SINEW_EVENT_LANDING
 } SinewEventType;
 
 typedef struct SinewEvent {
@@ -93,6 +95,7 @@ SINEW_API bool sinew_character_poll(SinewCharacter *character, SinewEvent *event
 typedef struct SinewEventInfo {
     size_t size;
     SinewEvent event;
+    float speed; /* world units a second: upwards at a take-off, and downwards at a landing */
 } SinewEventInfo;
 /* As sinew_character_poll, from the same queue. Returns 1 for an event, 0 when there is none, or -1. */
 SINEW_API int sinew_character_next_event(SinewCharacter *character, SinewEventInfo *info, SinewError *error);

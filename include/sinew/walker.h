@@ -20,10 +20,19 @@ typedef struct SinewBody {
     /* 0 to 1 through a stride, from the lift of the left hind foot: to time a clip by. It stops while the
      * walker stands, and never jumps or runs back. */
     float phase;
+    bool airborne;
+    /* How far its steering moved and turned the root in the last update, in the world. */
+    SinewVec3 root_motion;
+    SinewQuat root_turn;
 } SinewBody;
 
 SINEW_API bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *body,
                                  SinewError *error);
+
+/* Gives a walker that steers a velocity in the world, at its next update. One that rises by more than a leg
+ * length a second is a jump. */
+SINEW_API bool sinew_walker_set_velocity(SinewCharacter *character, int walker, SinewVec3 velocity,
+                                         SinewError *error);
 
 typedef struct SinewFoot {
     size_t size;

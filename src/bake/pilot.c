@@ -5,6 +5,7 @@
 #include "settings/setting.h"
 
 #define LONGEST_BLOCK 4.0  /* seconds */
+#define LONGEST_FALL 10.0  /* seconds */
 #define LONGEST_STILL 60.0 /* seconds */
 #define EASY_PACE 0.25f    /* leg lengths a second */
 #define TOP_PACE 10.0f     /* likewise; an automatic speed is below it */
@@ -57,8 +58,12 @@ bool sn_pilot_watch(Pilot *pilot, double time, double delta_time, bool excused, 
     if (!excused)
         pilot->allowed += delta_time * (double)f_min(wanted_speed(pilot), EASY_PACE * body.leg_length);
 
+    pilot->air_time = body.airborne && !excused ? pilot->air_time + delta_time : 0;
+    if (pilot->air_time > LONGEST_FALL)
+        return give_up(pilot, time, "is still falling", "give it ground to land on", error);
     if (pilot->blocked_time > LONGEST_BLOCK)
-        return give_up(pilot, time, "is blocked", "add points that lead round what is in the way", error);
+        return give_up(pilot, time, "is blocked",
+                       "add points that lead round what is in the way, or let it jump with max_jump", error);
     if (pilot->still_time > LONGEST_STILL)
         return give_up(pilot, time, "stands still",
                        "check that it is active and has a speed above 0, or give the shot a duration", error);

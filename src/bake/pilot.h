@@ -11,7 +11,7 @@ typedef struct Pilot {
     double length;  /* of the route */
     double travel;  /* how far the walker has gone */
     double allowed; /* how far it could have gone, at an easy pace */
-    double blocked_time, still_time;
+    double air_time, blocked_time, still_time;
     SinewPoint last, mark; /* where it was a frame ago, and when it last made headway */
 } Pilot;
 

@@ -1,4 +1,4 @@
-/* Handing a blow to a character's hit reactions. */
+/* Handing a blow to a character's hit reactions and walkers. */
 #include "body/blows.h"
 #include "character/character.h"
 #include "math/float_mode.h"
@@ -25,10 +25,12 @@ bool sinew_character_hit(SinewCharacter *character, int joint, SinewVec3 impulse
     Vec3 speed = v3_scale(q_unrotate(character->root.rotation, impulse), 1 / character->root.scale);
     bool bearable = v3_length(speed) < HARDEST, found = false;
     for (const Processor *each = rig->processors; each < rig->processors + rig->processor_count; each++) {
-        if (each->type != &sn_hit_reaction_processor)
+        found |= each->type == &sn_hit_reaction_processor || each->type->shove;
+        if (!bearable || !is_listening(character, each))
             continue;
-        found = true;
-        if (bearable && is_listening(character, each))
+        if (each->type->shove)
+            each->type->shove(sn_character_at(character, each->state_at), impulse);
+        else if (each->type == &sn_hit_reaction_processor)
             sn_blows_add(sn_character_at(character, each->state_at), each->setup, rig->skeleton, joint,
                          speed);
     }
@@ -37,6 +39,7 @@ bool sinew_character_hit(SinewCharacter *character, int joint, SinewVec3 impulse
         return sn_fail(error, SINEW_ERROR_LIMIT,
                        "the impulse of a hit is over a billion model units a second");
     return found ||
-           sn_fail(error, SINEW_ERROR_INPUT,
-                   "the rig has no hit_reaction; add one, or the humanoid library's \"Hit Reaction\"");
+           sn_fail(
+               error, SINEW_ERROR_INPUT,
+               "the rig has no hit_reaction or walker; add one, or the humanoid library's \"Hit Reaction\"");
 }

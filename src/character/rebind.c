@@ -46,7 +46,9 @@ static void carry_events(SinewCharacter *to, const SinewCharacter *from) {
     for (int i = 0; i < from->event_count; i++) {
         const SinewEventInfo *info = sn_queued_event(from, i);
         const SinewEvent *event = &info->event;
-        SinewKind kind = event->type == SINEW_EVENT_FOOTFALL ? SINEW_PROCESSOR : SINEW_SET;
+        SinewKind kind = event->type == SINEW_EVENT_FOOTFALL || event->type >= SINEW_EVENT_TAKEOFF
+                             ? SINEW_PROCESSOR
+                             : SINEW_SET;
         int source = counterpart(from->rig, kind, event->source, to->rig);
         if (source < 0)
             continue;
@@ -145,6 +147,9 @@ static void carry_processor(SinewCharacter *to, const Processor *processor, cons
         same_layout &= old_part == part;
         carry_part(to, processor, part, from, old, old_part);
     }
+    if (!same_layout && processor->type->inherit)
+        processor->type->inherit(sn_character_at(to, processor->state_at),
+                                 sn_character_at(from, old->state_at));
     if (!same_layout)
         return;
     sn_processor_state(to, processor)->outcome = sn_processor_state(from, old)->outcome;

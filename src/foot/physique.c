@@ -92,6 +92,7 @@ static void slice_hull(Physique *physique, const Vec3 *points, int count) {
     for (int i = 0; i < count; i++) {
         back = f_min(back, points[i].z);
         front = f_max(front, points[i].z);
+        physique->crown = f_max(physique->crown, points[i].y);
     }
     physique->half_length = f_max(front, -back);
     int slices = i_min(3 + (int)((front - back) / HULL_SPACING), SN_MAX_HULL_POINTS);
@@ -175,6 +176,10 @@ static void find_neutrals(Physique *physique) {
         physique->step_length = f_min(physique->step_length, f_max(2 * room, SHORTEST_STEP_LENGTH));
         physique->fold = f_min(physique->fold, sn_leg_fold(leg));
         physique->radius = f_max(physique->radius, v3_length(physique->neutrals[index]));
+        physique->front =
+            f_max(physique->front, physique->neutrals[index].z + physique->legs[index].sole.high.z);
+        physique->back =
+            f_max(physique->back, -physique->neutrals[index].z - physique->legs[index].sole.low.z);
         physique->mean_neutral = v3_add_scaled(physique->mean_neutral, physique->neutrals[index],
                                                1.0f / (float)physique->leg_count);
     }

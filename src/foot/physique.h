@@ -12,6 +12,7 @@
 /* A slope or a stair may meet what is lower than this, and than that much more for each leg length out. */
 #define SN_LOW_POINT 0.45f
 #define SN_LOW_POINT_RISE 0.3f
+#define SN_DEEPEST_DUCK 0.35f
 /* An upright leg has this many times more room fore and aft than sideways. */
 #define SN_SIDESTEP_COST 2.2f
 
@@ -38,6 +39,8 @@ typedef struct Physique {
     float radius;              /* to the furthest neutral */
     float turn_arm;            /* a turn of a radian a second asks as much of the legs as this speed does */
     float half_length;         /* to the body's furthest end */
+    float front, back;         /* how far ahead and behind its soles reach, standing */
+    float crown;               /* the height of the top of its trunk and head */
     int hull_count;
     Vec3 hull[SN_MAX_HULL_POINTS]; /* the underside of the body, from the middle of the hips */
 } Physique;
@@ -49,6 +52,11 @@ static inline bool sn_may_touch_ground(const Physique *physique, Vec3 point) {
            SN_LOW_POINT + SN_LOW_POINT_RISE * f_max(f_abs(point.x), f_abs(point.z));
 }
 
+/* How much lower than standing it can go under a ceiling. */
+static inline float sn_deepest_duck(const Physique *physique) {
+    return physique->plan == BODY_SPRAWLED ? 0 : f_min(SN_DEEPEST_DUCK, physique->fold);
+}
+
 /* The left hind leg, whose lift begins a stride. */
 static inline int sn_leading_leg(const Physique *physique) {
     int leading = physique->leg_count - 1;
@@ -57,6 +65,16 @@ static inline int sn_leading_leg(const Physique *physique) {
                       ? leg
                       : leading;
     return leading;
+}
+
+/* The leg that a joint is part of, or -1. */
+static inline int sn_leg_of(const Physique *physique, const SinewSkeleton *skeleton, int joint) {
+    for (int index = 0; index < physique->leg_count; index++) {
+        const Leg *leg = &physique->legs[index];
+        if (sn_in_subtree(skeleton, leg->joints[0].joint, joint) || sn_in_subtree(skeleton, leg->foot, joint))
+            return index;
+    }
+    return -1;
 }
 
 static inline bool sn_is_carried(const SinewSkeleton *skeleton, const JointChain *carriers, int joint) {

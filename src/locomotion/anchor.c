@@ -59,5 +59,7 @@ bool sn_anchor_recentre(MoverState *state, Vec3 *shift) {
     state->base.position = v3_zero();
     state->support.position = v3_sub(state->support.position, *shift);
     state->support.edge_point = v3_sub(state->support.edge_point, *shift);
+    state->lookout.origin = v3_sub(state->lookout.origin, *shift);
+    state->flight.landing = v3_sub(state->flight.landing, *shift);
     return true;
 }

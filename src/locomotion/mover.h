@@ -12,6 +12,10 @@
 /* Leg lengths between the outermost foot and a wall or a ledge that it stops at. */
 #define SN_STOPPING_MARGIN 0.25f
 
+#define SN_SUPPORT_SPACING 0.12f /* leg lengths that the base goes between looks at the ground */
+#define SN_COS_SAME_WAY 0.7f     /* 45 degrees */
+#define SN_LOOKOUT_MARKS 48
+
 typedef struct Anchor {
     SinewPlacement placement;
     SinewPlacement surface_was; /* of the surface that it rides on, at the last update */
@@ -28,15 +32,27 @@ typedef struct Base {
     Vec3 pilot;         /* from here to where steering alone would be */
     Vec3 pilot_velocity;
     float pilot_turn, pilot_turn_rate;
+    float control;      /* the share that the host has, on its way to the setting */
+    Vec3 shove;         /* velocity that a blow gave it, and that is dying away */
+    EasedVec3 stagger;  /* from a host's root, after a blow */
+    Vec3 pushed;        /* the velocity at which a host is pushing it, smoothed */
     float float_height; /* where the root or the straight line to the target is, above it */
     /* While steering: what is still to do. */
     int steering, blocked;
     float wanted_speed, wanted_turn_rate, distance_left, turn_left;
-    float onward; /* how far a route goes on past the target; it holds for one update */
-    Vec3 course;  /* the unit direction of travel */
+    float distance_to_target; /* whatever is in the way */
+    float onward;             /* how far a route goes on past the target; it holds for one update */
+    Vec3 course;              /* the unit direction of travel */
 } Base;
 
 typedef enum EdgeKind { EDGE_NONE, EDGE_PASSABLE, EDGE_IMPASSABLE } EdgeKind;
+
+/* A jump over the edge ahead. */
+typedef struct Leap {
+    int searched, planned;
+    float before; /* how far from the edge it takes off */
+    float speed, rise_rate;
+} Leap;
 
 /* What rays found under and round the base. It is sampled again after a short travel or a while. */
 typedef struct Support {
@@ -45,18 +61,46 @@ typedef struct Support {
     Vec3 floor_normal;              /* smoothed */
     Vec3 ring_normal;               /* of the plane through points all round, or zero when there are none */
     float grade;                    /* the rise over the run, of the way ahead */
-    float steepness; /* likewise, up or down, of a stretch that begins at the mover's `foresight` */
-    int in_corner;   /* one of those points is on a wall that faces it */
-    EdgeKind edge;   /* the way ahead meets a wall or a ledge */
+    float steepness;     /* likewise, up or down, of a stretch that begins at the mover's `foresight` */
+    float duck;          /* how much lower it must go, for the ceiling over it and just ahead */
+    float steep_rise;    /* see sn_march */
+    float since_contact; /* seconds since a wall, a ledge or a ceiling was near */
+    int lost;            /* there is no ground under the base */
+    Leap leap;
+    int in_corner; /* one of those points is on a wall that faces it */
+    EdgeKind edge; /* the way ahead meets a wall or a ledge */
     Vec3 edge_point, edge_normal;
     uint32_t surface;
 } Support;
+
+/* A point of the ground ahead, from the lookout's origin. */
+typedef struct Mark {
+    float distance, height, duck;
+} Mark;
+
+/* The ground along a straight line from the base. It ends at the support's edge, if there is one. */
+typedef struct Lookout {
+    Vec3 origin, course, up;
+    float age, steep_rise;
+    int count;
+    Mark marks[SN_LOOKOUT_MARKS];
+} Lookout;
+
+typedef struct Flight {
+    int active;
+    float rise_rate;
+    float time, sighted_at; /* seconds in the air: now, and when it last looked for its landing */
+    float time_to_land;     /* INFINITY when none is in sight */
+    Vec3 landing;
+} Flight;
 
 typedef struct MoverState {
     Anchor anchor;
     SinewPlacement root_was, host_root; /* as the last update left it, and as the host last set it */
     Base base;
     Support support;
+    Flight flight;
+    Lookout lookout;
 } MoverState;
 
 /* What every stage may read in one tick. Each writes only through the pointers that it is handed. */
@@ -66,13 +110,13 @@ typedef struct Mover {
     const MoverState *state;
     const SinewGround *ground; /* may be NULL */
     uint32_t filter;
+    float drive;       /* its speed while it steers by a velocity, or -1 */
     float auto_speed;  /* leg lengths a second */
     bool long_strides; /* so it gathers a high speed more gently */
-    float foresight;   /* how far ahead it looks for stairs, or 0 */
+    float foresight;   /* how far ahead it looks for stairs */
     float max_step;    /* the setting, with "auto" resolved */
     bool climbs;
-    bool feels_grade; /* it looks ahead under a host's control too */
-    bool starting;    /* so nothing is eased */
+    bool starting; /* so nothing is eased */
     float delta_time;
 } Mover;
 
@@ -102,6 +146,12 @@ typedef struct SteeringInput {
 } SteeringInput;
 
 void sn_steer(const Mover *mover, const SteeringInput *input, Base *base);
+/* A blow, as the level velocity that it gives. */
+void sn_shove(Base *base, Vec3 velocity);
+/* Its level part alone. */
+void sn_set_velocity(Base *base, Vec3 velocity);
+/* A host has moved the root of a base that steers. */
+void sn_push(Base *base, Vec3 move);
 /* How far the base will have moved, and turned in radians, some seconds from now. */
 Vec3 sn_predict(const Mover *mover, float seconds, float *turn);
 float sn_cruise_speed(const Mover *mover);
@@ -123,9 +173,22 @@ typedef struct SupportChange {
 
 bool sn_support_is_due(const Mover *mover);
 SupportChange sn_keep_on_surface(const Mover *mover, MoverState *state);
-void sn_sample_surroundings(const Mover *mover, Support *support);
+void sn_sample_surroundings(const Mover *mover, MoverState *state);
 /* Gives the base another up, and turns its heading and motion with it. */
 void sn_tip_base(Base *base, Vec3 up);
+
+/* lookout.c: sets the support's edge, grade, steepness and duck. */
+void sn_look_ahead(const Mover *mover, Lookout *lookout, Support *support);
+
+/* flight.c */
+void sn_plan_leap(const Mover *mover, Support *support);
+/* Seconds until it takes off; INFINITY when it will not. */
+float sn_time_to_leap(const Mover *mover);
+/* Whether a base that has nothing under it falls. */
+bool sn_may_fall(const Mover *mover);
+void sn_take_off(MoverState *state, float rise_rate);
+/* Moves a base that is in the air. True when it lands. */
+bool sn_fly(const Mover *mover, MoverState *state);
 
 /* How far from a wall or a ledge the base stops. */
 static inline float sn_standoff(const Mover *mover) {

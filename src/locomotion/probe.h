@@ -36,12 +36,14 @@ static inline float slope_along(Vec3 normal, Vec3 up, Vec3 direction) {
 /* The longest ray of each kind; 0 leaves it out. */
 typedef struct TraceRays {
     float wall, ground, air;
+    float margin; /* a wall counts when it is this far past the end */
 } TraceRays;
 
 typedef struct Trace {
     RayHit end;
     Vec3 up;       /* there */
     bool bridged;  /* the offset ends over a gap, and `end` is beyond that */
+    bool beside;   /* that gap runs along the way, and `end` is at its side */
     bool met_edge; /* a wall or a ledge */
     Vec3 edge_point, edge_normal;
 } Trace;
@@ -51,5 +53,9 @@ typedef struct Trace {
 Trace sn_trace(const Mover *mover, Vec3 from, Vec3 up, Vec3 offset, TraceRays rays);
 void sn_trace_all(const Mover *mover, Vec3 from, Vec3 up, const Vec3 *offsets, TraceRays rays, Trace *traces,
                   int count);
+
+/* march.c: a short trace for the base, which spans pits and takes a long steep face for an edge. `steep_rise`
+ * is how far it has gone up such a face. */
+Trace sn_march(const Mover *mover, Vec3 from, Vec3 up, Vec3 offset, float margin, float *steep_rise);
 
 #endif

@@ -9,6 +9,7 @@ typedef struct MoverSettings {
     float speed, acceleration, turn_speed, facing_angle, direct_control;
     float stop_distance, slow_distance, stop_angle, slow_angle;
     float max_step, max_drop, max_gap, max_slope, air_walk;
+    float max_jump, gravity, airborne;
     float wall_probe_height, ground_probe_height, air_probe_depth;
     float surface_samples, surface_radius;
 } MoverSettings;

@@ -6,6 +6,7 @@
 #define SLOWEST_SCALING 0.8f /* below this speed, it gathers speed and turns no more slowly */
 #define BRISK_SPEED 2.0f     /* above it, the acceleration of long strides grows with the root of the speed */
 #define CREEP_SPEED 0.04f    /* so that the last of the way is covered */
+#define CATCH_UP_SPEED 1.5f  /* when the host's share of control changes */
 #define STOPPED_SPEED 0.01f
 /* Each a second. */
 #define ACCELERATION 1.2f /* times its speed: it gets there in under a second */
@@ -16,7 +17,8 @@
 #define TURN_ACCELERATION 3.0f /* at the feet */
 /* Radians a second. */
 #define FASTEST_TURN 2.4f
-#define FASTEST_HOST_TURN 12.0f /* so that the body never flips */
+#define FASTEST_DRIVEN_TURN 6.0f /* a player expects a quick answer */
+#define FASTEST_HOST_TURN 12.0f  /* so that the body never flips */
 /* Times its speed: what a turn may ask of the outermost foot, and of the leg that it costs most. */
 #define RIM_SPEED 1.1f
 #define TURN_EFFORT 1.7f
@@ -24,6 +26,9 @@
 #define STEERING_LAG 0.08f
 #define TURN_SETTLING_TIME (2.5f * STEERING_LAG) /* any quicker would overshoot */
 #define HOST_VELOCITY_LAG 0.05f
+#define SHOVE_LAG 0.3f
+#define STAGGER_LAG 0.8f
+#define PUSH_LAG 0.12f
 #define ACCELERATION_LAG 0.1f
 #define SHORTEST_TICK 1e-6f /* that says anything about speed */
 /* Leg lengths. */
@@ -39,7 +44,6 @@
 #define LEAST_SLOW_ANGLE 0.05f
 #define LEAST_SLOW_SHARE 0.05f /* of its speed, within slow_distance */
 #define HEADING_PULL 0.65f     /* the share by which it goes the way that it faces */
-#define COS_SAME_WAY 0.7f      /* 45 degrees */
 #define COS_STEEPEST_FLOOR 0.5f
 
 /* Predicting. A host's intent is unknown, so its acceleration and turn are trusted only so far. */
@@ -52,6 +56,8 @@
 
 float sn_cruise_speed(const Mover *mover) {
     float speed = mover->settings->speed;
+    if (mover->drive >= 0)
+        return f_min(mover->drive, FASTEST);
     return sn_is_word(speed) ? mover->auto_speed
                              : f_min(speed / mover->state->anchor.placement.scale, FASTEST);
 }
@@ -68,7 +74,9 @@ static float turn_speed_of(const Mover *mover) {
     float speed = f_max(sn_cruise_speed(mover), SLOWEST_SCALING);
     float natural =
         speed * f_min(RIM_SPEED / mover->physique->radius, TURN_EFFORT / mover->physique->turn_arm);
-    return or_auto(mover->settings->turn_speed, SN_DEGREES * f_min(natural, FASTEST_TURN)) * SN_RADIANS;
+    return or_auto(mover->settings->turn_speed,
+                   SN_DEGREES * f_min(natural, mover->drive >= 0 ? FASTEST_DRIVEN_TURN : FASTEST_TURN)) *
+           SN_RADIANS;
 }
 
 /* Feet that are far from the middle need longer to step into a turn. */
@@ -92,7 +100,7 @@ static Vec3 way_to(const Mover *mover, Vec3 target) {
     Vec3 way = v3_sub(target, v3_add(base->position, base->pilot));
     float depth = -v3_dot(way, base->up);
     way = v3_reject(way, base->up);
-    if (depth > WALL_THICKNESS && v3_dot(base->up, mover->state->anchor.gravity_up) < COS_SAME_WAY)
+    if (depth > WALL_THICKNESS && v3_dot(base->up, mover->state->anchor.gravity_up) < SN_COS_SAME_WAY)
         way = v3_add_scaled(way, base->course, depth - WALL_THICKNESS);
     return way;
 }
@@ -101,10 +109,12 @@ static Vec3 way_to(const Mover *mover, Vec3 target) {
 static float free_distance(const Mover *mover) {
     const Base *base = &mover->state->base;
     const Support *support = &mover->state->support;
-    if (support->edge != EDGE_IMPASSABLE || v3_dot(support->course, base->course) < COS_SAME_WAY)
+    Vec3 course = mover->state->lookout.course;
+    /* Steered by a velocity, it slides along a wall that it meets at a slant. */
+    bool slides = mover->drive >= 0 && f_abs(v3_dot(support->edge_normal, course)) < SN_COS_SAME_WAY;
+    if (support->edge != EDGE_IMPASSABLE || slides || sn_time_to_leap(mover) < INFINITY)
         return INFINITY;
-    return f_max(v3_dot(v3_sub(support->edge_point, base->position), support->course) - sn_standoff(mover),
-                 0);
+    return f_max(v3_dot(v3_sub(support->edge_point, base->position), course) - sn_standoff(mover), 0);
 }
 
 static void find_course(const Mover *mover, const Waypoint *target, Base *base) {
@@ -113,7 +123,9 @@ static void find_course(const Mover *mover, const Waypoint *target, Base *base) 
     base->distance_left = f_max(distance - mover->settings->stop_distance, 0);
     if (base->distance_left > 0)
         base->course = v3_scale(way, 1 / distance);
-    float free = free_distance(mover);
+    base->distance_to_target = base->distance_left;
+    float free = v3_dot(mover->state->lookout.course, base->course) < SN_COS_SAME_WAY ? INFINITY
+                                                                                      : free_distance(mover);
     base->blocked = free < AT_EDGE && base->distance_left > sn_standoff(mover) + BLOCKED_MARGIN;
     base->distance_left = f_min(base->distance_left, free < AT_EDGE ? 0 : free);
     float rise = v3_dot(v3_sub(target->position, base->position), base->up) - base->float_height;
@@ -131,6 +143,8 @@ static float heading_error(const Mover *mover, const Waypoint *target) {
         return 0;
     float facing = mover->settings->facing_angle * SN_RADIANS * mover->physique->left;
     Vec3 wanted = facing == 0 ? base->course : turned(base->course, base->up, facing);
+    if (mover->drive == 0)
+        return 0;
     return v3_angle_about(forward, wanted, base->up) * f_smoothstep(base->distance_left / SHUFFLE_RANGE);
 }
 
@@ -165,6 +179,12 @@ static float approach_speed(const Mover *mover, const SteeringInput *input) {
     float braked = f_max(left - v3_length(base->pilot_velocity) * STEERING_LAG, 0);
     speed = f_min(speed, f_min(f_sqrt(2 * BRAKING * acceleration_of(mover) * braked),
                                left > 0 ? ARRIVAL_RATE * left + CREEP_SPEED : 0));
+    /* It brakes too for what lies the way that it is still going. */
+    if (v3_dot(base->velocity, mover->state->lookout.course) > SN_COS_SAME_WAY * v3_length(base->velocity))
+        speed =
+            f_min(speed, f_sqrt(2 * BRAKING * acceleration_of(mover) * free_distance(mover)) + CREEP_SPEED);
+    if (sn_time_to_leap(mover) < INFINITY)
+        speed = mover->state->support.leap.speed;
     if (settings->slow_distance > settings->stop_distance && left > 0)
         speed = f_min(
             speed, sn_cruise_speed(mover) *
@@ -191,12 +211,18 @@ static void steer_velocity(const Mover *mover, const SteeringInput *input, float
         base->pilot_velocity = v3_zero();
 }
 
+static Vec3 fade(const Mover *mover, Vec3 velocity, float lag) {
+    return v3_length(velocity) < STOPPED_SPEED ? v3_zero()
+                                               : v3_scale(velocity, 1 - closing_share(mover, lag));
+}
+
 static void pilot(const Mover *mover, const SteeringInput *input, Base *base) {
     float blend = closing_share(mover, STEERING_LAG);
     find_course(mover, &input->target, base);
     steer_heading(mover, &input->target, blend, base);
     steer_velocity(mover, input, blend, base);
-    base->pilot = v3_add_scaled(base->pilot, base->pilot_velocity, mover->delta_time);
+    base->pilot = v3_add_scaled(base->pilot, v3_add(base->pilot_velocity, base->shove), mover->delta_time);
+    base->shove = fade(mover, base->shove, SHOVE_LAG);
     base->pilot_turn += base->pilot_turn_rate * mover->delta_time;
 }
 
@@ -218,16 +244,49 @@ static void measure_motion(const Mover *mover, Vec3 move, float turn, bool smoot
     }
     float blend = smooth ? closing_share(mover, HOST_VELOCITY_LAG) : 1, speed = v3_length(base->velocity);
     base->motion = v3_scale(move, 1 / delta_time);
-    base->velocity = v3_lerp(base->velocity, base->motion, blend);
+    base->velocity = v3_lerp(base->velocity, v3_add(base->motion, base->pushed), blend);
+    base->pushed = fade(mover, base->pushed, PUSH_LAG);
     base->turn_rate = f_lerp(base->turn_rate, turn / delta_time, blend);
     base->acceleration = f_lerp(base->acceleration, (v3_length(base->velocity) - speed) / delta_time,
                                 closing_share(mover, ACCELERATION_LAG));
 }
 
+void sn_shove(Base *base, Vec3 velocity) {
+    Vec3 *motion = base->steering ? &base->shove : &base->stagger.rate;
+    *motion = v3_limit(v3_add(*motion, v3_reject(velocity, base->up)), FASTEST);
+}
+
+void sn_set_velocity(Base *base, Vec3 velocity) {
+    base->velocity = base->motion = base->pilot_velocity = v3_limit(v3_reject(velocity, base->up), FASTEST);
+    base->course = v3_unit_or(base->velocity, base->course);
+}
+
+void sn_push(Base *base, Vec3 move) {
+    move = v3_reject(move, base->up);
+    base->position = v3_add(base->position, move);
+    base->pushed = v3_add_scaled(base->pushed, move, 1 / PUSH_LAG);
+}
+
+/* Where steering alone would be can lie far from the root, so a change of share is walked out. */
+static float share_control(const Mover *mover, const SteeringInput *input, Base *base) {
+    float wanted = input->target.present && mover->settings->airborne == 0
+                       ? or_auto(mover->settings->direct_control, 0)
+                       : 1;
+    if (!input->target.present || !input->host.present || mover->settings->airborne > 0)
+        return base->control = wanted;
+    Vec3 apart = v3_reject(v3_sub(v3_add(base->position, base->pilot), input->host.position), base->up);
+    float most = CATCH_UP_SPEED * mover->delta_time / f_max(v3_length(apart), SN_TINY);
+    return base->control = f_abs(wanted - base->control) <= most
+                               ? wanted
+                               : base->control + f_sign(wanted - base->control) * most;
+}
+
 void sn_steer(const Mover *mover, const SteeringInput *input, Base *base) {
     const Waypoint *host = &input->host;
-    float direct = input->target.present ? or_auto(mover->settings->direct_control, 0) : 1;
+    float direct = share_control(mover, input, base);
     base->steering = direct < 1;
+    if (base->steering && mover->state->flight.active)
+        return;
     if (!base->steering || !mover->climbs)
         sn_tip_base(base, base->steering ? mover->state->anchor.gravity_up : host->up);
     if (base->steering)
@@ -235,7 +294,8 @@ void sn_steer(const Mover *mover, const SteeringInput *input, Base *base) {
     Vec3 move = base->pilot;
     float turn = base->pilot_turn;
     if (direct > 0) {
-        Vec3 to_host = v3_sub(host->position, base->position);
+        Vec3 stagger = ease_vec3(&base->stagger, v3_zero(), easing(STAGGER_LAG, mover->delta_time));
+        Vec3 to_host = v3_sub(v3_add(host->position, stagger), base->position);
         float most = FASTEST_HOST_TURN * mover->delta_time;
         float host_turn = v3_angle_about(base->forward, host->forward, base->up) * input->catch_up;
         move = v3_lerp(move, v3_scale(v3_reject(to_host, base->up), input->catch_up), direct);
@@ -261,6 +321,7 @@ static float predict_steering(const Mover *mover, float seconds, float speed, fl
     *turn = f_sign(base->turn_left) * (TURN_TRUST * f_clamp(turning, 0, f_abs(base->turn_left)));
     float acceleration = acceleration_of(mover), braking = BRAKING * acceleration;
     float left = f_min(base->distance_left + base->onward, f_max(free_distance(mover), base->distance_left));
+    left = f_max(left, speed * speed / (4 * braking));
     float gain = base->wanted_speed - speed, rate_of_gain = gain > 0 ? acceleration : -2 * braking;
     float ramp = f_min(gain / rate_of_gain, seconds);
     float free = speed * seconds + rate_of_gain * ramp * (seconds - 0.5f * ramp);
@@ -280,10 +341,14 @@ static float predict_host(const Base *base, float seconds, float speed, float *t
 
 Vec3 sn_predict(const Mover *mover, float seconds, float *turn) {
     const Base *base = &mover->state->base;
-    float speed = v3_length(base->velocity);
+    Vec3 velocity = base->steering && base->control == 0 ? base->pilot_velocity : base->velocity;
+    float speed = v3_length(velocity);
     float distance = base->steering ? predict_steering(mover, seconds, speed, turn)
                                     : predict_host(base, seconds, speed, turn);
-    Vec3 direction = v3_unit_or(base->velocity, base->course);
+    Vec3 direction = v3_unit_or(velocity, base->course);
+    Vec3 shoved =
+        v3_scale(v3_add(base->shove, base->pushed), SHOVE_LAG * (1 - decay_of(seconds / SHOVE_LAG)));
     /* The chord of the turning arc. */
-    return v3_scale(*turn == 0 ? direction : turned(direction, base->up, 0.5f * *turn), distance);
+    return v3_add_scaled(shoved, *turn == 0 ? direction : turned(direction, base->up, 0.5f * *turn),
+                         distance);
 }

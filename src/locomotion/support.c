@@ -2,8 +2,7 @@
  * not grow with the frame rate. */
 #include "locomotion/probe.h"
 
-/* It samples again after this travel in leg lengths, wait in seconds, or turn of its heading or course. */
-#define SPACING 0.12f
+/* It samples again after SN_SUPPORT_SPACING, or this wait in seconds or turn of its heading or course. */
 #define LONGEST_WAIT 0.3f
 #define COS_TURN 0.98f
 #define COS_SWERVE 0.9f
@@ -21,10 +20,13 @@
 #define RING_SHARE 0.9f
 #define CLIMBER_RING_SAMPLES 4
 #define MOST_RING_SAMPLES 16
-#define RING_BIAS 1e-3f     /* towards the base's own axes, for a ring too sparse to give a plane */
-#define SINE_IN_LINE 0.01f  /* a sample this nearly ahead or behind says nothing about roll */
-#define STEEPNESS_SPAN 1.2f /* leg lengths: several stairs */
-#define LOOKING_SPEED 0.05f /* leg lengths a second */
+#define RING_BIAS 1e-3f    /* towards the base's own axes, for a ring too sparse to give a plane */
+#define SINE_IN_LINE 0.01f /* a sample this nearly ahead or behind says nothing about roll */
+/* Leg lengths. */
+#define LONGEST_MOVE 0.3f /* of one march */
+#define WALL_MARGIN 0.3f
+#define NEAR_EDGE 1.0f /* past where it would stop */
+#define MOST_MOVES 16
 
 static const TraceRays all_rays = {INFINITY, INFINITY, INFINITY};
 
@@ -32,7 +34,7 @@ bool sn_support_is_due(const Mover *mover) {
     const Base *base = &mover->state->base;
     const Support *support = &mover->state->support;
     Vec3 travel = v3_sub(base->position, support->position);
-    return v3_dot(travel, travel) > SPACING * SPACING || support->age > LONGEST_WAIT ||
+    return v3_dot(travel, travel) > SN_SUPPORT_SPACING * SN_SUPPORT_SPACING || support->age > LONGEST_WAIT ||
            v3_dot(base->forward, support->forward) < COS_TURN ||
            (base->steering && v3_dot(base->course, support->course) < COS_SWERVE);
 }
@@ -45,6 +47,7 @@ static void turn_base(Base *base, Quat turn, Vec3 up) {
     base->pilot = q_rotate(turn, base->pilot);
     base->pilot_velocity = q_rotate(turn, base->pilot_velocity);
     base->course = q_rotate(turn, base->course);
+    base->shove = q_rotate(turn, base->shove);
 }
 
 void sn_tip_base(Base *base, Vec3 up) {
@@ -55,7 +58,7 @@ void sn_tip_base(Base *base, Vec3 up) {
 static void change_plane(MoverState *state, Vec3 up, Vec3 pivot, SupportChange *change) {
     if (v3_dot(up, state->anchor.gravity_up) > COS_LEVEL)
         up = state->anchor.gravity_up;
-    if (v3_dot(up, state->base.up) > COS_SAME_UP)
+    if (v3_dot(up, state->base.up) > COS_SAME_UP || change->plane_count == SN_COUNT(change->planes))
         return;
     Quat turn = q_arc(state->base.up, up);
     change->planes[change->plane_count++] = (PlaneChange){turn, pivot, state->base.up};
@@ -65,8 +68,9 @@ static void change_plane(MoverState *state, Vec3 up, Vec3 pivot, SupportChange *
 static void stand_on(const Mover *mover, const RayHit *hit, MoverState *state, SupportChange *change) {
     Base *base = &state->base;
     Support *support = &state->support;
-    change->shift = v3_sub(hit->point, base->position);
-    base->float_height -= v3_dot(change->shift, base->up);
+    Vec3 shift = v3_sub(hit->point, base->position);
+    change->shift = v3_add(change->shift, shift);
+    base->float_height -= v3_dot(shift, base->up);
     base->position = hit->point;
     if (v3_dot(hit->normal, base->up) > COS_STEEPEST_FLOOR)
         support->floor_normal =
@@ -88,104 +92,126 @@ static RayHit look_under_root(const Mover *mover, Base *base) {
     return sn_probe(mover, probe_down(base->position, base->up, above, DEEPEST_ROOT_DROP));
 }
 
+/* Takes away all motion into an edge. Returns what is left of `move` along it. */
+static Vec3 stop_at(const Trace *trace, Vec3 move, Base *base) {
+    Vec3 into = v3_unit_or(v3_reject(trace->edge_normal, base->up), v3_unit(move));
+    into = v3_scale(into, f_sign(v3_dot(into, move)));
+    Vec3 *const motions[] = {&move,         &base->pilot_velocity, &base->velocity,
+                             &base->motion, &base->shove,          &base->pilot};
+    for (int i = 0; i < SN_COUNT(motions); i++)
+        *motions[i] = v3_add_scaled(*motions[i], into, -f_max(v3_dot(*motions[i], into), 0));
+    return move;
+}
+
+/* Over a crack the base keeps its place, and takes the height of the side. */
+static RayHit under_base(const Trace *trace, const Base *base) {
+    RayHit hit = trace->end;
+    hit.point = v3_add_scaled(base->position, base->up, v3_dot(v3_sub(hit.point, base->position), base->up));
+    return hit;
+}
+
+/* Takes the base from where it was last known to stand, a short way at a time, so that it crosses no surface.
+ * It goes over a ledge only when it was pushed. False when it meets an edge that it cannot pass, or has no
+ * ground. */
+static bool sweep(const Mover *mover, MoverState *state, SupportChange *change) {
+    Base *base = &state->base;
+    Support *support = &state->support;
+    Vec3 left = v3_reject(v3_sub(base->position, support->position), base->up);
+    bool pushed = v3_dot(base->shove, base->shove) + v3_dot(base->pushed, base->pushed) > 0, held = true;
+    base->position = v3_sub(base->position, left);
+    for (int moves = 0; moves == 0 || (moves < MOST_MOVES && v3_dot(left, left) > 0); moves++) {
+        Vec3 move = v3_limit(left, f_max(LONGEST_MOVE, v3_length(left) / (float)(MOST_MOVES - moves))),
+             up = base->up;
+        Trace trace = sn_march(mover, base->position, up, move,
+                               mover->climbs || !base->steering ? 0 : WALL_MARGIN, &support->steep_rise);
+        bool over_ledge = trace.met_edge && v3_dot(trace.edge_normal, move) > 0;
+        support->since_contact = trace.met_edge ? 0 : support->since_contact;
+        if (trace.met_edge && !trace.end.found && base->steering &&
+            !(over_ledge && (pushed || support->lost || mover->settings->air_walk > 0))) {
+            left = moves < 2 ? stop_at(&trace, left, base) : v3_zero();
+            support->lost =
+                !sn_march(mover, base->position, up, v3_zero(), 0, &support->steep_rise).end.found &&
+                over_ledge;
+            continue;
+        }
+        left = v3_sub(left, move);
+        base->position = v3_add(base->position, move);
+        support->lost = !trace.end.found;
+        held = held && trace.end.found && !trace.met_edge;
+        if (trace.met_edge && trace.end.found && base->steering) {
+            support->floor_normal = trace.up;
+            change_plane(state, trace.up, trace.edge_point, change);
+            base->position = trace.end.point;
+        }
+        if (trace.end.found && (!trace.bridged || trace.beside) && (base->steering || !trace.met_edge)) {
+            RayHit hit = under_base(&trace, base);
+            stand_on(mover, &hit, state, change);
+        }
+        left = v3_dot(up, base->up) < COS_SAME_UP ? q_rotate(q_arc(up, base->up), left) : left;
+    }
+    return held;
+}
+
 SupportChange sn_keep_on_surface(const Mover *mover, MoverState *state) {
     Base *base = &state->base;
     Support *support = &state->support;
     SupportChange change = {0};
-    Trace trace = {0};
-    if (!mover->starting)
-        trace = sn_trace(mover, support->position, base->up,
-                         v3_reject(v3_sub(base->position, support->position), base->up), all_rays);
-    bool strayed = !trace.end.found || trace.met_edge || base->float_height > DEEPEST_ROOT_DROP;
-    if (mover->starting || (!base->steering && strayed)) {
-        trace = (Trace){look_under_root(mover, base)};
-    } else if (trace.met_edge && trace.end.found) {
-        support->floor_normal = trace.up;
-        change_plane(state, trace.up, trace.edge_point, &change);
-        base->position = trace.end.point;
+    bool held = !mover->starting && sweep(mover, state, &change);
+    if (mover->starting || (!base->steering && (!held || base->float_height > DEEPEST_ROOT_DROP))) {
+        RayHit hit = look_under_root(mover, base);
+        support->lost = !hit.found;
+        if (hit.found)
+            stand_on(mover, &hit, state, &change);
     }
-    if (trace.end.found && !trace.bridged)
-        stand_on(mover, &trace.end, state, &change);
     support->position = base->position;
     support->forward = base->forward;
     support->course = base->course;
+    state->lookout.age += support->age;
+    support->since_contact += support->age;
     support->age = 0;
     return change;
 }
 
-/* Traces from the base: `count` all round, and then one ahead. */
-typedef struct Ring {
-    int count;
-    float sines[MOST_RING_SAMPLES], cosines[MOST_RING_SAMPLES];
-    Vec3 offsets[MOST_RING_SAMPLES + 1];
-    Trace traces[MOST_RING_SAMPLES + 1];
-} Ring;
-
-static void trace_ring(const Mover *mover, float distance_ahead, Ring *ring) {
+/* The plane through points all round the base, for a body that tilts with more than its feet. */
+static void sample_ring(const Mover *mover, Support *support) {
     const Physique *physique = mover->physique;
     const Base *base = &mover->state->base;
     float radius = or_auto(mover->settings->surface_radius,
                            f_max(physique->half_length + RING_MARGIN, RING_SHARE * physique->radius));
-    int count = (int)or_auto(mover->settings->surface_samples, mover->climbs ? CLIMBER_RING_SAMPLES : 0);
-    count = ring->count = i_min(i_max(count, 0), MOST_RING_SAMPLES);
-    for (int i = 0; i < count; i++) {
-        f_sincos(2 * SN_PI * (float)i / (float)count, &ring->sines[i], &ring->cosines[i]);
-        ring->offsets[i] = base_vector(base, v3_scale(v3(ring->sines[i], 0, ring->cosines[i]), radius));
-    }
-    bool looks_ahead = base->steering || (base->wanted_speed > LOOKING_SPEED && mover->feels_grade);
-    ring->offsets[count] = v3_scale(base->course, distance_ahead);
-    ring->traces[count] = (Trace){0};
-    sn_trace_all(mover, base->position, base->up, ring->offsets, all_rays, ring->traces, count + looks_ahead);
-}
-
-static void read_way_ahead(const Mover *mover, const Trace *ahead, float distance, Support *support) {
-    const Base *base = &mover->state->base;
-    bool over_air = v3_dot(ahead->edge_normal, support->course) > 0 && !ahead->end.found;
-    support->edge = !ahead->met_edge || (over_air && mover->settings->air_walk > 0) ? EDGE_NONE
-                    : ahead->end.found                                              ? EDGE_PASSABLE
-                                                                                    : EDGE_IMPASSABLE;
-    support->edge_point = ahead->edge_point;
-    support->edge_normal = ahead->edge_normal;
-    float rise =
-        ahead->end.found && !ahead->met_edge ? v3_dot(v3_sub(ahead->end.point, base->position), base->up) : 0;
-    support->grade = rise / distance;
-}
-
-static void read_ring(const Base *base, const Ring *ring, Support *support) {
-    Vec3 forward = v3_scale(base->forward, RING_BIAS), side = v3_scale(base_side(base), RING_BIAS);
+    int count =
+        (int)f_clamp(or_auto(mover->settings->surface_samples, mover->climbs ? CLIMBER_RING_SAMPLES : 0), 0,
+                     MOST_RING_SAMPLES);
+    float sines[MOST_RING_SAMPLES], cosines[MOST_RING_SAMPLES];
+    Vec3 offsets[MOST_RING_SAMPLES];
+    Trace traces[MOST_RING_SAMPLES];
     support->in_corner = false;
-    for (int i = 0; i < ring->count; i++) {
-        const Trace *trace = &ring->traces[i];
-        Vec3 offset = ring->offsets[i];
-        support->in_corner |= trace->met_edge && trace->end.found && v3_dot(trace->edge_normal, offset) < 0;
-        offset = trace->end.found ? v3_sub(trace->end.point, base->position) : offset;
-        forward = v3_add_scaled(forward, offset, ring->cosines[i]);
-        side = v3_add_scaled(side, offset, f_abs(ring->sines[i]) < SINE_IN_LINE ? 0 : ring->sines[i]);
+    support->ring_normal = v3_zero();
+    if (count == 0)
+        return;
+    for (int i = 0; i < count; i++) {
+        f_sincos(2 * SN_PI * (float)i / (float)count, &sines[i], &cosines[i]);
+        offsets[i] = base_vector(base, v3_scale(v3(sines[i], 0, cosines[i]), radius));
     }
-    support->ring_normal =
-        ring->count ? v3_unit_or(v3_cross(v3_unit(forward), v3_unit(side)), base->up) : v3_zero();
+    sn_trace_all(mover, base->position, base->up, offsets, all_rays, traces, count);
+    Vec3 forward = v3_scale(base->forward, RING_BIAS), side = v3_scale(base_side(base), RING_BIAS);
+    for (int i = 0; i < count; i++) {
+        const Trace *trace = &traces[i];
+        support->in_corner |=
+            trace->met_edge && trace->end.found && v3_dot(trace->edge_normal, offsets[i]) < 0;
+        support->since_contact = trace->met_edge ? 0 : support->since_contact;
+        Vec3 offset = trace->end.found ? v3_sub(trace->end.point, base->position) : offsets[i];
+        forward = v3_add_scaled(forward, offset, cosines[i]);
+        side = v3_add_scaled(side, offset, f_abs(sines[i]) < SINE_IN_LINE ? 0 : sines[i]);
+    }
+    support->ring_normal = v3_unit_or(v3_cross(v3_unit(forward), v3_unit(side)), base->up);
 }
 
-static float steepness_ahead(const Mover *mover) {
-    const Base *base = &mover->state->base;
-    if (mover->foresight == 0 || base->wanted_speed < LOOKING_SPEED)
-        return 0;
-    float near =
-        base->steering ? f_min(mover->foresight, base->distance_left + base->onward) : mover->foresight;
-    Vec3 offsets[] = {v3_scale(base->course, near), v3_scale(base->course, near + STEEPNESS_SPAN)};
-    Trace traces[SN_COUNT(offsets)];
-    sn_trace_all(mover, base->position, base->up, offsets, all_rays, traces, SN_COUNT(offsets));
-    if (!traces[0].end.found || !traces[1].end.found || traces[0].met_edge || traces[1].met_edge)
-        return 0;
-    return f_min(f_abs(v3_dot(v3_sub(traces[1].end.point, traces[0].end.point), base->up)) / STEEPNESS_SPAN,
-                 1);
-}
-
-void sn_sample_surroundings(const Mover *mover, Support *support) {
-    float distance = sn_standoff(mover) + sn_braking_distance(mover, sn_cruise_speed(mover)) + SPACING;
-    Ring ring;
-    trace_ring(mover, distance, &ring);
-    read_way_ahead(mover, &ring.traces[ring.count], distance, support);
-    read_ring(&mover->state->base, &ring, support);
-    support->steepness = steepness_ahead(mover);
+void sn_sample_surroundings(const Mover *mover, MoverState *state) {
+    Support *support = &state->support;
+    sample_ring(mover, support);
+    sn_look_ahead(mover, &state->lookout, support);
+    sn_plan_leap(mover, support);
+    if (support->duck > 0 || (support->edge && v3_distance(support->edge_point, state->base.position) <
+                                                   sn_standoff(mover) + NEAR_EDGE))
+        support->since_contact = 0;
 }

@@ -2,13 +2,13 @@
 #include "locomotion/probe.h"
 
 /* A trace looks this much higher and deeper for each unit that it goes, so that stairs are ground to it. */
-#define CLIMBER_RISE 0.45f
-#define WALKER_RISE 0.7f
+#define STAIR_RISE 0.7f
 #define STEEPEST_RISE 2.0f /* once it has met a slope that it can walk up */
 /* Leg lengths. */
 #define SHORTEST_TRACE 1e-4f
 #define LEAST_RUN_PAST_EDGE 0.03f /* so that the next ray meets the new face, and not the corner */
 #define FURTHEST_EDGE_BEHIND 0.3f /* the start may already overhang it */
+#define HAIRLINE 0.02f
 #define CEILING_GAP 0.02f
 /* Cosines. */
 #define COS_PARALLEL 0.05f   /* a face that the trace meets at less is never reached */
@@ -45,7 +45,7 @@ static float distance_to_plane(const Tracer *tracer, const RayHit *hit) {
 
 static Trace round_edge(const Tracer *tracer, const RayHit *face, float distance) {
     const Mover *mover = tracer->mover;
-    distance = f_clamp(distance, -FURTHEST_EDGE_BEHIND, tracer->distance);
+    distance = f_clamp(distance, -FURTHEST_EDGE_BEHIND, tracer->distance + tracer->rays.margin);
     Trace trace = {.up = tracer->up,
                    .met_edge = true,
                    .edge_normal = face->normal,
@@ -67,6 +67,7 @@ static Probe wall_probe(const Tracer *tracer) {
     Vec3 start =
         v3_add_scaled(tracer->from, tracer->up, or_auto(mover->settings->wall_probe_height, mover->max_step));
     Vec3 line = v3_sub(v3_add_scaled(v3_add(tracer->from, tracer->offset), tracer->up, tracer->above), start);
+    line = v3_add_scaled(line, tracer->direction, tracer->rays.margin);
     return (Probe){start, v3_unit(line),
                    tracer->distance < SHORTEST_TRACE ? 0 : f_min(v3_length(line), tracer->rays.wall)};
 }
@@ -79,7 +80,7 @@ static float cos_steepest(const Mover *mover) {
 static bool is_wall(Tracer *tracer, const RayHit *wall, float *distance) {
     float facing = v3_dot(wall->normal, tracer->up);
     *distance = distance_to_plane(tracer, wall);
-    if (facing < COS_CEILING || (facing < 0 && *distance > tracer->distance)) {
+    if (facing < COS_CEILING || (facing < 0 && *distance > tracer->distance + tracer->rays.margin)) {
         tracer->above = v3_dot(v3_sub(wall->point, tracer->from), tracer->up) - CEILING_GAP;
         return false;
     }
@@ -115,10 +116,29 @@ static bool is_too_steep(const Tracer *tracer, const RayHit *ground) {
 static Tracer begin_trace(const Mover *mover, Vec3 from, Vec3 up, Vec3 offset, TraceRays rays) {
     const MoverSettings *settings = mover->settings;
     Tracer tracer = {mover, from, up, offset, v3_unit(offset), v3_length(offset), .rays = rays};
-    float slack = tracer.distance * (mover->climbs ? CLIMBER_RISE : WALKER_RISE);
+    float slack = tracer.distance * STAIR_RISE;
     tracer.above = or_auto(settings->ground_probe_height, mover->max_step) + slack;
     tracer.below = (mover->climbs ? f_min(settings->max_drop, mover->max_step) : settings->max_drop) + slack;
     return tracer;
+}
+
+/* One side of a crack that runs along the way, if there is ground on both. */
+static RayHit find_sides(const Tracer *tracer) {
+    const float widths[] = {HAIRLINE, 0.5f * tracer->mover->settings->max_gap};
+    Vec3 side = v3_unit_or(v3_cross(tracer->up, tracer->direction), base_side(&tracer->mover->state->base));
+    Probe probes[2 * SN_COUNT(widths)];
+    RayHit hits[SN_COUNT(probes)];
+    for (int i = 0; i < SN_COUNT(probes); i++) {
+        probes[i] = ground_probe(tracer, tracer->distance);
+        probes[i].origin = v3_add_scaled(probes[i].origin, side, i % 2 ? -widths[i / 2] : widths[i / 2]);
+    }
+    if (probes[0].length > 0)
+        sn_probe_all(tracer->mover, probes, hits, SN_COUNT(probes));
+    for (int i = 0; i < SN_COUNT(probes) && probes[0].length > 0; i += 2) {
+        if (hits[i].found && hits[i + 1].found)
+            return hits[i];
+    }
+    return (RayHit){0};
 }
 
 static Trace finish_trace(Tracer *tracer, const RayHit *wall, const RayHit *ground) {
@@ -130,6 +150,10 @@ static Trace finish_trace(Tracer *tracer, const RayHit *wall, const RayHit *grou
     Trace trace = {wall->found ? find_ground(tracer, tracer->distance) : *ground, up};
     if (trace.end.found && is_too_steep(tracer, &trace.end))
         return round_edge(tracer, &trace.end, distance_to_plane(tracer, &trace.end));
+    if (trace.end.found)
+        return trace;
+    trace.end = find_sides(tracer);
+    trace.bridged = trace.beside = trace.end.found;
     if (trace.end.found || tracer->distance < SHORTEST_TRACE)
         return trace;
     for (int half = 1; half <= 2 && !trace.end.found && settings->max_gap > 0; half++)

@@ -78,6 +78,11 @@ typedef struct ProcessorType {
     bool (*prepare)(Preparation *preparation);
     /* Optional: moves what the state holds in world space, as the root jumps. */
     void (*carry)(const void *setup, void *state, const SinewPlacement *from, const SinewPlacement *to);
+    /* Optional: takes what it can from the state of its namesake in another rig, when all of that does not
+     * fit. */
+    void (*inherit)(void *state, const void *old_state);
+    /* Optional: takes a blow, as the velocity in the world that it gives. */
+    void (*shove)(void *state, Vec3 velocity);
     /* Optional; see draw.h. */
     void (*draw)(const Drawing *drawing);
     TickFunction *ticks[SN_WIDTH_COUNT];

@@ -27,11 +27,19 @@ static void plan_lanes(Tick *tick) {
     }
 }
 
+/* Of the leg's own pose against the incoming one. */
+static Wide leg_share(const Tick *tick, int leg) {
+    return wf_smoothstep(2.0f * wf_gather(tick->settings, sn_part_offset(tick->processor, leg) +
+                                                              offsetof(LegSettings, leg_weight)));
+}
+
 static void blend_with(Tick *tick, const WTransform *incoming) {
+    const Physique *physique = &((const Walker *)tick->setup)->physique;
     const IntList *writes = &tick->processor->writes;
-    Wide weight = tick_weight(tick);
-    WideMask partial = weight < 1.0f;
     for (int i = 0; i < writes->count; i++) {
+        int leg = sn_leg_of(physique, tick->skeleton, writes->items[i]);
+        Wide weight = leg < 0 ? tick_weight(tick) : tick_weight(tick) * leg_share(tick, leg);
+        WideMask partial = weight < 1.0f;
         WTransform local = tick_local(tick, writes->items[i]);
         local.translation = wv3_select(partial, wv3_lerp(incoming[i].translation, local.translation, weight),
                                        local.translation);
@@ -46,6 +54,8 @@ static void walk(Tick *tick) {
     const IntList *writes = &tick->processor->writes;
     WTransform *incoming = tick->scratch;
     bool partial = wf_any(tick_weight(tick) < 1.0f);
+    for (int leg = 0; leg < tick->processor->part_count; leg++)
+        partial |= wf_any(leg_share(tick, leg) < 1.0f);
     for (int i = 0; i < writes->count && partial; i++)
         incoming[i] = tick_local(tick, writes->items[i]);
     plan_lanes(tick);
@@ -73,4 +83,5 @@ static void tick_walker(Tick *tick) {
 
 DEFINE_PROCESSOR(walker, tick_walker, .settings = &sn_walker_table, .stage = SINEW_STAGE_BODY,
                  .whole_poses = true, .measures = true, .prepare = sn_walker_prepare,
-                 .carry = sn_walker_carry, .draw = sn_walker_draw);
+                 .carry = sn_walker_carry, .inherit = sn_walker_inherit, .shove = sn_walker_shove,
+                 .draw = sn_walker_draw);

@@ -9,9 +9,10 @@
 #define LEAST_ROOT_TRAVEL 0.2f
 #define LONGEST_SHUFFLE 0.15f /* a foot that moves no further, against the root, is standing */
 #define UNSTEADY_ROOT 0.4f    /* the hips stray this far from an even pace */
-#define HIGHEST_FLOOR 0.2f    /* for feet that stand, from the model's own */
-#define LOWEST_STANDING 0.3f  /* of the hips' height at rest: any lower is sitting or lying */
-#define FURTHEST_FEET 0.3f    /* from under the body */
+#define STEADY_HIPS 0.08f
+#define HIGHEST_FLOOR 0.2f   /* for feet that stand, from the model's own */
+#define LOWEST_STANDING 0.3f /* of the hips' height at rest: any lower is sitting or lying */
+#define FURTHEST_FEET 0.3f   /* from under the body */
 #define LEAST_MOTION 1e-4f
 /* Of the skeleton's size: an idle's joints move no faster in a second, and end no further from their start.
  */
@@ -23,7 +24,7 @@
 typedef struct Survey {
     float shuffle;         /* the furthest that a foot gets from where it began */
     float stray;           /* likewise the hips, seen from above */
-    float height;          /* their mean */
+    float height, top;     /* their mean, and their highest */
     float lowest, highest; /* of the soles */
     float tilt;            /* the least cosine of the pelvis's */
     Vec3 feet;             /* their mean */
@@ -37,6 +38,7 @@ static Survey survey_take(Take *take) {
         Vec3 hips = sn_take_hips(take);
         survey.stray = f_max(survey.stray, v3_length(v3_reject(hips, AXIS_UP)));
         survey.tilt = f_min(survey.tilt, q_rotate(sn_take_pelvis(take), AXIS_UP).y);
+        survey.top = f_max(survey.top, hips.y);
         survey.height += hips.y / SURVEY_SAMPLES;
         for (int leg = 0; leg < take->rig->physique->leg_count; leg++) {
             LegSample sample;
@@ -142,6 +144,26 @@ bool sn_analyse(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, 
                    (as_loop.status != SINEW_OK && as_capture.status != SINEW_ERROR_MEMORY);
     const SinewError *cause = by_loop ? &as_loop : &as_capture;
     return sn_fail(error, cause->status, "%s", cause->message);
+}
+
+bool sn_analyse_flight(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, Arena *scratch,
+                       SinewError *error) {
+    Take *take = &analysis->take;
+    analysis->stances =
+        sn_arena_allocate(scratch, (size_t)rig->physique->leg_count, sizeof *analysis->stances);
+    if (!analysis->stances || !sn_take_begin(take, rig, clip, scratch))
+        return sn_fail_memory(error);
+    if (!(take->duration >= SHORTEST_CYCLE) || !sn_take_loops(take))
+        return sn_fail(error, SINEW_ERROR_INPUT, "is no loop");
+    sn_take_close(take, false);
+    Survey survey = survey_take(take);
+    analysis->facts = (CycleFacts){take->start, take->duration,
+                                   .height = f_min(survey.height - survey.lowest, rig->physique->height)};
+    analysis->facts.floor = survey.height - analysis->facts.height;
+    return (survey.stray < UNSTEADY_ROOT && survey.top - survey.height < STEADY_HIPS &&
+            survey.tilt > COS_UPRIGHT && survey.shuffle < SN_HUGE) ||
+           sn_fail(error, SINEW_ERROR_INPUT,
+                   "leaps or tumbles by itself, where a clip for the air must hold its place");
 }
 
 bool sn_reverse(Analysis *reversed, const Analysis *analysis, Arena *scratch) {

@@ -27,5 +27,8 @@ bool sn_find_stride(Take *take, Arena *scratch, SinewError *error);
 
 /* stances.c: for a closed take, with `facts.duration` set. `travel` is its root's, or zero when in place. */
 bool sn_find_stances(Analysis *analysis, Vec3 travel, Arena *scratch, SinewError *error);
+/* As a pose to hold in the air: any loop in which the hips keep their height. */
+bool sn_analyse_flight(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, Arena *scratch,
+                       SinewError *error);
 
 #endif

@@ -155,7 +155,9 @@ void sn_rig_wing(Rigging *rigging, const JointChain *wing) {
         feathers += trail_feathers(rigging, wing, i, q_identity(), NULL);
     if (feathers > 1 && wing->count > 3) {
         fold_wing(rigging, wing, side, f_abs(line.x));
-        sn_lift_if_low(rigging, wing, q_arc(along, v3_unit(folded_wing[2])), WING_WRIST, 1);
+        sn_lift_if_low(rigging, wing,
+                       q_mul(q_about(AXIS_FORWARD, -side * WING_LEAN), q_arc(along, v3_unit(folded_wing[2]))),
+                       WING_ELBOW, 1);
         return;
     }
     /* One without feather bones would crumple, so it is laid back whole, with its trailing edge up. */

@@ -33,7 +33,7 @@ static const Style quadruped = {
                .turn_as_sidestep = 1,
                .most_hurry = 1.5f,
                .most_leeway = 0.15f,
-               .feels_grade = true},
+               .fits_stride = true},
     .stepping = {.most_stretch = 1.005f,
                  .most_trail = 0.24f,
                  .tries = {{1, 0}, {1, -0.12f}, {1, -0.25f}, {1, 0.15f}, {0.6f, 0}, {0.35f, 0}},
@@ -70,7 +70,7 @@ static const Style biped = {
                .most_hurry = 1.5f,
                .most_leeway = 0.15f,
                .least_duty = 0.5f,
-               .feels_grade = true},
+               .fits_stride = true},
     .stepping = {.most_stretch = 1.005f,
                  .most_trail = 0.4f,
                  .tries = {{1, 0}, {1, -0.12f}, {1, -0.25f}, {1, 0.15f}, {0.6f, 0}, {0.35f, 0}},
@@ -97,6 +97,7 @@ static const Style sprawled = {
     .timing = {.slowest = GAIT_WALK,
                .change_count = 1,
                .changes = {{GAIT_TRIPOD, 0.3f, 0.8f}},
+               .flight_speed = 5,
                .step_length = 0.5f,
                .sidestep_cost = 1,
                .most_hurry = 1},
@@ -154,7 +155,7 @@ Style sn_builtin_style(const Physique *physique, bool long_spine) {
     Style style = *plans[physique->plan];
     fit_timing(physique, &style.timing);
     style.body.speed_lean = 1;
-    style.stepping.grade_shift = GRADE_SHIFT;
+    style.stepping.grade_shift = style.timing.fits_stride ? GRADE_SHIFT : 0;
     if (physique->plan == BODY_BIPED)
         style.sway.hip_freedom /= f_max(physique->half_length, 1);
     else if (long_spine)
@@ -170,7 +171,7 @@ void sn_yield_to_cycles(Style *style, bool waist) {
     style->body.speed_lean = 0;
     style->body.bob = 1;
     style->swing.running_lift = 0;
-    style->timing.feels_grade = true;
+    style->timing.fits_stride = true;
     style->timing.most_hurry = CYCLE_HURRY;
     style->stepping.grade_shift = CYCLE_GRADE_SHIFT;
     style->stepping.most_stretch = CYCLE_STRETCH;

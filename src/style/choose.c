@@ -22,6 +22,14 @@ static bool starts_with(const char *text, const char *word) {
     return *word == 0;
 }
 
+bool sn_names_flight(const char *name) {
+    for (; *name; name++) {
+        if (starts_with(name, "jump") || starts_with(name, "fall"))
+            return true;
+    }
+    return false;
+}
+
 /* Less for a name that says how it goes, and little else. */
 static float name_cost(const Candidate *candidate) {
     static const char *const gaits[] = {"walk",   "run",    "jog",    "sprint", "trot",

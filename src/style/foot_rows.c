@@ -128,9 +128,11 @@ void sn_clean_foot(const Cycle *cycle, const LegSample *samples, int contact_cou
     Cleaner cleaner = {cycle, samples, leg,
                        v3_scale(course, facts->speed * facts->duration / (float)cycle->row_count)};
     copy_shapes(&cleaner, contact_count);
-    for (int row = 0; facts->strides == 0 && row < cycle->row_count; row++)
+    for (int row = 0; facts->strides == 0 && row < cycle->row_count; row++) {
         leg->timing.neutral =
             v3_add_scaled(leg->timing.neutral, centre_at(&cleaner, row), 1 / (float)cycle->row_count);
+        leg->timing.lift += f_max(height_at(&cleaner, row) - facts->floor, 0) / (float)cycle->row_count;
+    }
     for (int stride = 0; stride < facts->strides; stride++) {
         Stance stance = leg->stances[stride];
         footholds[stride] = pin_stance(&cleaner, stance);

@@ -20,16 +20,6 @@ static void mark_clip(const SinewClip *clip, uint8_t *marks, bool *still) {
         marks[clip->displaced[i]] |= MOVED;
 }
 
-static int leg_of(const CycleRig *rig, int joint) {
-    for (int index = 0; index < rig->physique->leg_count; index++) {
-        const Leg *leg = &rig->physique->legs[index];
-        if (sn_in_subtree(rig->skeleton, leg->joints[0].joint, joint) ||
-            sn_in_subtree(rig->skeleton, leg->foot, joint))
-            return index;
-    }
-    return -1;
-}
-
 static bool carries_legs(const CycleRig *rig, int joint) {
     for (int leg = 0; leg < rig->physique->leg_count; leg++) {
         if (sn_in_subtree(rig->skeleton, joint, rig->physique->legs[leg].joints[0].joint))
@@ -77,7 +67,7 @@ static bool list_joints(Repertoire *repertoire, const uint8_t *marks, Preparatio
     if (!repertoire->joints)
         return sn_fail_memory(preparation->error);
     for (int joint = 0; joint < rig->skeleton->joint_count; joint++) {
-        int leg = leg_of(rig, joint);
+        int leg = sn_leg_of(rig->physique, rig->skeleton, joint);
         /* The plan counts on the legs and on all that carries them, whatever the incoming pose has there. */
         bool carried = sn_is_carried(rig->skeleton, &rig->carriers, joint),
              planned = leg >= 0 || (carried && carries_legs(rig, joint));

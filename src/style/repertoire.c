@@ -16,6 +16,7 @@ static const Setting rows[] = {
     {SETUP(ListedStyle, group), .type = SETTING_TEXT,
      .meaning = "The parameter that switches to it, with the others that name it. Without one it is in use "
                 "while all are 0."},
+    {SETUP(ListedStyle, air), SWITCH(false), .meaning = "It is a loop for while the walker jumps or falls."},
 };
 
 const SettingTable sn_style_table = {"style",
@@ -58,8 +59,29 @@ static bool gather_cycles(Gathering *gathering) {
         if (named->clip->skeleton != gathering->rig->skeleton || is_gathered(gathering, named->clip))
             continue;
         if (sn_analyse(&candidate.analysis, gathering->rig, named->clip, &gathering->scratch, &cause) &&
+            (candidate.analysis.facts.strides || !sn_names_flight(named->name)) &&
             !add_candidate(gathering, candidate))
             return false;
+        if (cause.status == SINEW_ERROR_MEMORY)
+            return sn_fail_memory(gathering->preparation->error);
+    }
+    return true;
+}
+
+/* Adds the first loop that is named as a jump or a fall, unless there is one for the air. */
+static bool gather_flight(Gathering *gathering) {
+    const ClipList *clips = gathering->preparation->rig->clips;
+    for (int i = 0; i < gathering->count; i++) {
+        if (gathering->candidates[i].air)
+            return true;
+    }
+    for (int i = 0; i < clips->count; i++) {
+        const NamedClip *named = &clips->items[i];
+        Candidate candidate = {named->name, .air = true};
+        SinewError cause = {SINEW_OK};
+        if (named->clip->skeleton == gathering->rig->skeleton && sn_names_flight(named->name) &&
+            sn_analyse_flight(&candidate.analysis, gathering->rig, named->clip, &gathering->scratch, &cause))
+            return add_candidate(gathering, candidate);
         if (cause.status == SINEW_ERROR_MEMORY)
             return sn_fail_memory(gathering->preparation->error);
     }
@@ -112,9 +134,10 @@ static bool gather_named(Gathering *gathering, const ListedStyle *style) {
     if (named->clip->skeleton != gathering->rig->skeleton)
         return sn_prepare_fail(preparation, "styles",
                                "the clip \"%s\" is of another skeleton; retarget it first", named->name);
-    Candidate candidate = {named->name, style->group};
+    Candidate candidate = {named->name, style->group, .air = style->air > 0};
     SinewError cause;
-    if (sn_analyse(&candidate.analysis, gathering->rig, named->clip, &gathering->scratch, &cause))
+    if ((candidate.air ? sn_analyse_flight : sn_analyse)(&candidate.analysis, gathering->rig, named->clip,
+                                                         &gathering->scratch, &cause))
         return add_candidate(gathering, candidate);
     if (cause.status == SINEW_ERROR_MEMORY)
         return sn_fail_memory(preparation->error);
@@ -159,7 +182,7 @@ static bool gather_automatically(Gathering *gathering, const char *group) {
         gathering->candidates[kept++] = candidate;
     }
     gathering->count = kept;
-    return true;
+    return kept == SN_MAX_STYLES || gather_flight(gathering);
 }
 
 static bool gather(Gathering *gathering, const SettingList *listed) {
@@ -251,6 +274,10 @@ static bool add_cycle(Repertoire *repertoire, Gathering *gathering, Candidate *c
                                         &gathering->scratch))
         return sn_fail_memory(preparation->error);
     StyleGroup *group = &repertoire->groups[cycle->group];
+    if (candidate->air) {
+        repertoire->air = index;
+        return true;
+    }
     if (cycle->facts.strides == 0) {
         if (group->idle >= 0)
             return sn_prepare_warn(preparation,
@@ -352,6 +379,7 @@ static bool find_contacts(CycleRig *rig, Preparation *preparation) {
 bool sn_repertoire_prepare(Repertoire *repertoire, const SettingList *listed, const Anatomy *anatomy,
                            int body, UpperBody *upper, Preparation *preparation) {
     CycleRig *rig = &repertoire->rig;
+    repertoire->air = -1;
     Gathering gathering = {rig, preparation, sn_arena(&preparation->arena->allocator)};
     bool done = find_contacts(rig, preparation) && gather(&gathering, listed);
     if (done && upper)

@@ -12,6 +12,7 @@
 /* An item of the "styles" setting. */
 typedef struct ListedStyle {
     const char *clip, *group;
+    float air;
 } ListedStyle;
 
 extern const SettingTable sn_style_table;
@@ -42,6 +43,7 @@ typedef struct Repertoire {
     CycleRig rig;
     int cycle_count, group_count;
     Cycle *cycles;
+    int air; /* the cycle that plays while it is off the ground, or -1 */
     StyleGroup *groups;
     int joint_count, move_count;
     CycleJoint *joints;
@@ -61,10 +63,14 @@ typedef struct Candidate {
     const char *name, *group; /* NULL is the first group */
     bool made;
     Analysis analysis;
+    bool air;
 } Candidate;
 
 /* choose.c: for "auto". Sets the groups of cycles found in a model's clips, and puts the plain walk first. */
 bool sn_choose_styles(Candidate *candidates, int count, Arena *scratch);
+
+/* Whether a clip's name says that it is a jump or a fall. */
+bool sn_names_flight(const char *name);
 
 /* joints.c: lists the joints that the candidates move, and the layers. */
 bool sn_list_cycle_joints(Repertoire *repertoire, const Candidate *candidates, int count,

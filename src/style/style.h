@@ -40,13 +40,14 @@ typedef struct StyleTiming {
     GaitName slowest;
     int change_count;
     GaitChange changes[SN_MAX_GAIT_CHANGES];
+    float flight_speed;     /* below it, no swing is lengthened so far that most feet are off the ground */
     float step_length;      /* at a speed of 1; it grows with the root of the speed */
     float sidestep_cost;    /* how many times more a sideways speed asks of a leg than a forward one */
     float turn_as_sidestep; /* 1 when a turn moves the feet sideways, and 0 when it moves them all ways */
     float most_hurry;       /* how much faster the clock may run for a foot that landed short */
     /* A trailing foot may lift early by this share of a stride, while that leaves a walk this duty. */
     float most_leeway, least_duty;
-    bool feels_grade; /* slopes and stairs shorten its steps */
+    bool fits_stride; /* slopes and stairs shorten its steps */
 } StyleTiming;
 
 /* A place to look for a foothold: a share of the way out from the middle, and a move along the course. */

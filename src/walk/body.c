@@ -83,7 +83,8 @@ static Vec3 wanted_up(const Walk *walk) {
 /* Legs that sweep a long way need lower hips. Crouching for that beforehand takes the bob out of the walk. */
 static float wanted_height(const Walk *walk) {
     const Gait *gait = &walk->state->gait;
-    float height = or_auto(walk->settings->body_height, standing_height(walk));
+    float height =
+        or_auto(walk->settings->body_height, standing_height(walk)) - walk->state->mover.support.duck;
     float half = 0.5f * gait->step_length * f_saturate(gait->pace / FULL_CROUCH_PACE);
     return height - (1 - or_auto(walk->settings->bob, walk->style->body.bob)) * SWEEP_DROP * half * half;
 }
@@ -109,13 +110,12 @@ static Vec3 wanted_position(const Walk *walk, const Body *body, const Ramp *ramp
                          wanted_height(walk));
 }
 
-static Vec3 up_on_ramp(const Walk *walk, const Ramp *ramp) {
+static Vec3 up_on_ramp(const Walk *walk, Vec3 slope) {
     const StyleBody *style = &walk->style->body;
     const Base *base = walk->base;
     Vec3 side = base_side(base);
-    float pitch =
-        or_auto(walk->settings->pitch_follow, style->pitch_follow) * v3_dot(ramp->slope, base->forward);
-    float roll = or_auto(walk->settings->roll_follow, style->slope_roll) * v3_dot(ramp->slope, side);
+    float pitch = or_auto(walk->settings->pitch_follow, style->pitch_follow) * v3_dot(slope, base->forward);
+    float roll = or_auto(walk->settings->roll_follow, style->slope_roll) * v3_dot(slope, side);
     return v3_unit(v3_add_scaled(v3_add_scaled(base->up, base->forward, -pitch), side, -roll));
 }
 
@@ -123,10 +123,14 @@ BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body) {
     const WalkerSettings *settings = walk->settings;
     const Base *base = walk->base;
     bool climbs = walk->mover.climbs;
-    Ramp ramp = rides_ramp(walk) ? sn_fit_ramp(walk) : (Ramp){0};
+    const Flight *flight = &walk->state->mover.flight;
+    Ramp ramp = rides_ramp(walk) && !flight->active ? sn_fit_ramp(walk) : (Ramp){0};
     /* The faster it goes, the sooner a change of slope is over. */
     float lag = settings->tilt_lag / (rides_ramp(walk) ? f_max(walk->state->gait.pace, 1) : 1);
-    Vec3 up = v3_unit_or(ease_vec3(&body->up, rides_ramp(walk) ? up_on_ramp(walk, &ramp) : wanted_up(walk),
+    Vec3 up = v3_unit_or(ease_vec3(&body->up,
+                                   rides_ramp(walk) || flight->active
+                                       ? up_on_ramp(walk, v3_add(ramp.slope, sn_air_slope(walk)))
+                                       : wanted_up(walk),
                                    walk_easing(walk, lag)),
                          base->up);
     Quat tilt = q_arc(base->up, up);
@@ -139,9 +143,13 @@ BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body) {
     body->travel = climbs ? q_rotate(tilt, base->velocity) : base->velocity;
     BodyGoal goal = {v3_add(v3_add(wanted_position(walk, body, &ramp), walk->state->clearance.push),
                             q_rotate(frame, sway->offset)),
-                     v3_dot(ramp.slope, base->motion) * settings->height_follow, body->position};
-    Vec3 motion =
-        climbs ? q_rotate(tilt, base->motion) : v3_add_scaled(base->motion, base->up, goal.ramp_rate);
+                     v3_dot(ramp.slope, base->motion) * settings->height_follow, body->position, ramp.height};
+    if (flight->active) {
+        goal.position = v3_add_scaled(base->position, base->up, standing_height(walk) + sn_air_height(walk));
+        goal.ramp_rate = flight->rise_rate;
+    }
+    Vec3 motion = climbs && !flight->active ? q_rotate(tilt, base->motion)
+                                            : v3_add_scaled(base->motion, base->up, goal.ramp_rate);
     ease_moving(&goal.eased, goal.position, motion, walk->mover.delta_time,
                 walk_easing(walk, settings->body_lag));
     return goal;
@@ -258,14 +266,43 @@ static void steer_height(const Walk *walk, const BodyGoal *goal, Body *body) {
                                  v3_add_scaled(v3_reject(goal->eased.rate, up), up, wanted)};
 }
 
+/* Its own push takes the place of following the goal. */
+static void thrust(const Walk *walk, const BodyGoal *goal, float acceleration, Body *body) {
+    Vec3 up = walk->base->up;
+    float delta_time = walk->mover.delta_time, rate = v3_dot(body->position.rate, up),
+          next = rate + acceleration * delta_time;
+    if (body->braking > 0)
+        next = f_min(next, goal->ramp_rate);
+    float height = v3_dot(body->position.value, up) + 0.5f * (rate + next) * delta_time;
+    body->position = (EasedVec3){v3_add_scaled(v3_reject(goal->eased.value, up), up, height),
+                                 v3_add_scaled(v3_reject(goal->eased.rate, up), up, next)};
+}
+
 void sn_place_body(const Walk *walk, const BodyGoal *goal, Foot *feet, Body *body) {
     const Base *base = walk->base;
-    if (!rides_ramp(walk))
-        sn_plan_descents(walk, goal->eased.value, feet);
-    (rides_ramp(walk) ? steer_height : settle_height)(walk, goal, body);
-    if (base->steering)
-        ease_moving(&body->root, base->position, base->motion, walk->mover.delta_time,
+    const Flight *flight = &walk->state->mover.flight;
+    float acceleration;
+    if (flight->active) {
+        body->position = goal->eased;
+    } else if (sn_thrust(walk, goal, body, &acceleration)) {
+        thrust(walk, goal, acceleration, body);
+    } else {
+        body->braking = 0;
+        if (!rides_ramp(walk))
+            sn_plan_descents(walk, goal->eased.value, feet);
+        (rides_ramp(walk) ? steer_height : settle_height)(walk, goal, body);
+    }
+    /* The root is on the ground that the feet stand on, whatever lies between them. */
+    if (base->steering && !flight->active)
+        ease_moving(&body->root, v3_add_scaled(base->position, base->up, goal->floor),
+                    v3_add_scaled(base->motion, base->up, goal->ramp_rate), walk->mover.delta_time,
                     walk_easing(walk, ROOT_LAG));
+    else if (base->steering)
+        body->root = (EasedVec3){
+            v3_lerp(v3_add_scaled(body->root.value, v3_add_scaled(base->motion, base->up, flight->rise_rate),
+                                  walk->mover.delta_time),
+                    base->position, closing_share(&walk->mover, ROOT_LAG)),
+            base->motion};
     else
         body->root = (EasedVec3){v3_add_scaled(base->position, base->up, base->float_height), base->motion};
 }

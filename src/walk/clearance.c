@@ -16,6 +16,9 @@
 #define COS_STEEPEST_FACE 0.2f
 #define CORNER_FORESIGHT 0.1f /* seconds: a check grows old, and the body lags */
 #define ESCAPE_PASSES 4
+#define WARY_TIME 1.0f /* seconds after an edge or a ceiling was near */
+#define SLIDES 4
+#define SKIN 0.04f /* leg lengths that the hips keep from a surface */
 #define COS_HIGHEST_LIFT 0.9f
 #define LIFT_MARGIN 1.15f  /* the first joints share the turn, so the tip rises less */
 #define STEEP_CAUTION 1.5f /* more of the margin, for each unit of steepness */
@@ -83,7 +86,8 @@ static void check_hull(const Walk *walk, const Vec3 *hull, Clearance *clearance)
     for (int i = 0; i < count; i++)
         gap = f_min(gap, gap_under(walk, &probes[i], &hits[i]));
     float height = v3_dot(v3_sub(body->position.value, walk->base->position), body->lift_axis);
-    clearance->least_height = f_max(height - gap + SN_CLEARANCE, clearance->least_height - SLOWEST_FADE);
+    clearance->least_height =
+        f_max((gap < NOTHING_NEAR ? height : 0) - gap + SN_CLEARANCE, clearance->least_height - SLOWEST_FADE);
     clearance->push = v3_zero();
     if (walk->state->mover.support.in_corner) {
         Vec3 move = escape_corner(walk, probes, hits, count);
@@ -118,6 +122,28 @@ static void blend_outlines(const Walk *walk, Vec3 *points) {
             points[point] = v3_add_scaled(points[point], repertoire->cycles[i].outline[point],
                                           cycle_weights(walk)[i].weight);
     }
+}
+
+void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body) {
+    const MoverState *mover = &walk->state->mover;
+    if (walk->mover.starting || !mover->base.steering ||
+        (mover->support.since_contact > WARY_TIME && !mover->flight.active))
+        return;
+    for (int pass = 0; pass < SLIDES; pass++) {
+        Vec3 move = v3_sub(body->position.value, was);
+        RayHit hit = sn_probe(&walk->mover, (Probe){was, v3_unit(move),
+                                                    v3_length(move) + SN_CLEARANCE * (v3_length(move) > 0)});
+        if (!hit.found)
+            return;
+        float room = f_max(v3_dot(v3_sub(was, hit.point), hit.normal) - SKIN, 0),
+              closing = -v3_dot(move, hit.normal);
+        if (closing <= room)
+            return;
+        body->position.value = v3_add_scaled(body->position.value, hit.normal, closing - room);
+        body->position.rate = v3_add_scaled(body->position.rate, hit.normal,
+                                            f_max(-v3_dot(body->position.rate, hit.normal), 0));
+    }
+    body->position.value = was;
 }
 
 void sn_check_clearance(const Walk *walk, Clearance *clearance) {

@@ -3,6 +3,7 @@
 
 #define CATCH_UP 0.6f     /* the share of a swing in which a leg that lifted early gets back on time */
 #define OWN_FOLD 0.9f     /* of the length that a cycle gives it: a leg is at ease that far in */
+#define CARRIED_LAG 0.15f /* seconds */
 #define SETTLING_LAG 0.3f /* seconds, for a leg's time to reach mid-stance once it has stopped */
 
 LegTime sn_leg_time_in(const Walk *walk, int leg, float seconds) {
@@ -34,7 +35,17 @@ static void keep_time(const Walk *walk, int leg, CycleFoot *own) {
     const Footstep *step = step_of(walk, leg);
     if (walk->mover.starting)
         *own = (CycleFoot){.time = 1.5f};
-    if (!is_planted(step)) {
+    if (!step->foothold.grounded) {
+        /* Carried, it takes the pose that it will land in, the short way round. */
+        float duty = duty_of(walk, leg), phase = sn_landing_phase(walk, leg);
+        float wanted = phase < 1 - duty ? phase / (1 - duty) : 2 - (1 - phase) / duty;
+        float time = own->time +
+                     2 * sn_wrap_near(0.5f * (wanted - own->time)) * closing_share(&walk->mover, CARRIED_LAG);
+        own->stride = (own->stride + SN_STRIDE_LAPS + (int)f_floor(0.5f * time)) % SN_STRIDE_LAPS;
+        own->time = own->lag = 2 * sn_wrap(0.5f * time);
+    } else if (!is_planted(step) && !step->swing.from.grounded) {
+        own->time = f_lerp(own->lag, f_max(own->lag, 1), step->swing.progress);
+    } else if (!is_planted(step)) {
         if (own->time >= 1) {
             /* What the last tick of the stance would have covered is no lag. */
             float covered = walk->mover.delta_time * sn_clock_rate(&walk->state->gait) / duty_of(walk, leg);

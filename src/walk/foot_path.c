@@ -54,7 +54,7 @@ static float wanted_pitch(const Walk *walk, int leg) {
 }
 
 /* The toes stay down while the heel rises, until they can bend no more; then the sole rolls over them. */
-static void pitch_foot(const Walk *walk, int leg, FootPose *pose) {
+static void pitch_foot(const Walk *walk, int leg, float grip, FootPose *pose) {
     const Leg *geometry = &walk->physique->legs[leg];
     const Footstep *step = step_of(walk, leg);
     FootGoal *goal = &pose->goal;
@@ -68,8 +68,7 @@ static void pitch_foot(const Walk *walk, int leg, FootPose *pose) {
     goal->to_end =
         q_rotate(goal->rotation, v3_add(v3_sub(geometry->toe_position, geometry->sole.centre), from_toe));
     WRoll before = {wq_splat(pose->roll.rotation), wv3_splat(pose->roll.drift)};
-    WRoll roll =
-        roll_sole(&geometry->sole, &before, wq_splat(goal->rotation), wv3_splat(goal->normal), goal->grip);
+    WRoll roll = roll_sole(&geometry->sole, &before, wq_splat(goal->rotation), wv3_splat(goal->normal), grip);
     pose->roll =
         (Roll){goal->rotation, wv3_lane(roll.drift, 0), wv3_lane(roll.offset, 0), wv3_lane(roll.lowest, 0)};
 }
@@ -113,7 +112,9 @@ void sn_follow_step(const Walk *walk, int leg, FootPose *pose) {
 }
 
 void sn_pose_foot(const Walk *walk, int leg, FootPose *pose) {
+    /* What a foot turns in the tick that it lands, it turned in the air. */
+    float grip = walk->mover.starting ? 1 : pose->goal.grip;
     sn_follow_step(walk, leg, pose);
     if (walk->physique->legs[leg].flat)
-        pitch_foot(walk, leg, pose);
+        pitch_foot(walk, leg, pose->goal.grip < 1 ? pose->goal.grip : grip, pose);
 }

@@ -6,9 +6,10 @@
 #define GRADE_LAG 0.2f
 #define HURRY_LAG 0.05f
 #define LONGEST_SWING 0.52f
-#define HOST_FORESIGHT 0.4f /* of a host's acceleration */
+#define SHORTEST_SWING 0.26f /* rather than swing quicker, a leg spends less of its stride on the ground */
+#define HOST_FORESIGHT 0.4f  /* of a host's acceleration */
 /* Strides a second. */
-#define SETTLING_FREQUENCY 1.3f /* of the last steps into a stop */
+#define SETTLING_FREQUENCY 1.45f /* of the last steps into a stop */
 #define CREEPING_FREQUENCY 0.4f
 #define HIGHEST_FREQUENCY 12.0f
 /* Leg lengths a second. */
@@ -21,6 +22,7 @@
 #define MOST_GAIT_LEAD 0.5f  /* and takes the gait of one this far above */
 #define STARTING_HURRY 0.35f /* how much quicker the first steps are */
 /* On stairs a foot has further to go through the air, so the duty falls to this by that steepness. */
+#define LEAST_DUTY 0.2f
 #define STAIR_DUTY 0.53f
 #define STAIR_STEEPNESS 0.3f
 /* Steps shorten for each unit of steepness past GENTLE, and the more the less the legs can fold. */
@@ -97,6 +99,10 @@ static void choose_pattern(const Walk *walk, float speed, Gait *gait) {
     GaitPattern wanted = name <= GAIT_REACTIVE ? pattern_for_speed(timing, speed) : timing->patterns[name];
     wanted.duty =
         f_min(wanted.duty, f_lerp(wanted.duty, STAIR_DUTY, f_saturate(gait->steepness / STAIR_STEEPNESS)));
+    float step = walk->physique->step_length,
+          least = f_lerp(SN_FLYING_DUTY, LEAST_DUTY, f_smoothstep(speed - timing->flight_speed));
+    if (name == GAIT_AUTO)
+        wanted.duty = f_min(wanted.duty, f_max(step / (step + speed * SHORTEST_SWING), least));
     wanted.duty = or_auto(walk->settings->duty, wanted.duty);
     gait->pattern = blend_patterns(
         gait->pattern, wanted, walk->state->clock.parked ? 1 : closing_share(&walk->mover, GAIT_CHANGE_LAG));
@@ -107,6 +113,8 @@ static void feel_grade(const Walk *walk, Gait *gait) {
     float rise = 0, run = LEAST_TOTAL_RUN, steepest = 0, ahead = walk->state->mover.support.grade;
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
         const Footstep *step = step_of(walk, leg);
+        if (!step->foothold.grounded || !step->swing.from.grounded)
+            continue;
         Vec3 chord = v3_sub(step->foothold.point, step->swing.from.point);
         float up = v3_dot(chord, walk->base->up), along = f_abs(v3_dot(chord, walk->base->course));
         rise += up;
@@ -131,7 +139,8 @@ static float natural_stride(const Walk *walk, float pace, Gait *gait) {
         1 + f_clamp(SHORTENING_BY_FOLD / walk->physique->fold, LEAST_SHORTENING, MOST_SHORTENING) *
                 f_max(gait->steepness - GENTLE, 0);
     gait->longest_step = walk->physique->step_length;
-    return f_min(natural, gait->longest_step) / (shortening * gait->pattern.duty);
+    return f_min(natural, gait->longest_step) /
+           ((walk->style->timing.fits_stride ? shortening : 1) * gait->pattern.duty);
 }
 
 /* Stairs are taken one at a time, or two when that would be too quick. Whatever their size, a stride then
@@ -218,14 +227,13 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
                        (speed + f_clamp(gathering, 0, MOST_GAIT_LEAD)) *
                            (1 + CLIMBING_EFFORT * sn_on_stairs(gait)),
                        gait);
-    if (walk->style->timing.feels_grade)
-        feel_grade(walk, gait);
+    feel_grade(walk, gait);
     gait->speed_share =
         f_lerp(1, f_clamp(SLOWEST_CLIMB / sn_cruise_speed(&walk->mover), STAIR_SPEED, 1), sn_on_stairs(gait));
     gait->lead = f_clamp(gathering, 0, MOST_SPEED_LEAD);
     float hurry = 1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE));
     float stride = (walk->mix ? follow_cycles : natural_stride)(walk, pace, gait);
-    if (walk->style->timing.feels_grade)
+    if (walk->style->timing.fits_stride)
         stride = fit_treads(walk, pace, stride, gait);
     gait->step_length = f_max(stride * walk->settings->stride, LEAST_PACE) * gait->pattern.duty;
     gait->frequency = f_clamp(hurry * pace * gait->pattern.duty / gait->step_length,

@@ -6,8 +6,8 @@
 #define QUICK_LAG 0.08f
 #define SLOW_LAG 0.3f
 #define SLOPE_LAG 1.0f /* the head comes to follow half of a slope that lasts */
-/* a clip's arms are at rest this long before they are taken, and as long after */
-#define ARM_RETURN_TIME 0.5f
+#define POSED_LAG 0.5f /* how long a clip's pose is remembered */
+#define RECOIL_LAG 0.3f
 #define TURN_BEND_TIME 0.3f    /* the spine bends by as much as the walker turns in this */
 #define BOUNCE_FORESIGHT 0.8f  /* of the body's lag */
 #define COS_HALF_POSED 0.9998f /* a joint more than about two degrees from rest is being animated */
@@ -20,6 +20,10 @@
 #define MOST_LEAN_TURN 5.0f /* leg lengths a second squared, towards the middle of the turn */
 /* Radians. */
 #define HIP_YAW 0.3f /* for each leg length that one foot is ahead */
+#define LEAST_POSED 0.3f
+#define RECOIL_RATE 1.5f    /* a second, for each leg length a second of a blow */
+#define FASTEST_RECOIL 6.0f /* a second */
+#define DUCKING_LEAN 1.2f   /* for each leg length that a biped ducks */
 #define HIP_ROLL 0.045f
 #define MOST_TURN_BEND 0.4f
 #define MOST_HEAD_LEAD 0.35f
@@ -28,6 +32,8 @@
 #define ELBOW_BEND 0.22f
 #define RUNNING_ELBOW_BEND 1.15f
 /* Shares. */
+#define FADED_SHARE 0.75f    /* of how far from rest a clip has been: nearer than this, it is fading */
+#define FLYING_ARM_RISE 0.3f /* of the way that they came down */
 #define MOST_SPINE_BEND 3.0f /* of that setting */
 #define ELBOW_BY_SWING 0.55f
 #define HEAD_LEAD 0.5f /* of the turn that is still to come */
@@ -61,7 +67,7 @@ static Rhythm rhythm_of(const Walk *walk) {
             rhythm.ahead +=
                 side * 0.5f * v3_dot(v3_sub(foot->pose.footbase, walk->base->position), walk->base->forward);
         }
-        if (is_planted(&foot->step) && sn_running(gait) > 0) {
+        if (is_planted(&foot->step) && foot->step.foothold.grounded && sn_running(gait) > 0) {
             float share = f_saturate((foot->step.stance_time + BOUNCE_FORESIGHT * walk->settings->body_lag) *
                                      gait->frequency / gait->pattern.duty);
             rhythm.bounce -= 8 * share * (1 - share) / (float)physique->leg_count;
@@ -106,10 +112,21 @@ static Vec3 lean_of(const Walk *walk, Gesture *gesture) {
                  f_clamp(-speed * base->turn_rate, -MOST_LEAN_TURN, MOST_LEAN_TURN);
     float scale = settings->lean * SN_RADIANS;
     return v3(
-        ease(&gesture->lean_pitch, f_clamp(pitch * scale, -1, 1),
+        ease(&gesture->lean_pitch,
+             f_clamp(pitch * scale +
+                         DUCKING_LEAN * walk->state->mover.support.duck * walk->style->sway.arm_swing,
+                     -1, 1),
              walk_easing(walk, settings->lean_pitch_lag)),
         0,
         ease(&gesture->lean_roll, f_clamp(roll * scale, -1, 1), walk_easing(walk, settings->lean_roll_lag)));
+}
+
+void sn_recoil(const Walk *walk, Vec3 velocity, Gesture *gesture) {
+    Vec3 own = q_unrotate(walk->state->body.rotation, velocity);
+    /* A long body is rolled by a blow, but hardly pitched. */
+    Vec3 rate = v3(own.z / (1 + 4 * walk->physique->wheelbase), 0, -own.x);
+    gesture->recoil.rate = v3_limit(
+        v3_add_scaled(gesture->recoil.rate, rate, RECOIL_RATE * walk->physique->height), FASTEST_RECOIL);
 }
 
 Sway sn_sway(const Walk *walk, Gesture *gesture) {
@@ -130,6 +147,8 @@ Sway sn_sway(const Walk *walk, Gesture *gesture) {
         sway.turn.y -= 0.5f * gesture->channels[CHANNEL_SPINE_YAW].value;
     float width = f_abs(physique->neutrals[physique->leg_count - 1].x);
     sway.offset.x *= physique->left;
+    sway.offset = v3_add(sway.offset, gait->balance);
+    sway.turn = v3_add(sway.turn, ease_vec3(&gesture->recoil, v3_zero(), walk_easing(walk, RECOIL_LAG)));
     sway.offset.x -= rhythm.lifted * f_min(LEAST_SHIFT + SHIFT_BY_WIDTH * width, MOST_SHIFT) *
                      style->side_shift * (1 - RUNNING_SHIFT_LOSS * running) * settings->weight_shift;
     sway.offset.y +=
@@ -145,20 +164,36 @@ bool sn_are_at_rest(const IntList *joints, const Transform *pose, const Transfor
     return true;
 }
 
-/* A clip takes the arms at once, and they come back slowly, so that one passing through rest does not
- * flicker. */
-static void want_arms(const Walk *walk, bool at_rest, Gesture *gesture, float *wanted) {
+/* Radians from rest, of the joint that is furthest. */
+static float furthest_from_rest(const IntList *joints, const Transform *pose, const Transform *rest) {
+    float least = 1;
+    for (int i = 0; i < joints->count; i++)
+        least = f_min(least, f_abs(q_dot(pose[joints->items[i]].rotation, rest[joints->items[i]].rotation)));
+    return least >= COS_HALF_POSED ? 0 : 2 * f_acos(least);
+}
+
+/* A clip takes the arms at once, and they come back as it fades, so they never reach their rest pose. The
+ * legs tell a fade from an arm that swings through rest. */
+static float free_share(const Walk *walk, const Transform *pose, const Transform *rest, Gesture *gesture) {
+    float arms = furthest_from_rest(&walk->walker->upper.arms, pose, rest);
+    float posed = arms > 0 || gesture->most_posed > 0
+                      ? f_max(arms, furthest_from_rest(&walk->walker->owned, pose, rest))
+                      : 0;
+    float fading = gesture->most_posed * (1 - closing_share(&walk->mover, POSED_LAG));
+    gesture->most_posed = arms > 0 ? f_max(posed, fading) : fading > LEAST_POSED ? fading : 0;
+    return gesture->most_posed > 0 ? f_smoothstep(1 - posed / (FADED_SHARE * gesture->most_posed)) : 1;
+}
+
+static void want_arms(const Walk *walk, float free, float *wanted) {
     const WalkerSettings *settings = walk->settings;
     const Gait *gait = &walk->state->gait;
-    gesture->arms_free = !at_rest ? 0
-                         : walk->mover.starting
-                             ? 2
-                             : f_min(gesture->arms_free + walk->mover.delta_time / ARM_RETURN_TIME, 2);
-    float free = f_smoothstep(gesture->arms_free - 1), running = sn_running(gait);
+    float running = sn_running(gait), flying = walk->state->mover.flight.active ? 1 : 0;
     float swing = rhythm_of(walk).ahead * settings->arm_swing * (ARM_SWING + RUNNING_ARM_SWING * running) *
                   walk->style->sway.arm_swing;
-    float elbow = (ELBOW_BEND + RUNNING_ELBOW_BEND * running * f_saturate(gait->pace)) * settings->arm_lower;
-    wanted[CHANNEL_ARMS_DOWN] = free * settings->arm_lower;
+    float elbow = (ELBOW_BEND + RUNNING_ELBOW_BEND * f_max(running * f_saturate(gait->pace), 0.5f * flying)) *
+                  settings->arm_lower;
+    wanted[CHANNEL_ARMS_DOWN] =
+        free * settings->arm_lower * (1 - FLYING_ARM_RISE * flying * walk->style->sway.arm_swing);
     wanted[CHANNEL_ARM_SWING] = free * swing;
     wanted[CHANNEL_ELBOW_PLUS] = free * f_max(elbow - ELBOW_BY_SWING * swing, 0);
     wanted[CHANNEL_ELBOW_MINUS] = free * f_max(elbow + ELBOW_BY_SWING * swing, 0);
@@ -196,7 +231,7 @@ void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, 
     const UpperBody *upper = &walk->walker->upper;
     float wanted[CHANNEL_COUNT] = {0};
     if (upper->arms.count)
-        want_arms(walk, sn_are_at_rest(&upper->arms, pose, rest), gesture, wanted);
+        want_arms(walk, free_share(walk, pose, rest, gesture), wanted);
     want_turn(walk, gesture, wanted);
     for (int i = 0; i < upper->extremity_count; i++)
         wanted[CHANNEL_LIFT + i] = walk->state->clearance.lifts[i] * walk->settings->tail_lift;

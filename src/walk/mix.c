@@ -25,8 +25,7 @@
 #define DESCENT_CALM 0.5f   /* the share that is lost by that grade */
 #define STEEP_DESCENT 0.6f
 #define LEAST_WEIGHT 0.002f
-#define FOOT_GAP 0.03f     /* leg lengths from a sole to the middle line, in a sidestep */
-#define FULL_SIDESTEP 0.1f /* leg lengths */
+#define AIR_LAG 0.12f /* seconds; it is left twice this before it lands */
 
 static float turn_between(float from, float to) {
     return 2 * SN_PI * sn_wrap_near((to - from) / (2 * SN_PI));
@@ -164,20 +163,6 @@ void sn_mix_cycles(const Walk *walk, const SinewCharacter *character, Mix *mix) 
     blend_strides(walk, mix);
 }
 
-/* Feet that step sideways stand far enough apart not to cross. */
-static void widen_stance(const Walk *walk, int leg, Vec3 *neutral) {
-    const Gait *gait = &walk->state->gait;
-    const Sole *sole = &walk->physique->legs[leg].sole;
-    Vec3 across = base_vector(walk->base, v3_cross(AXIS_UP, walk->mix->course));
-    float sidestep = f_abs(v3_dot(walk->base->velocity, across) *
-                           v3_dot(across, v3_cross(walk->base->up, gait->heading))) *
-                     gait->pattern.duty / gait->frequency;
-    float side = f_sign(walk->physique->neutrals[leg].x), inner = side > 0 ? -sole->low.x : sole->high.x;
-    float lacking = f_max(0.5f * sidestep + inner + FOOT_GAP - side * neutral->x, 0);
-    if (walk->physique->legs[leg].side != SIDE_MIDDLE)
-        neutral->x += side * lacking * f_smoothstep(sidestep / FULL_SIDESTEP);
-}
-
 /* A longer stride is made in the air, since the leg has no more reach. A walk does not begin to fly, though.
  */
 static float fit_duty(const LegTiming *timing, float stride) {
@@ -201,7 +186,6 @@ static void blend_legs(const Walk *walk, Mix *mix) {
         blend.duty = or_auto(walk->settings->duty, fit_duty(&blend, mix->stride_made.value));
         /* A body that pitches with a slope is shorter, seen from above. */
         blend.neutral.z *= level;
-        widen_stance(walk, leg, &blend.neutral);
         mix->legs[leg].timing = blend;
     }
 }
@@ -219,9 +203,15 @@ void sn_weigh_cycles(const Walk *walk, Mix *mix) {
     wanted *= 1 - DESCENT_CALM * f_smoothstep(-gait->grade / STEEP_DESCENT);
     float moving = f_saturate(ease(&mix->moving, mix->can_move && !walk->state->clock.parked ? wanted : 0,
                                    walk_easing(walk, MOVING_LAG)));
-    float total = 0;
+    const Flight *flight = &walk->state->mover.flight;
+    float total = 0,
+          air = f_saturate(ease(&mix->air,
+                                repertoire->air >= 0 && flight->active && flight->time_to_land > 2 * AIR_LAG,
+                                walk_easing(walk, AIR_LAG)));
     for (int i = 0; i < repertoire->cycle_count; i++) {
-        float weight = weights[i].share.value * (repertoire->cycles[i].facts.strides ? moving : 1 - moving);
+        float weight = i == repertoire->air ? air
+                                            : (1 - air) * weights[i].share.value *
+                                                  (repertoire->cycles[i].facts.strides ? moving : 1 - moving);
         total += weights[i].weight = f_max(weight - LEAST_WEIGHT, 0);
     }
     mix->height = 0;

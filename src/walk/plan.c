@@ -1,22 +1,20 @@
 /* A walker's frame: runs the stages in order, from the root and target to a posture and a goal for each foot.
  */
 #include "math/placement.h"
+#include "walk/control.h"
 #include "walk/mix.h"
 
 #include <string.h>
 
 /* Seconds. */
 #define LONGEST_TICK (1.0f / 29) /* so that 30 Hz is one tick */
-#define LONGEST_FRAME 0.25f
 /* Leg lengths. */
-/* a root that moves this much more than its speed explains has been put elsewhere */
-#define LONGEST_JUMP 1.5f
 #define FURTHEST_SIGHT 3.0f
-#define FURTHEST_TARGET 1e6f
 #define LOST 1000.0f
 #define NO_FLOOR (-10.0f) /* a least height that asks for nothing */
 #define EASY_STRETCH 0.6f /* of a leg's reach: it neither lifts the body nor holds it down */
 
+#define LEAST_LAUNCH 1.0f /* leg lengths a second, upwards */
 #define STRIDES_SEEN 0.6f /* past its front feet: a long stride must shorten before it gets to the stairs */
 
 /* A walk, with leave to write. */
@@ -42,7 +40,6 @@ Walk sn_walk(const SinewCharacter *character, const Processor *processor, const 
                    character->filter,
                    .max_step = or_auto(settings->mover.max_step, style->stepping.max_step),
                    .climbs = climb == CLIMB_AUTO ? style->stepping.climbs : climb == CLIMB_ON,
-                   .feels_grade = style->timing.feels_grade,
                    .long_strides = walker->mix_at > 0};
     const Mix *mix = walker->mix_at ? sn_character_at(character, processor->state_at + walker->mix_at) : NULL;
     Walk walk = {mover,
@@ -54,14 +51,15 @@ Walk sn_walk(const SinewCharacter *character, const Processor *processor, const 
                  state,
                  &state->mover.base,
                  mix};
+    walk.mover.drive =
+        (Control)settings->control == CONTROL_VELOCITY
+            ? v3_length(settings->velocity) / (character->root.scale * walker->physique.space.length)
+            : -1;
     walk.mover.auto_speed = mix ? sn_own_speed(&walk, character) : 1;
     walk.mover.foresight =
-        walker->style.timing.feels_grade
-            ? walker->physique.radius +
-                  f_min(STRIDES_SEEN *
-                            (mix ? mix->stride : state->gait.pace / f_max(state->gait.frequency, 1)),
-                        FURTHEST_SIGHT)
-            : 0;
+        walker->physique.radius +
+        f_min(STRIDES_SEEN * (mix ? mix->stride : state->gait.pace / f_max(state->gait.frequency, 1)),
+              FURTHEST_SIGHT);
     return walk;
 }
 
@@ -76,13 +74,24 @@ static void post_footfall(const Plan *plan, int leg) {
     event->surface = foothold->surface;
 }
 
+static void post_flight(const Plan *plan, SinewEventType type, float speed) {
+    const MoverState *mover = &plan->state->mover;
+    const SinewPlacement *anchor = &mover->anchor.placement;
+    SinewEventInfo *info = sn_post_event_info(plan->character, type, plan->processor->id);
+    info->event.weight = sn_processor_state(plan->character, plan->processor)->outcome.weight;
+    info->event.point = placement_to_world(anchor, mover->base.position);
+    info->event.normal = q_rotate(anchor->rotation, mover->support.floor_normal);
+    info->event.surface = mover->support.surface;
+    info->speed = speed * anchor->scale;
+}
+
 static void keep_on_surface(const Plan *plan) {
     SupportChange change = sn_keep_on_surface(&plan->walk.mover, &plan->state->mover);
     sn_follow_support(&plan->walk, &change, plan->state);
 }
 
 static void look_round(const Plan *plan) {
-    sn_sample_surroundings(&plan->walk.mover, &plan->state->mover.support);
+    sn_sample_surroundings(&plan->walk.mover, &plan->state->mover);
     sn_check_clearance(&plan->walk, &plan->state->clearance);
 }
 
@@ -94,12 +103,15 @@ static void choose_gait(const Plan *plan) {
         sn_weigh_cycles(&plan->walk, plan->mix);
         sn_weigh_layers(&plan->walk, plan->input->pose, plan->mix);
     }
+    sn_choose_stance(&plan->walk, &plan->state->gait, plan->state->feet);
 }
 
 static void move_feet(const Plan *plan) {
     WalkerState *state = plan->state;
     for (int leg = 0; leg < plan->walk.physique->leg_count; leg++) {
-        if (sn_advance_step(&plan->walk, leg, &state->clock, &state->feet[leg].step))
+        if (state->mover.flight.active)
+            sn_carry_foot(&plan->walk, leg, &state->feet[leg].step);
+        else if (sn_advance_step(&plan->walk, leg, &state->clock, &state->feet[leg].step))
             post_footfall(plan, leg);
         if (plan->mix)
             sn_pose_cycle_foot(&plan->walk, leg, &plan->mix->legs[leg].foot, &state->feet[leg].pose);
@@ -111,9 +123,11 @@ static void move_feet(const Plan *plan) {
 static void move_body(const Plan *plan) {
     const Walk *walk = &plan->walk;
     WalkerState *state = plan->state;
+    Vec3 was = state->body.position.value;
     Sway sway = sn_sway(walk, &state->gesture);
     BodyGoal goal = sn_turn_body(walk, &sway, &state->body);
     sn_place_body(walk, &goal, state->feet, &state->body);
+    sn_keep_body_out(walk, was, &state->body);
     sn_measure_stretch(walk, state->body.position.value, state->feet);
 }
 
@@ -127,7 +141,9 @@ static void begin(Plan *plan) {
     const Physique *physique = walk->physique;
     WalkerState *state = plan->state;
     MoverState *mover = &state->mover;
+    Requests requests = state->requests;
     memset(state, 0, plan->processor->state_size);
+    state->requests = requests;
     state->started = walk->mover.starting = true;
     state->unposed = 1;
     placement_store(&mover->root_was, plan->character->root);
@@ -157,99 +173,104 @@ static void begin(Plan *plan) {
     walk->mover.starting = false;
 }
 
+static void take_off(const Plan *plan, float rise_rate) {
+    post_flight(plan, SINEW_EVENT_TAKEOFF, f_max(rise_rate, 0));
+    sn_take_off(&plan->state->mover, rise_rate);
+    sn_lift_feet(&plan->walk, plan->state->feet);
+    plan->state->clearance = (Clearance){NO_FLOOR};
+    plan->state->body.braking = 0;
+}
+
+static void land(const Plan *plan) {
+    WalkerState *state = plan->state;
+    Mover arriving = plan->walk.mover;
+    arriving.starting = true;
+    sn_keep_on_surface(&arriving, &state->mover);
+    look_round(plan);
+    post_flight(plan, SINEW_EVENT_LANDING, f_max(-state->mover.flight.rise_rate, 0));
+    state->mover.flight.rise_rate = 0;
+    sn_absorb_landing(&plan->walk, &state->body);
+    sn_touch_down(&plan->walk, &state->clock, state->feet);
+}
+
+/* A blow, or a velocity that the host has set. One that rises takes it off the ground. */
+static void take_requests(Plan *plan, const SteeringInput *steering) {
+    Walk *walk = &plan->walk;
+    WalkerState *state = plan->state;
+    Base *base = &state->mover.base;
+    Requests requests = state->requests;
+    if (!requests.shoved && !requests.has_velocity)
+        return;
+    state->requests = (Requests){0};
+    base->steering = steering->target.present && base->control < 1;
+    Vec3 shove = v3_scale(anchor_vector(walk, requests.shove), walk->settings->stagger);
+    sn_shove(base, shove);
+    sn_recoil(walk, shove, &state->gesture);
+    if (!requests.has_velocity)
+        return;
+    Vec3 velocity = anchor_vector(walk, requests.velocity);
+    float rise_rate = v3_dot(velocity, base->up);
+    bool stood = state->clock.parked;
+    sn_set_velocity(base, velocity);
+    if (state->mover.flight.active) {
+        state->mover.flight.rise_rate = rise_rate;
+    } else if (rise_rate > LEAST_LAUNCH && base->steering) {
+        take_off(plan, rise_rate);
+    } else if (stood && v3_length(base->velocity) > SN_STRIDING_SPEED) {
+        state->body.position.rate = state->body.root.rate = base->velocity;
+        walk->mover.starting = true;
+        choose_gait(plan);
+        for (int leg = 0; leg < walk->physique->leg_count; leg++)
+            sn_carry_foot(walk, leg, &state->feet[leg].step);
+        walk->mover.starting = false;
+        sn_touch_down(walk, &state->clock, state->feet);
+    }
+}
+
+static void keep_to_ground(const Plan *plan) {
+    const Walk *walk = &plan->walk;
+    WalkerState *state = plan->state;
+    state->mover.support.age += walk->mover.delta_time;
+    if (!sn_support_is_due(&walk->mover))
+        return;
+    keep_on_surface(plan);
+    look_round(plan);
+    if (state->mover.support.lost && walk->settings->mover.air_walk == 0 &&
+        !sn_is_held_up(walk, state->feet) && sn_may_fall(&walk->mover))
+        take_off(plan, 0);
+}
+
 static void tick(const Plan *plan, const SteeringInput *steering) {
     const Walk *walk = &plan->walk;
     WalkerState *state = plan->state;
-    sn_steer(&walk->mover, steering, &state->mover.base);
-    state->mover.support.age += walk->mover.delta_time;
-    if (sn_support_is_due(&walk->mover)) {
-        keep_on_surface(plan);
-        look_round(plan);
+    MoverState *mover = &state->mover;
+    if (!mover->flight.active && walk->settings->mover.airborne > 0) {
+        take_off(plan, v3_dot(state->body.position.rate, mover->base.up));
+    } else if (sn_time_to_leap(&walk->mover) < 0.5f * walk->mover.delta_time) {
+        sn_set_velocity(&mover->base, v3_scale(mover->lookout.course, mover->support.leap.speed));
+        take_off(plan, mover->support.leap.rise_rate);
     }
+    sn_steer(&walk->mover, steering, &mover->base);
+    if (!mover->flight.active)
+        keep_to_ground(plan);
+    else if (sn_fly(&walk->mover, mover))
+        land(plan);
     choose_gait(plan);
-    sn_take_steps(walk, &state->clock, state->feet);
+    if (!mover->flight.active)
+        sn_take_steps(walk, &state->clock, state->feet);
     move_feet(plan);
     move_body(plan);
     gesture(plan);
-}
-
-static bool is_paused(const Walk *walk) {
-    const WalkerSettings *settings = walk->settings;
-    double age = walk->state->age;
-    return settings->paused > 0 || age < settings->start_time || age >= settings->end_time;
-}
-
-static bool same_placement(const SinewPlacement *a, const SinewPlacement *b) {
-    return a->position.x == b->position.x && a->position.y == b->position.y &&
-           a->position.z == b->position.z && a->rotation.x == b->rotation.x &&
-           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z &&
-           a->rotation.w == b->rotation.w && a->scale == b->scale;
-}
-
-/* Takes in what the host did to the root. False when that was too much to walk. */
-static bool follow_host(const Plan *plan) {
-    const Walk *walk = &plan->walk;
-    MoverState *mover = &plan->state->mover;
-    SinewPlacement *anchor = &mover->anchor.placement;
-    const SinewPlacement *root = &plan->character->root;
-    bool steering = plan->input->target != NULL, moved = !same_placement(root, &mover->root_was);
-    if (moved && (is_paused(walk) || root->scale != mover->root_was.scale)) {
-        SinewPlacement resized = {mover->root_was.position, mover->root_was.rotation, root->scale};
-        placement_store(anchor, placement_carry(anchor, &mover->root_was, is_paused(walk) ? root : &resized));
-    }
-    bool pushed =
-        steering && sn_is_word(walk->settings->mover.direct_control) && walk->walker->moves_root > 0;
-    SinewPoint before = pushed || !steering ? mover->root_was.position : mover->host_root.position;
-    Vec3 push = v3_scale(q_unrotate(anchor->rotation, point_sub(root->position, before)), 1 / anchor->scale);
-    if (moved || !steering)
-        placement_store(&mover->host_root, *root);
-    if (!moved || is_paused(walk))
-        return true;
-    if (pushed)
-        mover->base.position = v3_add(mover->base.position, v3_reject(push, mover->base.up));
-    return v3_length(push) <
-           LONGEST_JUMP + 2 * v3_length(mover->base.velocity) * f_min(plan->input->delta_time, LONGEST_FRAME);
-}
-
-static Waypoint waypoint_at(const Walk *walk, SinewPoint position, Quat rotation) {
-    const SinewPlacement *anchor = &walk->state->mover.anchor.placement;
-    Quat axes = q_mul(q_mul(q_inverse(anchor->rotation), rotation), walk->physique->space.axes);
-    return (Waypoint){v3_limit(placement_to_local(anchor, position), FURTHEST_TARGET),
-                      v3_unit(q_rotate(axes, AXIS_UP)), q_rotate(axes, AXIS_FORWARD), .present = true};
-}
-
-static SteeringInput steering_input(const Walk *walk, const Target *target) {
-    const SinewPlacement *root = &walk->state->mover.host_root;
-    SteeringInput input = {0};
-    if (!target || or_auto(walk->settings->mover.direct_control, 0) > 0)
-        input.host =
-            waypoint_at(walk, placement_to_world(root, walk->physique->space.origin), root->rotation);
-    if (target) {
-        input.target =
-            waypoint_at(walk, target->position, target->has_rotation ? target->rotation : q_identity());
-        input.target.has_heading = target->has_rotation;
-    }
-    return input;
-}
-
-static void move_root(const Walk *walk, SinewPlacement *root) {
-    const Body *body = &walk->state->body;
-    const SinewPlacement *anchor = &walk->state->mover.anchor.placement;
-    const CharacterSpace *space = &walk->physique->space;
-    Quat frame = walk->mover.climbs ? sn_facing(body->lift_axis, body->forward.value)
-                                    : sn_facing(walk->base->up, walk->base->forward);
-    root->rotation = q_unit(q_mul(q_mul(anchor->rotation, frame), q_inverse(space->axes)));
-    root->position = point_add(placement_to_world(anchor, body->root.value),
-                               v3_scale(q_rotate(root->rotation, space->origin), -root->scale));
 }
 
 static void walk_on(Plan *plan, float delta_time) {
     Walk *walk = &plan->walk;
     sn_ride_surfaces(walk, plan->state);
     sn_recentre(walk, plan->state);
-    SteeringInput steering = steering_input(walk, plan->input->target);
+    SteeringInput steering = sn_steering_input(walk, plan->input->target);
     int ticks = 1 + (int)(delta_time / LONGEST_TICK);
     walk->mover.delta_time = delta_time / (float)ticks;
+    take_requests(plan, &steering);
     for (; ticks > 0; ticks--) {
         steering.catch_up = 1.0f / (float)ticks;
         steering.grade = plan->state->gait.grade;
@@ -257,7 +278,7 @@ static void walk_on(Plan *plan, float delta_time) {
         tick(plan, &steering);
     }
     if (walk->base->steering && walk->walker->moves_root > 0)
-        move_root(walk, &plan->character->root);
+        sn_move_root(walk, &plan->character->root);
 }
 
 /* A wild scale, surface or setting can throw the body or a foot too far to walk back. */
@@ -285,12 +306,14 @@ void sn_walk_plan(SinewCharacter *character, const Processor *processor, const S
     Plan plan = {sn_walk(character, processor, ground), state, mix, character, processor, input};
     const SinewPlacement *root = &character->root, *anchor = &state->mover.anchor.placement;
     SinewPlacement given = *root;
-    if (input->fresh || !state->started || !follow_host(&plan))
+    if (input->fresh || !state->started || !sn_follow_host(&plan.walk, root, input, &state->mover))
         begin(&plan);
-    float scaled = f_min(input->delta_time * plan.walk.settings->time_scale, LONGEST_FRAME);
-    if (scaled > 0 && !is_paused(&plan.walk))
+    float scaled = f_min(input->delta_time * plan.walk.settings->time_scale, SN_LONGEST_FRAME);
+    if (scaled > 0 && !sn_is_paused(&plan.walk))
         walk_on(&plan, scaled);
     state->age += input->delta_time;
+    state->root_move = point_sub(root->position, given.position);
+    state->root_turn = q_mul(root->rotation, q_inverse(given.rotation));
     state->mover.base.onward = 0;
     placement_store(&state->mover.root_was, *root);
     state->posture.position = state->body.position.value;

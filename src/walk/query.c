@@ -44,7 +44,22 @@ bool sinew_walker_body(const SinewCharacter *character, int walker, SinewBody *o
     body.leg_count = walk.physique->leg_count;
     body.standing = sn_is_standing(&walk);
     body.blocked = walk.base->blocked;
+    body.airborne = state->mover.flight.active;
+    body.root_motion = state->root_move;
+    body.root_turn = state->started ? q_unit(state->root_turn) : q_identity();
     memcpy(out, &body, body.size);
+    return true;
+}
+
+bool sinew_walker_set_velocity(SinewCharacter *character, int walker, SinewVec3 velocity, SinewError *error) {
+    Walk walk;
+    if (!sn_find_walk(&walk, character, walker, error))
+        return false;
+    if (!v3_finite(velocity))
+        return sn_fail(error, SINEW_ERROR_INPUT, "the velocity is not finite");
+    WalkerState *state = sn_character_at(character, character->rig->processors[walker].state_at);
+    state->requests.has_velocity = true;
+    state->requests.velocity = velocity;
     return true;
 }
 

@@ -31,6 +31,10 @@ static const Setting rows[] = {
     {MOVER(speed), AUTO(0, SN_HUGE, "world units/s"), .main = true,
      .meaning = "How fast it heads for its target; auto is its first style's speed, or else one leg length a "
                 "second."},
+    {OWN(control), CHOICE(CONTROL_TARGET, "target|velocity"),
+     .meaning = "What it steers by. With a velocity, a target's rotation is still faced."},
+    {OWN(velocity), VECTOR(0, 0, 0, "world units/s"),
+     .meaning = "The way to go and how fast, in world axes, as from a joystick."},
     {MOVER(acceleration), AUTO(0.01f, 1000, "leg lengths/s/s"),
      .meaning = "How quickly it gathers and loses speed."},
     {MOVER(turn_speed), AUTO(0, 3600, "degrees/s"), .main = true, .meaning = "The fastest that it turns."},
@@ -44,6 +48,8 @@ static const Setting rows[] = {
      .meaning = "It starts to slow this far from its target, or sooner if it must."},
     {MOVER(stop_angle), ANGLE(0), .meaning = "It stops turning this near to the heading that it wants."},
     {MOVER(slow_angle), ANGLE(25), .meaning = "It turns more slowly within this of that heading."},
+    {OWN(stagger), NUMBER(0.5f, 0, 10, NULL),
+     .meaning = "The share of a hit's impulse that moves the whole walker."},
     {OWN(paused), SWITCH(false), .meaning = "Holds the pose, which then moves with the root."},
     {OWN(start_time), NUMBER(0, 0, SN_HUGE, "s"), .meaning = "It is paused for this long after it begins."},
     {OWN(end_time), NUMBER(SINEW_WORD(0), 0, SN_HUGE, "s"), .words = "never",
@@ -57,6 +63,13 @@ static const Setting rows[] = {
     {MOVER(max_gap), LENGTH(0.5f), .meaning = "It steps across gaps up to this wide."},
     {MOVER(max_slope), NUMBER(50, 0, 89, "degrees"), .meaning = "What is steeper than this is a wall."},
     {MOVER(air_walk), SWITCH(false), .meaning = "Walks on where there is no ground."},
+    {MOVER(max_jump), NUMBER(0, 0, 50, LEGS),
+     .meaning = "The widest gap or deepest drop that it jumps while it steers; 0 is never."},
+    {MOVER(airborne), SWITCH(false),
+     .meaning = "The host has taken it off the ground: it follows the root, height and all, and lands when "
+                "this ends."},
+    {MOVER(gravity), NUMBER(12, 0.1f, 1000, "leg lengths/s/s"),
+     .meaning = "How quickly it falls, and expects a host's root to."},
 
     {OWN(gait), CHOICE(GAIT_AUTO, "auto|reactive|walk|run|trot|pace|gallop|tripod|ripple|wave"), .main = true,
      .meaning = "The order of the steps. Auto blends gaits by speed; reactive has no clock, only triggers."},
@@ -74,6 +87,8 @@ static const Setting rows[] = {
      .meaning = "Which of the waiting feet goes first."},
     {LEG(priority), NUMBER(0, -1000, 1000, NULL), .meaning = "The lowest goes first, then the first listed."},
 
+    {LEG(leg_weight), SHARE(1),
+     .meaning = "Below 1 a leg limps. Below 0.5 it leaves the gait, and by 0 it has the incoming pose."},
     {LEG(step_height), AUTO(0, 10, LEGS), .main = true, .meaning = "How high a foot lifts."},
     {LEG(step_timing), CHOICE(TIMING_TIME, "time|distance|speed"),
      .meaning = "A step takes step_time, or its length over the foot's speed, or step_time scaled by the "

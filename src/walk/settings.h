@@ -7,11 +7,12 @@
 
 typedef enum StepTiming { TIMING_TIME, TIMING_DISTANCE, TIMING_SPEED } StepTiming;
 typedef enum StepOrder { ORDER_FARTHEST, ORDER_PRIORITY } StepOrder;
+typedef enum Control { CONTROL_TARGET, CONTROL_VELOCITY } Control;
 typedef enum Climbing { CLIMB_AUTO, CLIMB_OFF, CLIMB_ON } Climbing;
 
 /* Those that each leg can override. */
 typedef struct LegSettings {
-    float step_height, step_timing, step_time, priority, phase, stance_width;
+    float leg_weight, step_height, step_timing, step_time, priority, phase, stance_width;
     Vec3 foot_offset;
     float foot_roll, lead_angle, lead_rate, trail_angle, trail_rate, foot_spacing, foot_tilt;
     float predict, predict_lead, predict_trail, predict_turn;
@@ -24,7 +25,8 @@ typedef struct WalkerSettings {
     LegSettings leg;
     MoverSettings mover;
     float paused, start_time, end_time, time_scale;
-    float climb;
+    float climb, control, stagger;
+    Vec3 velocity;
     float gait, stride, duty, max_moving, max_moving_neighbours, step_order;
     float step_speed, step_speed_min, slow_speed, fast_speed, slow_step_scale, fast_step_scale, step_time_min;
     float trigger_radius, trigger_urgent;

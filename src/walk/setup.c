@@ -155,7 +155,7 @@ bool sn_walker_prepare(Preparation *preparation) {
         take_cycles(walker, preparation);
     preparation->scratch_size =
         (size_t)preparation->processor->writes.count * SN_MAX_WIDTH * sizeof(Transform);
-    preparation->event_count = 2 * anatomy.leg_count;
+    preparation->event_count = 2 * anatomy.leg_count + 2;
     return repertoire->cycle_count == 0 || warn_of_overruled(preparation);
 }
 
@@ -174,4 +174,23 @@ void sn_walker_carry(const void *setup, void *untyped, const SinewPlacement *fro
     state->mover.anchor.surface_was.scale = 0;
     for (int leg = 0; leg < walker->physique.leg_count; leg++)
         state->feet[leg].step.surface_was.scale = 0;
+}
+
+void sn_walker_inherit(void *untyped, const void *old_untyped) {
+    WalkerState *state = untyped;
+    const WalkerState *old = old_untyped;
+    const MoverState *mover = &old->mover;
+    state->requests = old->requests;
+    if (!old->started || old->requests.has_velocity)
+        return;
+    Vec3 velocity = v3_add_scaled(mover->base.velocity, mover->base.up, mover->flight.rise_rate);
+    state->requests.has_velocity = true;
+    state->requests.velocity =
+        v3_scale(q_rotate(mover->anchor.placement.rotation, velocity), mover->anchor.placement.scale);
+}
+
+void sn_walker_shove(void *untyped, Vec3 velocity) {
+    Requests *requests = &((WalkerState *)untyped)->requests;
+    requests->shoved = true;
+    requests->shove = v3_add(requests->shove, velocity);
 }

@@ -13,6 +13,7 @@
 #define FIRST_STEP 0.2f
 #define CLEARLY_FURTHER 0.02f
 #define HANGING_LIFT 0.1f
+#define SPARED_LIFT 0.25f
 /* The automatic trigger: under a clock, this share of the leg past a usual stance. Without one, this distance
  * when still, and by that pace this share of a step. */
 #define CLOCKED_TRIGGER 0.25f
@@ -22,6 +23,7 @@
 #define COS_SAME_HEADING 0.999f
 /* Seconds. */
 #define SHORTEST_STANCE 0.08f
+#define SHORTEST_LANDING_SWING 0.1f
 #define HANGING_RETRY 0.25f
 #define HANGING_LAG 0.1f
 #define SETTLING_TIME 0.25f
@@ -32,13 +34,14 @@
 #define LAPSE 0.6f               /* a step that has not started by then is left out */
 #define RESTART_WITH 0.3f        /* legs that are no further than this behind the first lift with it */
 #define LONGEST_REPLANNED_SWING 1.6f
+#define LONGEST_OWN_SWING \
+    2.0f /* one that keeps its own time is cut short when the settings have changed that much */
 #define SWING_MARGIN 1.05f          /* it is shortened when the gait's own gets shorter by more than this */
 #define SWING_SHORTENING_RATE 15.0f /* a second */
 #define FASTEST_FOOT 1.3f           /* times a swinging foot's usual speed */
 #define FASTEST_AUTHORED_FOOT 2.2f
 #define LONGEST_DUTY 0.9f   /* for finding that speed */
 #define BEAT_TOLERANCE 1.5f /* ticks */
-#define FLYING_DUTY 0.52f   /* below it, every foot may be in the air */
 
 typedef enum StepNeed { NEED_NONE, NEED_STEP, NEED_URGENT } StepNeed;
 
@@ -103,7 +106,7 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     StepTarget target = sn_step_target(walk, leg, duration);
     Foothold foothold = sn_find_foothold(walk, leg, &target);
     bool on_beat =
-        rides_ramp(walk) && by_gait && step->due &&
+        by_gait && step->due &&
         (phase < 0 || sn_step_duration(walk, leg, 0) >= (1 - duty_of(walk, leg)) / gait->frequency) &&
         phase <= BEAT_TOLERANCE * sn_clock_rate(gait) * walk->mover.delta_time;
     step->due = false;
@@ -152,6 +155,12 @@ static void replan(const Walk *walk, int leg, Footstep *step) {
         swing->duration =
             f_min(swing->duration, f_lerp(swing->duration, SWING_MARGIN * sn_step_duration(walk, leg, 0),
                                           f_saturate(SWING_SHORTENING_RATE * walk->mover.delta_time)));
+    else
+        swing->duration =
+            f_min(swing->duration,
+                  LONGEST_OWN_SWING * sn_step_duration(walk, leg,
+                                                       v3_distance(swing->from.point, step->foothold.point) +
+                                                           walk->state->gait.step_length));
     if (swing->progress > LAST_REPLAN)
         return;
     StepTarget target = sn_step_target(
@@ -210,8 +219,12 @@ static StepNeed need_of(const Walk *walk, int leg, Footstep *step, float *error)
     const StyleStepping *style = &walk->style->stepping;
     Vec3 from_neutral = v3_reject(v3_sub(step->target, neutral_point(walk, leg)), walk->base->up);
     *error = v3_length(from_neutral);
+    if (soundness_of(walk, leg) < 0) {
+        step->foothold.grounded = false;
+        return NEED_NONE;
+    }
     if (!step->foothold.grounded)
-        return step->stance_time > HANGING_RETRY ? NEED_URGENT : NEED_NONE;
+        return step->stance_time > HANGING_RETRY || step->due ? NEED_URGENT : NEED_NONE;
     bool behind = is_falling_behind(walk, leg, from_neutral);
     float stretch = walk->state->feet[leg].reach.stretch,
           most = or_auto(settings->trigger_stretch, style->most_stretch);
@@ -235,9 +248,10 @@ static bool may_lift(const Walk *walk, int leg, int moving) {
     const int *neighbours = walk->walker->neighbours[leg];
     int count = walk->physique->leg_count, lifted = 0, around = SN_COUNT(walk->walker->neighbours[leg]);
     bool on_time = step_of(walk, leg)->due;
-    int automatic = on_time && (walk->mix || rides_ramp(walk) || walk->state->gait.pattern.duty < FLYING_DUTY)
-                        ? count
-                        : i_max(count / 2, 1);
+    int automatic =
+        on_time && (walk->mix || rides_ramp(walk) || walk->state->gait.pattern.duty < SN_FLYING_DUTY)
+            ? count
+            : i_max(count / 2, 1);
     for (int i = 0; i < around; i++)
         lifted += neighbours[i] >= 0 && !is_planted(step_of(walk, neighbours[i]));
     return (float)moving < or_auto(settings->max_moving, (float)automatic) &&
@@ -282,6 +296,8 @@ static int first_to_step(const Walk *walk) {
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
         const Footstep *step = step_of(walk, leg);
         StepTarget target = standing_target(walk, leg);
+        if (soundness_of(walk, leg) < 0)
+            continue;
         if (twitching && !differs(walk, step, &target, RESTART_DISTANCE))
             continue;
         target = sn_step_target(walk, leg, sn_step_duration(walk, leg, FIRST_STEP));
@@ -323,6 +339,35 @@ static void start_steps(const Walk *walk, const StepNeed *needs, float *scores, 
         scores[best] = -INFINITY;
         if (needs[best] == NEED_URGENT || may_lift(walk, best, moving))
             moving += lift(walk, best, needs[best], &feet[best].step);
+    }
+}
+
+float sn_landing_phase(const Walk *walk, int leg) {
+    float clock = lift_phase(walk, 0) + 1 - duty_of(walk, 0) + 1e-3f;
+    return sn_lands_in_stride(walk) ? sn_wrap(clock - lift_phase(walk, leg)) : 1 - 0.5f * duty_of(walk, leg);
+}
+
+void sn_touch_down(const Walk *walk, StepClock *clock, Foot *feet) {
+    clock->parked = false;
+    clock->phase = sn_wrap(sn_landing_phase(walk, 0) + lift_phase(walk, 0));
+    for (int leg = 0; leg < walk->physique->leg_count; leg++) {
+        Footstep *step = &feet[leg].step;
+        step->foothold.point = v3_add(walk->base->position, step->carried.value);
+        step->phase = sn_wrap(clock->phase - lift_phase(walk, leg));
+        float to_go = 1 - duty_of(walk, leg) - sn_landing_phase(walk, leg);
+        float duration = f_max(sn_time_to_phase(&walk->state->gait, f_max(to_go, 0)), SHORTEST_LANDING_SWING);
+        StepTarget target = to_go > 0 ? sn_step_target(walk, leg, duration)
+                                      : (StepTarget){step->foothold.point, walk->state->gait.heading};
+        Foothold foothold = sn_find_foothold(walk, leg, &target);
+        if (!foothold.grounded || soundness_of(walk, leg) < 0)
+            continue;
+        bool there = to_go <= 0 && v3_distance(foothold.point, step->foothold.point) < SETTLED_DISTANCE;
+        step->swing = (Swing){.from = step->foothold,
+                              .progress = there ? SN_LANDED : 0,
+                              .duration = duration,
+                              .revision = step->swing.revision};
+        head_for(walk, &target, &foothold, step);
+        sn_shape_swing(walk, leg, &step->foothold, &step->swing);
     }
 }
 
@@ -379,8 +424,10 @@ void sn_take_steps(const Walk *walk, StepClock *clock, Foot *feet) {
 static void hang(const Walk *walk, int leg, Footstep *step) {
     const Base *base = walk->base;
     Foothold *foothold = &step->foothold;
-    Vec3 carried = v3_add(base->position,
-                          heading_vector(walk, v3_add_scaled(neutral_of(walk, leg), AXIS_UP, HANGING_LIFT)));
+    Vec3 carried =
+        v3_add(base->position,
+               heading_vector(walk, v3_add_scaled(neutral_of(walk, leg), AXIS_UP,
+                                                  soundness_of(walk, leg) < 0 ? SPARED_LIFT : HANGING_LIFT)));
     float blend = walk->mover.starting ? 1 : closing_share(&walk->mover, HANGING_LAG);
     step->target = foothold->point =
         v3_lerp(v3_add_scaled(foothold->point, base->motion, walk->mover.delta_time), carried, blend);
@@ -405,7 +452,8 @@ bool sn_advance_step(const Walk *walk, int leg, StepClock *clock, Footstep *step
 }
 
 bool sn_is_standing(const Walk *walk) {
-    bool standing = walk->state->clock.parked && walk->state->gait.pace < SN_STILL_PACE;
+    bool standing = !walk->state->mover.flight.active && walk->state->clock.parked &&
+                    walk->state->gait.pace < SN_STILL_PACE;
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
         const Footstep *step = step_of(walk, leg);
         standing &= is_planted(step) && (step->stance_time >= SETTLING_TIME || !step->foothold.grounded);

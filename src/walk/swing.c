@@ -31,6 +31,7 @@
 #define FULL_ROLL_STEP 0.9f
 #define SHORT_STEP_LIFT 0.7f
 #define LIFT_SPEED 0.85f      /* leg lengths a second, at the least */
+#define FASTEST_LIFT 3.0f     /* times the square of its seconds: a quick step is a low one */
 #define CEILING_ROUNDING 0.6f /* of the bump, where it meets the ceiling */
 /* Stairs lift the foot by their bumps, so its own lift falls by this for each unit of steepness, up to that.
  */
@@ -274,6 +275,8 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
     Vec3 chord = v3_sub(to->point, swing->from.point);
     float length = v3_length(chord), ahead = q_unrotate(swing->from.rotation, chord).z;
     float height = or_auto(walk->legs[leg].step_height, style->lift + style->running_lift * sn_running(gait));
+    if (sn_is_word(walk->legs[leg].step_height))
+        height = f_min(height, f_max(FASTEST_LIFT * swing->duration * swing->duration, SKIM_HEIGHT));
     swing->revision = (swing->revision + 1) & INT16_MAX;
     swing->up = v3_unit_or(v3_lerp(to->up, swing->from.up, walk->settings->corner_probe_point), to->up);
     swing->height =
@@ -282,7 +285,7 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
     swing->height *= 1 - STAIR_LOWERING * f_min(gait->steepness, STAIR_STEEPNESS);
     if (walk->mix)
         swing->height = f_lerp(swing->height, 0.5f * SKIM_HEIGHT, f_saturate(walk->mix->moving.value));
-    swing->authored = 1;
+    swing->authored = swing->from.grounded && to->grounded ? 1 : 0;
     swing->sag = swing->spare = 0;
     swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);
     swing->forwardness = f_saturate(ahead / FULL_ROLL_STEP);

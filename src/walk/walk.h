@@ -4,13 +4,16 @@
 
 #include "walk/walker.h"
 
+#define SN_STRIDING_SPEED 1.0f /* leg lengths a second: any slower, it lands on all its feet */
 /* Leg lengths a second: a pace below this is standing still. */
 #define SN_STILL_PACE 0.02f
 /* A foot trails at most this share of the longest step behind its neutral position. */
 #define SN_TRAIL_SHARE 0.55f
 
-#define SN_LANDED 0.9999f  /* of a swing */
-#define SN_EASY_FOLD 0.58f /* of its length: a leg that is shorter is hard folded */
+#define SN_LIMP 0.4f         /* the share of its stance or swing that a leg gives up or takes on */
+#define SN_FLYING_DUTY 0.52f /* below it, every foot may be in the air */
+#define SN_LANDED 0.9999f    /* of a swing */
+#define SN_EASY_FOLD 0.58f   /* of its length: a leg that is shorter is hard folded */
 /* Leg lengths short of its full reach, from which a planted leg is eased into it. */
 #define SN_STANCE_SOFTNESS 0.015f
 
@@ -57,9 +60,15 @@ float sn_on_stairs(const Gait *gait);
 /* 0 at a walk, and 1 in a gait that flies. */
 float sn_running(const Gait *gait);
 
+/* stance.c: writes each foot's `stance_shift`, and the gait's `lame` and `balance`. */
+void sn_choose_stance(const Walk *walk, Gait *gait, Foot *feet);
+
 /* stepping.c: which feet lift and land, and when. These write each foot's `step`. */
 void sn_plant_feet(const Walk *walk, StepClock *clock, Foot *feet);
 void sn_take_steps(const Walk *walk, StepClock *clock, Foot *feet);
+/* Puts carried feet down, in mid-stride if it is moving. A leg's phase is then its landing phase. */
+void sn_touch_down(const Walk *walk, StepClock *clock, Foot *feet);
+float sn_landing_phase(const Walk *walk, int leg);
 /* Moves a step on in time. True when its foot has just landed on the ground. */
 bool sn_advance_step(const Walk *walk, int leg, StepClock *clock, Footstep *step);
 bool sn_is_standing(const Walk *walk);
@@ -150,6 +159,8 @@ Ramp sn_fit_ramp(const Walk *walk);
 
 /* clearance.c */
 void sn_check_clearance(const Walk *walk, Clearance *clearance);
+/* Stops the hips short of any surface that they would cross on their way from `was`. */
+void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body);
 
 /* gesture.c */
 /* The body's move and turn that come from the feet's rhythm, leaning and breathing, in character axes. */
@@ -158,6 +169,8 @@ typedef struct Sway {
 } Sway;
 
 bool sn_are_at_rest(const IntList *joints, const Transform *pose, const Transform *rest);
+/* Rocks the body with a blow of that velocity. */
+void sn_recoil(const Walk *walk, Vec3 velocity, Gesture *gesture);
 Sway sn_sway(const Walk *walk, Gesture *gesture);
 void sn_gesture(const Walk *walk, const Transform *pose, const Transform *rest, Gesture *gesture,
                 float *channels);
@@ -167,10 +180,35 @@ typedef struct BodyGoal {
     Vec3 position;
     float ramp_rate; /* how fast the ground carries that upwards */
     EasedVec3 eased; /* where following that would take it, if the legs and the belly allowed */
+    float floor;     /* the height of the ramp above the base */
 } BodyGoal;
 
 BodyGoal sn_turn_body(const Walk *walk, const Sway *sway, Body *body);
 void sn_place_body(const Walk *walk, const BodyGoal *goal, Foot *feet, Body *body);
+
+/* air.c */
+/* How much higher than standing the body is carried in the air. */
+float sn_air_height(const Walk *walk);
+/* What the body pitches to, as if it were a ramp's slope, from the push-off to the landing. */
+Vec3 sn_air_slope(const Walk *walk);
+/* For a base with no ground under it. Feet that have lost theirs are marked. */
+bool sn_is_held_up(const Walk *walk, Foot *feet);
+/* Takes every foot off the ground, to be carried. */
+void sn_lift_feet(const Walk *walk, Foot *feet);
+void sn_carry_foot(const Walk *walk, int leg, Footstep *step);
+void sn_absorb_landing(const Walk *walk, Body *body);
+/* The body's acceleration upwards while it pushes off or absorbs a landing; false at other times. */
+bool sn_thrust(const Walk *walk, const BodyGoal *goal, const Body *body, float *acceleration);
+
+static inline bool sn_lands_in_stride(const Walk *walk) {
+    return v3_length(walk->base->velocity) > SN_STRIDING_SPEED &&
+           (GaitName)walk->settings->gait != GAIT_REACTIVE;
+}
+
+/* 1 for a sound leg, falling to 0 for one that is about to leave the gait. Below 0 it has left. */
+static inline float soundness_of(const Walk *walk, int leg) {
+    return 2 * walk->legs[leg].leg_weight - 1;
+}
 
 static inline bool is_planted(const Footstep *step) {
     return step->swing.progress >= 1;
@@ -193,6 +231,7 @@ static inline const Footstep *step_of(const Walk *walk, int leg) {
 static inline Vec3 neutral_of(const Walk *walk, int leg) {
     const LegSettings *settings = &walk->legs[leg];
     Vec3 neutral = walk->mix ? walk->mix->legs[leg].timing.neutral : walk->physique->neutrals[leg];
+    neutral.x += walk->state->feet[leg].stance_shift;
     return v3(neutral.x * settings->stance_width + settings->foot_offset.x * walk->physique->left, 0,
               neutral.z + settings->foot_offset.z);
 }
@@ -229,7 +268,14 @@ static inline float sn_time_to_lift(const Walk *walk, int leg) {
 }
 
 static inline float duty_of(const Walk *walk, int leg) {
-    return walk->mix ? walk->mix->legs[leg].timing.duty : walk->state->gait.pattern.duty;
+    float duty = walk->mix ? walk->mix->legs[leg].timing.duty : walk->state->gait.pattern.duty;
+    if (!walk->state->gait.lame)
+        return duty;
+    /* A hurt leg spares itself, and its opposite stands for longer. */
+    int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
+    float spared =
+        (opposite < 0 ? 1 : f_saturate(soundness_of(walk, opposite))) - f_saturate(soundness_of(walk, leg));
+    return duty - SN_LIMP * spared * f_min(duty, 1 - duty);
 }
 
 /* Of the middle of the hips, on level ground. */

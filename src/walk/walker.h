@@ -38,6 +38,8 @@ typedef struct Gait {
     float speed_share; /* of its speed, that the ground lets it go at */
     Vec3 heading;      /* of the hips and the feet */
     float gain, span;  /* the clock runs this many times faster than that, for so much of a stride */
+    int lame;          /* some leg has less than its full weight */
+    Vec3 balance;      /* the body's move towards the legs that bear it */
     float misfit;      /* the share of a stride by which its feet are landing past their aim, smoothed */
     float leeway;      /* the share of a stride by which a trailing foot may lift before its time */
     float lead;        /* how much more speed it steps for than it has */
@@ -97,6 +99,7 @@ typedef struct Footstep {
     float stance_time;  /* seconds since it landed */
     float idle_share;   /* where its idle wait lies between the least and the most */
     Swing swing;
+    EasedVec3 carried; /* from the base, while that is in the air */
     SinewPlacement surface_was;
 } Footstep;
 
@@ -129,6 +132,7 @@ typedef struct Foot {
     FootPose pose;
     Footstep step;
     LegReach reach;
+    float stance_shift; /* stance.c: of its neutral position, sideways */
 } Foot;
 
 /* clearance.c */
@@ -144,13 +148,15 @@ typedef struct Body {
     Eased see_saw;
     Quat rotation; /* from character axes */
     Vec3 lift_axis;
-    Vec3 travel; /* the base's velocity, tilted as the body is */
+    float braking; /* the acceleration that ends the fall of a landing */
+    Vec3 travel;   /* the base's velocity, tilted as the body is */
 } Body;
 
 /* gesture.c */
 typedef struct Gesture {
     Eased lean_pitch, lean_roll, hip_yaw, hip_roll, slope;
-    float arms_free; /* above 1 once no clip has moved the arms for a while */
+    EasedVec3 recoil; /* the turn that a blow gives the body, in character axes */
+    float most_posed; /* radians: how far from rest the incoming pose has lately been */
     Eased channels[CHANNEL_COUNT];
     float waves[4]; /* the phases of the breath and the three sways */
 } Gesture;
@@ -164,6 +170,12 @@ typedef struct Posture {
     float channels[CHANNEL_COUNT];
 } Posture;
 
+/* What a host has asked for since the last update, in world axes and units. It outlasts a fresh start. */
+typedef struct Requests {
+    int shoved, has_velocity;
+    Vec3 shove, velocity;
+} Requests;
+
 typedef struct WalkerState {
     MoverState mover;
     double age;
@@ -175,6 +187,9 @@ typedef struct WalkerState {
     Body body;
     Gesture gesture;
     Posture posture;
+    Requests requests;
+    Vec3 root_move; /* in the world, in the last update */
+    Quat root_turn;
     Foot feet[];
 } WalkerState;
 
@@ -207,6 +222,7 @@ typedef struct Mix {
     Vec3 course;                 /* the way that they go, in the base's axes */
     Eased stride_made;
     Eased moving, hip_turn;
+    Eased air;                           /* the weight of the cycle for the air */
     Eased layers[SN_MAX_LAYERS_OF_BODY]; /* layers.c */
     float layer_holds[SN_MAX_LAYERS_OF_BODY];
     MixLeg legs[];

@@ -101,7 +101,12 @@ void trial_step(Trial *trial, float delta_time) {
     scene_update(&trial->scene, delta_time);
     trial->time += delta_time;
     read_walker(trial);
-    for (SinewEvent event; sinew_character_poll(trial->scene.character, &event);) {
+    for (SinewEventInfo info = {sizeof info};
+         sinew_character_next_event(trial->scene.character, &info, NULL) > 0;) {
+        SinewEvent event = info.event;
+        figures->takeoffs += event.type == SINEW_EVENT_TAKEOFF;
+        figures->landings += event.type == SINEW_EVENT_LANDING;
+        trial->landing_speed = event.type == SINEW_EVENT_LANDING ? info.speed : trial->landing_speed;
         if (event.type != SINEW_EVENT_FOOTFALL)
             continue;
         trial->last_event = event;

@@ -32,6 +32,8 @@ static const Case cases[] = {
     {"goals_only", "true"},
     {"gestures", "false", BIPED},
     {"speed", "0.3"},
+    {"control", "'velocity'"},
+    {"velocity", "[1, 0, 0]", HEXAPOD, ", 'control': 'velocity'"},
     {"acceleration", "0.3"},
     {"turn_speed", "10"},
     {"facing_angle", "90"},
@@ -40,6 +42,7 @@ static const Case cases[] = {
     {"slow_distance", "20"},
     {"stop_angle", "20"},
     {"slow_angle", "120"},
+    {"stagger", "3"},
     {"paused", "true"},
     {"start_time", "1"},
     {"end_time", "1"},
@@ -50,6 +53,9 @@ static const Case cases[] = {
     {"max_gap", "3", BIPED},
     {"max_slope", "1", BIPED, ", 'max_step': 0.01"},
     {"air_walk", "true", BIPED},
+    {"max_jump", "2", BIPED},
+    {"airborne", "true"},
+    {"gravity", "5", BIPED, ", 'max_jump': 2"},
     {"gait", "'wave'"},
     {"stride", "0.6"},
     {"duty", "0.8"},
@@ -59,6 +65,7 @@ static const Case cases[] = {
     {"step_order", "'priority'", HEXAPOD, REACTIVE ", 'max_moving': 1, 'speed': 0.2"},
     {"priority", "-1", HEXAPOD,
      REACTIVE ", 'step_order': 'priority', 'max_moving': 1, 'overrides': {'left_1': {'priority': 0}}"},
+    {"leg_weight", "0.6", BIPED, ", 'overrides': {'left': {'leg_weight': 1}}"},
     {"step_height", "0.3"},
     {"step_timing", "'distance'"},
     {"step_time", "0.2"},
@@ -155,7 +162,7 @@ static void count_line(void *context, const SinewPoint *from, const SinewPoint *
     *(int *)context += point_finite(*from) && point_finite(*to);
 }
 
-/* A turn, a slope, a step and a wide pit. */
+/* A turn, a slope, a step and a wide pit, and at the end a nudge. */
 static void film(Film *out, Creature creature, const char *settings) {
     Trial trial;
     trial_begin_cycles(&trial, creature,
@@ -167,6 +174,8 @@ static void film(Film *out, Creature creature, const char *settings) {
         sinew_character_set_target(trial.scene.character, 0, &target, NULL, NULL);
     memset(out, 0, sizeof *out);
     for (int frame = 0; frame < FRAMES; frame++) {
+        if (frame == FRAMES - 10)
+            assert_true(sinew_character_hit(trial.scene.character, 0, v3(0.2f, 0, 0), NULL));
         scene_update(&trial.scene, STEP);
         SinewPlacement root = sinew_character_root(trial.scene.character);
         out->roots[frame] = point_sub(root.position, (SinewPoint){0});
