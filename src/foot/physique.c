@@ -92,7 +92,6 @@ static void slice_hull(Physique *physique, const Vec3 *points, int count) {
     for (int i = 0; i < count; i++) {
         back = f_min(back, points[i].z);
         front = f_max(front, points[i].z);
-        physique->crown = f_max(physique->crown, points[i].y);
     }
     physique->half_length = f_max(front, -back);
     int slices = i_min(3 + (int)((front - back) / HULL_SPACING), SN_MAX_HULL_POINTS);
@@ -116,8 +115,15 @@ static bool find_hull(Physique *physique, const SinewSkeleton *skeleton, const A
     Arena arena = sn_arena(allocator);
     bool *trunk = SN_NEW(&arena, bool, skeleton->joint_count);
     Vec3 *points = SN_NEW(&arena, Vec3, (size_t)skeleton->vertex_count + (size_t)physique->leg_count);
-    if (trunk && points)
-        slice_hull(physique, points, trunk_points(physique, skeleton, anatomy, trunk, points));
+    if (trunk && points) {
+        int count = trunk_points(physique, skeleton, anatomy, trunk, points);
+        slice_hull(physique, points, count);
+        for (int i = 0; i < count; i++)
+            physique->crown = f_max(physique->crown, points[i].y);
+        for (int joint = 0; joint < skeleton->joint_count; joint++)
+            physique->crown =
+                f_max(physique->crown, trunk[joint] ? sn_rest_point(&physique->space, skeleton, joint).y : 0);
+    }
     sn_arena_release(arena);
     return trunk && points;
 }

@@ -18,11 +18,14 @@
 #define LOOKING_SPEED 0.05f
 #define SKIDDING_SPEED 1.0f /* above it, it looks where it is going rather than where it wants to go */
 #define COS_SKID 0.95f
+#define COS_SLIDE 0.6f /* steered by a velocity, it must keep in sight a wall that it slides along */
 #define COS_SAME_UP 0.99f
 
-static Vec3 looking_direction(const Base *base) {
+static Vec3 looking_direction(const Mover *mover) {
+    const Base *base = &mover->state->base;
     float speed = v3_length(base->velocity);
-    return speed > SKIDDING_SPEED && v3_dot(base->velocity, base->course) < COS_SKID * speed
+    return speed > SKIDDING_SPEED &&
+                   v3_dot(base->velocity, base->course) < (mover->drive >= 0 ? COS_SLIDE : COS_SKID) * speed
                ? v3_scale(base->velocity, 1 / speed)
                : base->course;
 }
@@ -145,7 +148,7 @@ void sn_look_ahead(const Mover *mover, Lookout *lookout, Support *support) {
                         mover->foresight + STEEPNESS_SPAN);
     if (!base->steering && base->wanted_speed < LOOKING_SPEED)
         range = 0;
-    Vec3 course = looking_direction(base);
+    Vec3 course = looking_direction(mover);
     if (is_stale(mover, lookout, course, range)) {
         *lookout = (Lookout){base->position, course, base->up, .steep_rise = support->steep_rise, .count = 1};
         lookout->marks[0].duck =

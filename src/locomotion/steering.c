@@ -32,6 +32,7 @@
 #define ACCELERATION_LAG 0.1f
 #define SHORTEST_TICK 1e-6f /* that says anything about speed */
 /* Leg lengths. */
+#define WIDEST_SLIDE 0.6f /* from an edge that it slides along */
 #define AT_EDGE 0.05f
 #define BLOCKED_MARGIN 0.1f /* a target this near to an edge counts as reached */
 #define SHUFFLE_RANGE 0.3f  /* it sidesteps to a nearer target, without turning */
@@ -105,14 +106,33 @@ static Vec3 way_to(const Mover *mover, Vec3 target) {
     return way;
 }
 
+/* Steered by a velocity, it slides along a wall or a ledge that it meets at a slant. */
+static bool slides_along_edge(const Mover *mover) {
+    const MoverState *state = mover->state;
+    Vec3 normal = v3_unit(v3_reject(state->support.edge_normal, state->base.up));
+    return mover->drive >= 0 && state->support.edge == EDGE_IMPASSABLE && !state->support.leap.planned &&
+           f_abs(v3_dot(normal, state->lookout.course)) < SN_COS_SAME_WAY;
+}
+
+/* The velocity, less what it could not lose before it got to that edge. */
+static Vec3 slide(const Mover *mover, Vec3 velocity) {
+    const MoverState *state = mover->state;
+    Vec3 into = v3_unit(v3_reject(state->support.edge_normal, state->base.up));
+    into = v3_scale(into, f_sign(v3_dot(into, state->lookout.course)));
+    float room = v3_dot(v3_sub(state->support.edge_point, state->base.position), into) -
+                 f_min(sn_standoff(mover), WIDEST_SLIDE) -
+                 v3_dot(state->base.pilot_velocity, into) * STEERING_LAG;
+    float most =
+        f_min(f_safe_sqrt(2 * BRAKING * acceleration_of(mover) * room), ARRIVAL_RATE * f_max(room, 0));
+    return v3_add_scaled(velocity, into, -f_max(v3_dot(velocity, into) - most, 0));
+}
+
 /* How far it can go before its feet reach a wall or a ledge that it cannot pass. */
 static float free_distance(const Mover *mover) {
     const Base *base = &mover->state->base;
     const Support *support = &mover->state->support;
     Vec3 course = mover->state->lookout.course;
-    /* Steered by a velocity, it slides along a wall that it meets at a slant. */
-    bool slides = mover->drive >= 0 && f_abs(v3_dot(support->edge_normal, course)) < SN_COS_SAME_WAY;
-    if (support->edge != EDGE_IMPASSABLE || slides || sn_time_to_leap(mover) < INFINITY)
+    if (support->edge != EDGE_IMPASSABLE || slides_along_edge(mover) || sn_time_to_leap(mover) < INFINITY)
         return INFINITY;
     return f_max(v3_dot(v3_sub(support->edge_point, base->position), course) - sn_standoff(mover), 0);
 }
@@ -142,7 +162,10 @@ static float heading_error(const Mover *mover, const Waypoint *target) {
     if (!(base->distance_left > 0))
         return 0;
     float facing = mover->settings->facing_angle * SN_RADIANS * mover->physique->left;
-    Vec3 wanted = facing == 0 ? base->course : turned(base->course, base->up, facing);
+    Vec3 way = slides_along_edge(mover)
+                   ? v3_unit_or(slide(mover, v3_scale(base->course, mover->drive)), base->course)
+                   : base->course;
+    Vec3 wanted = facing == 0 ? way : turned(way, base->up, facing);
     if (mover->drive == 0)
         return 0;
     return v3_angle_about(forward, wanted, base->up) * f_smoothstep(base->distance_left / SHUFFLE_RANGE);
@@ -200,6 +223,11 @@ static void steer_velocity(const Mover *mover, const SteeringInput *input, float
         direction =
             turned(direction, base->up,
                    -HEADING_PULL * base->turn_left * f_smoothstep(base->distance_left - STRAIGHT_RANGE));
+    }
+    if (slides_along_edge(mover)) {
+        Vec3 along = slide(mover, v3_scale(direction, speed));
+        speed = v3_length(along);
+        direction = v3_unit_or(along, direction);
     }
     base->wanted_speed = speed;
     Vec3 change = v3_scale(v3_sub(v3_scale(direction, speed), base->pilot_velocity), blend);

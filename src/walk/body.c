@@ -24,7 +24,7 @@
 #define DEEPEST_FORCED_DROP 0.2f /* below its goal */
 #define MOST_FOLD_RELIEF 0.25f
 #define WALKING_DIP 0.3f /* below its goal: past this, it is the foot that gives way */
-#define RUNNING_DIP 0.1f
+#define RUNNING_DIP 0.1f /* or when it is shoved */
 #define FAR_FROM_GOAL 1.0f
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.
@@ -243,7 +243,10 @@ static void steer_height(const Walk *walk, const BodyGoal *goal, Body *body) {
     bool starting = walk->mover.starting || delta_time <= 0;
     float was = v3_dot(starting ? goal->eased.value : body->position.value, up),
           rate = v3_dot(body->position.rate, up);
-    float dip = f_lerp(WALKING_DIP, RUNNING_DIP, sn_running(&walk->state->gait));
+    float dip = f_lerp(
+        WALKING_DIP, RUNNING_DIP,
+        f_clamp(v3_length(v3_add(v3_add(walk->base->shove, walk->base->pushed), walk->base->stagger.rate)),
+                sn_running(&walk->state->gait), 1));
     Forecast forecast = sn_forecast(
         walk, &(BodyCourse){v3_add_scaled(level, up, was), rate, goal->ramp_rate, aim - was - dip});
     float belly = walk->state->clearance.least_height + v3_dot(walk->base->position, up) - aim;

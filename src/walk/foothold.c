@@ -11,6 +11,9 @@
 #define SLOPE_TOLERANCE 0.8f  /* of the cosine of max_slope: one face of rough ground may be steeper */
 /* Leg lengths. */
 #define OTHER_TREAD 0.06f /* higher or lower */
+#define BESIDE 0.3f       /* fore and aft; by twice this, a foot may cross the line of its opposite */
+#define NARROWEST 0.12f
+#define NARROWEST_SHARE 0.8f /* or this share of the usual width, if that is less */
 #define FURTHEST_NEAREST 0.5f
 
 /* Where a hip will be when its foot lands, and in mid-stance. */
@@ -125,6 +128,19 @@ static Vec3 keep_sequence(const Walk *walk, int leg, Vec3 point) {
                              f_saturate(walk->state->gait.pace) * past);
 }
 
+/* A foot that lands beside its opposite keeps to its own side of it. */
+static Vec3 keep_to_side(const Walk *walk, int leg, const StepTarget *target, Vec3 point) {
+    int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
+    if (opposite < 0 || walk->mover.starting || !step_of(walk, opposite)->foothold.grounded)
+        return point;
+    float usual = neutral_of(walk, leg).x - neutral_of(walk, opposite).x;
+    Vec3 out = v3_scale(v3_cross(walk->base->up, target->forward), f_sign(usual));
+    Vec3 apart = v3_sub(point, step_of(walk, opposite)->foothold.point);
+    float beside = 1 - f_smoothstep(f_abs(v3_dot(apart, target->forward)) / BESIDE - 1);
+    return v3_add_scaled(
+        point, out, beside * f_max(f_min(NARROWEST_SHARE * f_abs(usual), NARROWEST) - v3_dot(apart, out), 0));
+}
+
 static HipPath hip_path(const Walk *walk, int leg, const StepTarget *target) {
     const Body *body = &walk->state->body;
     Vec3 travel = q_rotate(q_arc(walk->base->up, body->lift_axis), target->travel);
@@ -135,7 +151,8 @@ static HipPath hip_path(const Walk *walk, int leg, const StepTarget *target) {
 Foothold sn_find_foothold(const Walk *walk, int leg, const StepTarget *target) {
     const Base *base = walk->base;
     HipPath hip = hip_path(walk, leg, target);
-    Vec3 point = keep_apart(walk, leg, keep_sequence(walk, leg, target->point));
+    Vec3 point =
+        keep_apart(walk, leg, keep_to_side(walk, leg, target, keep_sequence(walk, leg, target->point)));
     Trace trace = find_surface(walk, leg, point, &hip);
     Foothold foothold = trace.end.found
                             ? settle(walk, leg, &trace, target->forward, &hip)

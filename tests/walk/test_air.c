@@ -62,7 +62,7 @@ TEST(it_crouches_flies_and_lands_without_losing_speed) {
             assert_int_equal(flown.landings, 1);
             assert_below(flown.worst_fall, 0.1);
             assert_above(flown.least_speed, 3.8);
-            assert_below(flown.deepest_crouch, cliff ? 0 : -0.3);
+            assert_below(flown.deepest_crouch, cliff ? 0 : -0.2);
             assert_above(flown.landing_speed, f_sqrt(2 * 12 * trial.body.leg_length * (cliff ? 3 : 0.3f)));
             assert_near(trial.body.ground.y, -3 * cliff, 1e-3);
             assert_near(trial.body.position.z, 20, 0.1);

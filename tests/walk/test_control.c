@@ -40,7 +40,7 @@ TEST(driven_at_a_wall_it_slides_along_and_never_through) {
     drive(&trial, v3(6, 0, 3));
     for (int frame = 0; frame < 180; frame++) {
         trial_step(&trial, FRAME);
-        assert_below(trial.body.position.z, 2.97);
+        assert_below(trial.body.position.z, 2.75);
     }
     assert_above(trial.body.position.x, 10);
     trial_end(&trial);
@@ -95,7 +95,7 @@ TEST(a_push_of_the_root_does_not_flatten_it) {
         root.position.x += frame >= 60 && frame < 70 ? 0.12 : 0;
         assert_true(sinew_character_set_root(trial.scene.character, &root, NULL));
         trial_step(&trial, FRAME);
-        assert_above(trial.body.position.y, 0.7);
+        assert_above(trial.body.position.y, 0.75);
     }
     assert_near(trial.body.position.x, 1.2, 0.25);
     trial_end(&trial);
