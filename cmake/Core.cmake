@@ -2,7 +2,7 @@
 set(core_sources)
 foreach(part base math text pose ground solve anatomy settings processor chain body spring foot foot_ik style locomotion walk
         registry author compile character)
-    file(GLOB part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${part}/*.c)
+    file(GLOB_RECURSE part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${part}/*.c)
     list(APPEND core_sources ${part_sources})
 endforeach()
 file(GLOB wide_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/processors/*.c)

@@ -2,7 +2,7 @@
  * on, and then one wide pose. src/walk has the parts. */
 #include "math/placement.h"
 #include "processor/tick.h"
-#include "walk/posing.h"
+#include "walk/pose/posing.h"
 #include "walk/setup.h"
 #include "walk/walk.h"
 

@@ -1,6 +1,6 @@
 /* Feet and body off the ground: the push-off, legs that reach for the landing, and the landing itself. */
 #include "locomotion/probe.h"
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Seconds. */
 #define CARRY_LAG 0.1f

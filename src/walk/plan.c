@@ -2,7 +2,7 @@
  */
 #include "math/placement.h"
 #include "walk/control.h"
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 #include <string.h>
 

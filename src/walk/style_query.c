@@ -1,6 +1,6 @@
 /* What a host can ask about a walker's styles, and about a clip that might be one. */
 #include "math/float_mode.h"
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 #include "walk/query.h"
 
 #include <sinew/walker.h>

@@ -129,7 +129,7 @@ class Walks(Command):
             self.assertLessEqual(worst, MOST["worst_sink"])
 
     def test_the_manual_maps_every_ik_dynamic_setting_to_ones_that_exist(self):
-        rows = dict(re.findall(r"^\| (.+?) \| (.+) \|$", (SOURCE / "docs/ik-dynamic.md").read_text(), re.MULTILINE))
+        rows = dict(re.findall(r"^\| (.+?) \| (.+) \|$", (SOURCE / "docs/other-tools.md").read_text(), re.MULTILINE))
         del rows["IK Dynamic"]
         self.assertEqual(set(rows), set((SHARED / "cases/ik_dynamic_settings.txt").read_text().splitlines()))
         listed = "".join(self.sinew("settings", table, "--json").stdout for table in ("walker", "processor"))

@@ -16,7 +16,7 @@ set_source_files_properties(${root}/src/ground/cast.wide.c TARGET_DIRECTORY sine
 # and springs. So a new file is compiled for size unless it is listed.
 function(core_sources result)
     list(TRANSFORM ARGN REPLACE ".+" "${root}/src/\\0.c")
-    file(GLOB found CONFIGURE_DEPENDS ${ARGN})
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
 core_sources(rarely_run */*)

@@ -1,5 +1,5 @@
 /* Poses a foot as the cycles have it, about the planned footbase. */
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 #define CATCH_UP 0.6f     /* the share of a swing in which a leg that lifted early gets back on time */
 #define OWN_FOLD 0.9f     /* of the length that a cycle gives it: a leg is at ease that far in */

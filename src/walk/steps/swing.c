@@ -1,6 +1,6 @@
 /* The way that a foot goes through the air, from one foothold to the next. */
 #include "locomotion/probe.h"
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Shares of a swing. */
 #define BUMP_PEAK 0.36f

@@ -1,5 +1,5 @@
 /* From where a foot aims to land to where the ground lets it. An effort of up to 1 is easy. */
-#include "walk/footprint.h"
+#include "walk/steps/footprint.h"
 
 #define EASY_STRETCH 0.88f /* of its reach */
 #define EASY_CLIMB 0.42f   /* leg lengths in a step */

@@ -1,6 +1,6 @@
 /* Reads the rows of the cycles in use. The body keeps the clock's time, and each leg its own, stretched so
  * that every cycle lifts and lands when the planned foot does. */
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Two neighbouring rows of one cycle, and the weight of each. */
 typedef struct Rows {

@@ -1,6 +1,6 @@
 /* The pose of a walker that has no cycles, solved from rest. */
 #include "foot/leg_solve.h"
-#include "walk/posing.h"
+#include "walk/pose/posing.h"
 
 /* The joint above a hip, which neighbouring legs often share. */
 typedef struct Girdle {

@@ -2,8 +2,8 @@
  * foot. */
 #include "foot/authored_leg.h"
 #include "foot/leg_solve.h"
-#include "walk/mix.h"
-#include "walk/posing.h"
+#include "walk/mix/mix.h"
+#include "walk/pose/posing.h"
 
 /* Leg lengths. */
 #define SWING_BEND 0.012f          /* short of its reach, so that a knee in the air is never dead straight */

@@ -1,6 +1,6 @@
 /* Rays through the belly and the extremities, which find how far each must rise to clear the ground. */
 #include "locomotion/probe.h"
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Leg lengths. */
 #define LOOK_FROM 0.5f /* above the point */

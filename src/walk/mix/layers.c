@@ -1,5 +1,5 @@
 /* An incoming pose plays over the cycles, on the parts of the upper body that it moves. */
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Seconds. */
 #define LAYER_LAG 0.1f

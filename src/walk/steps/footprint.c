@@ -1,5 +1,5 @@
 /* Fits a sole to the ground round a point: clear of edges and risers, tilted, and on top of the bumps. */
-#include "walk/footprint.h"
+#include "walk/steps/footprint.h"
 
 #define FIT_POINTS 5
 #define SCAN_POINTS SN_MAX_PROBES

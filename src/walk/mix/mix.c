@@ -1,5 +1,5 @@
 /* Chooses among a walker's cycles by group, direction and speed. */
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Seconds. */
 #define CHANGE_LAG 0.16f

@@ -1,5 +1,5 @@
 /* Looks ahead along each leg's stride, for how high and how low it will let the body be. */
-#include "walk/mix.h"
+#include "walk/mix/mix.h"
 
 /* Seconds. A nearer limit is met this late, rather than with a jolt. */
 #define HORIZON 0.45f
