@@ -1,20 +1,14 @@
-/* Once the ground has answered: the height and tilt of each foot, and then of the pelvis. */
+/* Once the ground has answered: the height and tilt of each foot. */
 #include "foot_ik/frame.h"
 
 /* Leg lengths. */
-#define STEP_HEIGHT 0.02f    /* a smaller change in the ground is followed at once */
-#define DEEPEST_CROUCH 0.15f /* to keep a locked foot in reach */
+#define STEP_HEIGHT 0.02f /* a smaller change in the ground is followed at once */
 /* Seconds. */
 #define STEP_LAG 0.05f
 #define NORMAL_LAG 0.05f
-#define SLOPE_LAG 0.12f
-#define HIGHEST_FOOT 0.55f /* of a leg's full length, under its hip */
-#define STRAIGHTEST 0.985f /* of a leg's full length, unless the pose has it straighter */
 
-static float plane_height(const FootIk *ik, const GroundPlane *plane, Vec3 over) {
-    return height(ik, over) +
-           v3_dot(v3_sub(plane->point, over), plane->normal) / f_max(height(ik, plane->normal), 0.1f);
-}
+#define LIFT_SHARE 0.5f    /* of the pose's own lift, which counts towards a step ahead: it may be falling */
+#define STRAIGHTEST 0.985f /* of a leg's full length, unless the pose has it straighter */
 
 /* A face that is too steep to stand on counts as level ground at the height of the hit. */
 static bool read_hit(const FootIk *ik, const SinewRay *ray, const SinewHit *hit, GroundPlane *plane) {
@@ -36,15 +30,6 @@ static bool read_hit(const FootIk *ik, const SinewRay *ray, const SinewHit *hit,
     return true;
 }
 
-static Vec3 foot_centre(const IkFoot *foot) {
-    return v3_add(foot->work->end, foot->state->offset);
-}
-
-/* Whether a change in the ground's height is a stair, as against a bump. */
-static bool is_stair(const FootIk *ik, float rise) {
-    return rise > 3 * STEP_HEIGHT * ik->setup->length;
-}
-
 /* The height of the ground at the foot. Between its probes it is a straight line, which is smooth from one
  * triangle to the next where their planes are not; across a step it is the higher tread. */
 static float ground_under(const FootIk *ik, const IkFoot *foot) {
@@ -55,6 +40,31 @@ static float ground_under(const FootIk *ik, const IkFoot *foot) {
         return f_max(heel, toe);
     float along = f_clamp(v3_dot(v3_sub(centre, planes[0].point), span) / v3_dot(span, span), -1, 2);
     return f_lerp(height(ik, planes[0].point), height(ik, planes[1].point), along);
+}
+
+/* A foot that comes down against a riser stops there, and stays on the lower tread as it rolls. */
+static void stop_at_riser(const FootIk *ik, const IkFoot *foot) {
+    FootState *state = foot->state;
+    GroundPlane *planes = foot->work->planes;
+    if (!state->locked && !(foot->work->landed && foot->settings->lock != 0))
+        return;
+    Vec3 centre = foot_centre(foot);
+    float heel = plane_height(ik, &planes[0], centre), toe = plane_height(ik, &planes[1], centre);
+    float high = f_max(heel, toe), low = f_min(heel, toe), tread = plane_height(ik, &state->ground, centre);
+    if (!is_stair(ik, high - low))
+        return;
+    GroundPlane *upper = &planes[toe > heel], *lower = &planes[toe < heel];
+    Vec3 inward = v3_unit_or(level(ik, v3_sub(upper->point, lower->point)), v3_zero());
+    /* A long foot may have its own tread between its probes. */
+    if (is_stair(ik, high - tread) && is_stair(ik, tread - low))
+        upper->point = v3_add_scaled(upper->point, ik->setup->up, tread - high);
+    else if (tread + state->lag.value < 0.5f * (high + low))
+        *upper = *lower;
+    else
+        return;
+    Vec3 back = v3_scale(inward, -f_max(v3_dot(v3_sub(centre, state->ground.point), inward), 0));
+    state->offset = v3_add(state->offset, back);
+    state->anchor = v3_add(state->anchor, back);
 }
 
 /* Sets the foot's planes, and its level: the height above the floor of the ground that it heads for. */
@@ -69,6 +79,7 @@ static void read_probes(const FootIk *ik, const IkFoot *foot, const SinewRay *ra
         return;
     if (heel != toe)
         work->planes[heel] = work->planes[toe];
+    stop_at_riser(ik, foot);
     float heights[] = {plane_height(ik, &work->planes[0], foot_centre(foot)),
                        plane_height(ik, &work->planes[1], foot_centre(foot))};
     int higher = heel && toe ? heights[1] > heights[0] : toe;
@@ -99,13 +110,38 @@ static float standing_level(const FootIk *ik, const FootWork *feet) {
     return best;
 }
 
-/* A foot over a drop, or against a wall, stays as the pose has it. */
+static void read_lead(const FootIk *ik, Ramp *ramp, Vec3 travel, const SinewRay *rays, const SinewHit *hits,
+                      int *used) {
+    GroundPlane plane;
+    bool found = read_hit(ik, rays + *used, hits ? hits + *used : NULL, &plane);
+    sn_read_lead(ik, ramp, found ? &plane : NULL, travel);
+    ++*used;
+}
+
+static void read_foothold(const FootIk *ik, const IkFoot *foot, const SinewRay *rays, const SinewHit *hits,
+                          int *used) {
+    GroundPlane planes[SN_FOOTHOLD_PROBES];
+    bool found = true;
+    for (int i = 0; i < SN_FOOTHOLD_PROBES; i++, ++*used)
+        found = found && read_hit(ik, rays + *used, hits ? hits + *used : NULL, &planes[i]);
+    if (found)
+        sn_nudge_foothold(ik, foot, planes);
+}
+
+/* A foot over a drop, or against a wall, stays as the pose has it. Treads that the ramp has led to are
+ * neither. */
 static void give_up_on_far_ground(const FootIk *ik, const IkFoot *foot, float standing, Vec3 centre) {
     const FootIkSetup *setup = ik->setup;
     float most = ik->settings->max_step * setup->length;
     if (setup->level_bodied)
         most += v3_length(level(ik, v3_sub(foot->work->hip, centre)));
-    foot->state->found = foot->state->found && f_abs(foot->work->level - standing) <= most;
+    const Ramp *ramp = &foot->state->ramp;
+    if (foot->state->found) {
+        float ground = ground_under(ik, foot) - setup->floor;
+        Vec3 way = v3_sub(foot_centre(foot), v3_add(foot->work->hip, foot->leg->stance));
+        foot->state->found = f_abs(ground - standing) <= most ||
+                             (ramp->leads && f_abs(ground - sn_ramp_level(ik, ramp, way)) <= most);
+    }
     if (foot->state->found)
         return;
     foot->work->level = standing;
@@ -132,21 +168,32 @@ static float needed_rise(const FootIk *ik, const IkFoot *foot) {
 }
 
 /* Slopes are followed with no lag, and steps smoothly. `support` is the height of the level ground that would
- * hold the foot as its planes do. Returns how far the foot is above that. */
-static float smooth_steps(const FootIk *ik, const IkFoot *foot, float support, Vec3 normal, bool airborne) {
+ * hold the foot as its planes do. The foot may be under that by its `lift`. Returns how far it is above. */
+static float smooth_steps(const FootIk *ik, const IkFoot *foot, float support, float lift, Vec3 normal,
+                          bool airborne) {
     FootState *state = foot->state;
     FootWork *work = foot->work;
     const FootIkSetup *setup = ik->setup;
     Vec3 centre = foot_centre(foot);
     float ahead = setup->floor + work->level, tick = STEP_HEIGHT * setup->length;
-    float wanted = ahead > ground_under(ik, foot) + tick ? f_max(ahead, support) : support;
+    float wanted =
+        ahead > ground_under(ik, foot) + tick ? f_max(ahead - LIFT_SHARE * lift, support) : support;
     float jump = wanted - plane_height(ik, &state->ground, centre);
     if (f_abs(jump) > tick && !airborne && !ik->fresh)
-        state->lag = f_clamp(state->lag - jump, -setup->length, setup->length);
-    state->lag = f_max(state->lag * (1 - closing(ik, STEP_LAG)), support - wanted);
+        state->lag.value = f_clamp(state->lag.value - jump, -setup->length, setup->length);
+    float least = support - wanted - lift;
+    float depth = least - ease(&state->lag, 0, easing(STEP_LAG, ik->delta_time));
+    /* A foot that runs into a riser takes the shorter way out: it waits there while it rises. */
+    Vec3 move = level(ik, v3_sub(centre, state->ground.point));
+    if (!state->locked && state->swing > 0 && depth > f_max(v3_length(move), tick)) {
+        state->offset = v3_sub(state->offset, move);
+        centre = foot_centre(foot);
+    } else if (depth > 0) {
+        state->lag = (Eased){least, f_max(state->lag.rate, 0)};
+    }
     state->ground = (GroundPlane){v3_add_scaled(level(ik, centre), setup->up, wanted), normal};
-    work->level = wanted + state->lag - setup->floor;
-    return wanted + state->lag - support;
+    work->level = wanted + state->lag.value - setup->floor;
+    return wanted + state->lag.value - support;
 }
 
 /* The pivot is the lowest point, so a locked foot still rolls from heel to toe. */
@@ -172,90 +219,14 @@ static void place_foot(const FootIk *ik, const IkFoot *foot, bool airborne) {
     settle_foot(ik, foot);
     take_lock(ik, foot);
     float rise = needed_rise(ik, foot);
-    float above = smooth_steps(ik, foot, setup->floor + work->lift + rise, normal, airborne);
     float clearance = ik->settings->clearance * setup->length * state->swing;
     float lift = state->found ? f_max(work->lift * (1 - state->plant), clearance) : work->lift;
+    float above = smooth_steps(ik, foot, setup->floor + work->lift + rise, f_max(lift - clearance, 0), normal,
+                               airborne);
     work->goal = v3_add_scaled(foot_centre(foot), setup->up, rise + above + lift);
-    work->spare_lift = f_max(lift - clearance, 0);
+    work->spare_lift = f_max(lift - clearance + f_min(above, 0), 0);
     float whole = v3_distance(work->hip, work->knee) + v3_distance(work->knee, work->end);
     work->distance = f_max(v3_distance(work->hip, work->end), f_max(STRAIGHTEST * whole, foot->leg->reach));
-}
-
-/* The steepness, along an axis, of the line that best fits the feet's levels. */
-static float fitted_slope(const FootIk *ik, const FootWork *feet, Vec3 centre, Vec3 axis) {
-    float spread = 0, climb = 0, length = ik->setup->length;
-    for (int leg = 0; leg < ik->setup->leg_count; leg++) {
-        float along = v3_dot(v3_sub(feet[leg].end, centre), axis);
-        spread += along * along;
-        climb += along * feet[leg].level;
-    }
-    return f_clamp(climb / (spread + 0.01f * length * length), -1, 1);
-}
-
-static Quat tilt_pelvis(const FootIk *ik, const FootWork *feet) {
-    const FootIkSetup *setup = ik->setup;
-    const FootIkSettings *settings = ik->settings;
-    float pitch = !sn_is_word(settings->pitch) ? settings->pitch : setup->level_bodied ? 1 : 0;
-    float roll = !sn_is_word(settings->roll) ? settings->roll
-                 : setup->leg_count > 4      ? 1
-                 : setup->level_bodied       ? 0.3f
-                                             : 0;
-    Vec3 centre = v3_zero(), side = v3_cross(setup->up, setup->forward);
-    for (int leg = 0; leg < setup->leg_count; leg++)
-        centre = v3_add_scaled(centre, feet[leg].end, 1 / (float)setup->leg_count);
-    Vec3 slope = v3_add(v3_scale(setup->forward, pitch * fitted_slope(ik, feet, centre, setup->forward)),
-                        v3_scale(side, roll * fitted_slope(ik, feet, centre, side)));
-    ik->state->slope = v3_lerp(ik->state->slope, slope, closing(ik, SLOPE_LAG));
-    return q_arc(setup->up, v3_unit(v3_sub(setup->up, ik->state->slope)));
-}
-
-static Vec3 tilted_hip(const FootWork *work, const PelvisMove *pelvis) {
-    return v3_add(pelvis->centre, q_rotate(pelvis->turn, v3_sub(work->hip, pelvis->centre)));
-}
-
-/* The rise of the pelvis that leaves a leg as the pose has it. */
-static float posed_rise(const FootIk *ik, const FootWork *work, const PelvisMove *pelvis) {
-    return work->level - height(ik, v3_sub(tilted_hip(work, pelvis), work->hip));
-}
-
-/* The highest that the pelvis can be, up to `as_posed`, with this leg no straighter than it should be. */
-static float allowed_rise(const FootIk *ik, const IkFoot *foot, const PelvisMove *pelvis, float as_posed) {
-    const FootWork *work = foot->work;
-    Vec3 hip = tilted_hip(work, pelvis);
-    Vec3 span = v3_sub(work->goal, hip), across = level(ik, span);
-    float reaching = height(ik, span) + f_safe_sqrt(work->distance * work->distance - v3_dot(across, across));
-    return f_clamp(reaching, as_posed - DEEPEST_CROUCH * ik->setup->length, as_posed);
-}
-
-static void move_pelvis(const FootIk *ik, FootWork *feet, bool airborne, PelvisMove *pelvis) {
-    const FootIkSetup *setup = ik->setup;
-    FootIkState *state = ik->state;
-    float goal = HUGE_VALF, mean = 0;
-    Vec3 travel = v3_zero();
-    pelvis->turn = tilt_pelvis(ik, feet);
-    for (int leg = 0; leg < setup->leg_count && setup->sprawled; leg++)
-        mean += posed_rise(ik, &feet[leg], pelvis) / (float)setup->leg_count;
-    for (int leg = 0; leg < setup->leg_count; leg++) {
-        IkFoot foot = foot_of(ik, feet, leg);
-        /* A sprawled body is too near the ground to follow its lowest foot down. */
-        float as_posed = setup->sprawled ? mean : posed_rise(ik, &feet[leg], pelvis);
-        goal = f_min(goal, allowed_rise(ik, &foot, pelvis, as_posed));
-        travel = v3_add_scaled(travel, feet[leg].travel, 1 / (float)setup->leg_count);
-    }
-    /* The speed is over the ground, so a root that snaps up a stair does not take the body with it. */
-    float most = ik->settings->pelvis_speed *
-                 f_max(setup->length * ik->delta_time, 0.75f * v3_length(level(ik, travel)));
-    float farthest = ik->settings->probe * setup->length;
-    state->rise = ik->fresh ? goal : towards(state->rise - (airborne ? 0 : height(ik, travel)), goal, most);
-    state->rise = f_clamp(state->rise, -farthest, farthest);
-    pelvis->rise = v3_scale(setup->up, state->rise);
-}
-
-/* A high step onto higher ground would bring the foot up to its hip, so it gives up some of its lift. */
-static void keep_below_hip(const FootIk *ik, FootWork *work, const PelvisMove *pelvis) {
-    float least = f_min(height(ik, v3_sub(work->hip, work->end)), HIGHEST_FOOT * work->distance);
-    float depth = height(ik, v3_sub(v3_add(tilted_hip(work, pelvis), pelvis->rise), work->goal));
-    work->goal = v3_add_scaled(work->goal, ik->setup->up, -f_clamp(least - depth, 0, work->spare_lift));
 }
 
 static void post_footfall(const FootIk *ik, const IkFoot *foot, int source, int leg) {
@@ -272,25 +243,34 @@ int sn_foot_ik_plan(const Tick *tick, int lane, FootWork *feet, const SinewRay *
     FootIk ik = foot_ik_of(tick, lane);
     int count = ik.setup->leg_count, used = 0;
     bool airborne = true;
-    pelvis->centre = v3_zero();
+    pelvis->centre = mean_hip(&ik, feet);
     for (int leg = 0; leg < count; leg++) {
         IkFoot foot = foot_of(&ik, feet, leg);
         read_probes(&ik, &foot, rays + used, hits ? hits + used : NULL);
         used += 2 + looks_ahead(&foot);
+        if (foot.work->seeks)
+            read_foothold(&ik, &foot, rays, hits, &used);
+        if (ik.state->striding > 0)
+            read_lead(&ik, &foot.state->ramp, foot.work->travel, rays, hits, &used);
+        else
+            foot.state->ramp.leads = false;
         airborne &= !foot.state->found;
-        pelvis->centre = v3_add_scaled(pelvis->centre, feet[leg].hip, 1 / (float)count);
     }
+    if (probes_belly(&ik))
+        read_lead(&ik, &ik.state->belly, mean_travel(&ik, feet), rays, hits, &used);
+    else
+        ik.state->belly.leads = false;
     float standing = standing_level(&ik, feet), weight = tick->weights[lane];
     for (int leg = 0; leg < count; leg++) {
         IkFoot foot = foot_of(&ik, feet, leg);
         give_up_on_far_ground(&ik, &foot, standing, pelvis->centre);
         place_foot(&ik, &foot, airborne);
+        sn_follow_ramp(&ik, &foot.state->ramp, foot.work->level, airborne);
+        sn_shift_stride(&ik, &foot, v3_sub(station(&ik, feet, leg), pelvis->centre));
         if (foot.work->landed && foot.state->found)
             post_footfall(&ik, &foot, tick->processor->id, leg);
     }
-    move_pelvis(&ik, feet, airborne, pelvis);
-    for (int leg = 0; leg < count && !ik.setup->sprawled && ik.settings->pelvis == 1; leg++)
-        keep_below_hip(&ik, &feet[leg], pelvis);
+    sn_move_pelvis(&ik, feet, airborne, pelvis);
     pelvis->rise = v3_scale(pelvis->rise, weight * ik.settings->pelvis);
     pelvis->turn = q_nlerp(q_identity(), pelvis->turn, weight * ik.settings->pelvis);
     for (int leg = 0; leg < count; leg++) {

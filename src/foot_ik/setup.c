@@ -19,6 +19,8 @@ static bool prepare_foot(Preparation *preparation, FootIkSetup *setup, const Leg
         foot->carried |= sn_in_subtree(skeleton, setup->carriers[i], foot->foot);
     Matrix inward = m_inverse(&skeleton->rest_model[foot->foot]);
     foot->side = m_vector(&inward, v3_cross(setup->up, setup->forward));
+    foot->stance = v3_reject(
+        v3_sub(sn_from_character(space, leg->end), sn_rest_position(skeleton, foot->hip)), setup->up);
     if (!sn_find_contacts(&foot->sole, leg, space, preparation))
         return false;
     setup->floor = f_min(setup->floor, foot->sole.floor);

@@ -52,6 +52,10 @@ static const SettingTable table = {"foot_placement",
                                    .live_size = sizeof(Settings),
                                    .part_size = sizeof(FootSettings)};
 
+static size_t most_rays(const Setup *setup) {
+    return SN_FOOT_IK_PROBES * (size_t)setup->leg_count + SN_FOOT_IK_BODY_PROBES;
+}
+
 static bool prepare(Preparation *preparation) {
     Setup *setup = preparation->setup;
     if (!sn_foot_ik_prepare(preparation, setup))
@@ -59,7 +63,7 @@ static bool prepare(Preparation *preparation) {
     size_t legs = (size_t)setup->leg_count;
     preparation->state_size = sizeof(FootIkState) + legs * sizeof(FootState);
     preparation->scratch_size =
-        SN_WIDEST * legs * (sizeof(FootWork) + SN_FOOT_IK_PROBES * (sizeof(SinewRay) + sizeof(SinewHit)));
+        SN_WIDEST * (legs * sizeof(FootWork) + most_rays(setup) * (sizeof(SinewRay) + sizeof(SinewHit)));
     preparation->event_count = setup->leg_count;
     return true;
 }
@@ -167,10 +171,9 @@ static void measure_feet(Tick *tick) {
 
 static void place_feet(Tick *tick) {
     const Setup *setup = tick->setup;
-    size_t feet = SN_WIDTH * (size_t)setup->leg_count;
     SinewRay *rays = tick->scratch;
-    SinewHit *hits = (SinewHit *)(rays + SN_FOOT_IK_PROBES * feet);
-    FootWork *all = (FootWork *)(hits + SN_FOOT_IK_PROBES * feet);
+    SinewHit *hits = (SinewHit *)(rays + SN_WIDTH * most_rays(setup));
+    FootWork *all = (FootWork *)(hits + SN_WIDTH * most_rays(setup));
     PelvisMove pelvises[SN_WIDTH];
     void *work[SN_WIDTH], *moves[SN_WIDTH];
     for (int lane = 0; lane < SN_WIDTH; lane++) {
