@@ -2,6 +2,7 @@
 
 #include "bake/bake.h"
 #include "bake/report/report.h"
+#include "bake/report/verdict.h"
 #include "bake/styles.h"
 #include "cli/terminal.h"
 #include "io/atomic.h"
@@ -85,7 +86,17 @@ static bool write_report(const Bake *bake, const char *path, SinewError *error) 
     return written;
 }
 
+static void warn_of_faults(const Record *record, const Verdict *verdict) {
+    char text[SN_WARNING_SIZE];
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        if (sn_describe_fault(record, verdict, fault, text))
+            sn_warn(text);
+    }
+}
+
 static void print_summary(const Record *record, const char *output, const char *report) {
+    Verdict verdict = sn_judge_walk(record);
+    warn_of_faults(record, &verdict);
     fputs("Wrote ", stdout);
     sn_print_text(stdout, output);
     if (report) {
@@ -96,9 +107,14 @@ static void print_summary(const Record *record, const char *output, const char *
            record->frames[record->frame_count - 1].time);
     if (record->leg_count == 0)
         return;
-    WalkSummary walk = sn_record_summary(record);
-    printf("%d legs, %d steps over %.1f leg lengths, slide %.4f, sink %.4f (worst %.4f)\n", record->leg_count,
+    WalkSummary walk = verdict.walk;
+    printf("%d legs, %d steps over %.1f leg lengths, slide %.4f, sink %.4f (worst %.4f)", record->leg_count,
            walk.steps, walk.travel, walk.slide, walk.sink, walk.worst_sink);
+    /* Scripts read the four decimals above, so these are whole numbers. */
+    const Finding *worst = verdict.findings;
+    printf(", hover %.0f ms, crouch %.0f%%, pop %.0f degrees, body sink %.0f%%\n",
+           1000 * worst[FAULT_HOVER].value, 100 * worst[FAULT_CROUCH].value, worst[FAULT_POP].value,
+           100 * worst[FAULT_BODY_SINK].value);
 }
 
 static bool bake_scene(Scene *scene, const Arguments *arguments, SinewError *error) {

@@ -56,7 +56,8 @@ const Command sn_walk_command = {
     .summary = "find a model's legs and walk it over a ground",
     .details = "With no MODEL, the built-in creature walks the built-in course. The last line of output sums "
                "up the\n"
-               "walk, with slide and sink in leg lengths.",
+               "walk, with slide and sink in leg lengths, and then the worst hover, crouch, pop\n"
+               "and body sink. A warning says when and where one is past its limit.",
     .options =
         (const Option[]){
             {"ground", "FILE", "what to walk on (default: a flat floor)"},

@@ -6,7 +6,10 @@ import unittest
 
 from harness import Baked, Command
 
-SUMMARY = r"(\d+) legs, (\d+) steps over ([\d.]+) leg lengths, slide ([\d.]+), sink ([\d.]+) \(worst ([\d.]+)\)\n$"
+SUMMARY = (
+    r"(\d+) legs, (\d+) steps over ([\d.]+) leg lengths, slide ([\d.]+), sink ([\d.]+) \(worst ([\d.]+)\)"
+    r", hover \d+ ms, crouch \d+%, pop \d+ degrees, body sink \d+%\n$"
+)
 SHORT = ["demo:creature", "--path", "1,2,0 1,2,3", "--speed", "1", "--fps", "30"]
 
 

@@ -1,11 +1,12 @@
 #include "bake/report/record.h"
 
+#include "bake/report/carriage.h"
+#include "bake/report/probe.h"
 #include "base/error.h"
 #include "math/placement.h"
 
 /* In leg lengths: */
 #define TOUCH 0.01f       /* a sole this near the ground is in contact */
-#define SEARCH 0.3f       /* deeper than this is not told apart from being in the air */
 #define SOLE_HEIGHT 0.12f /* how far up a foot its sole may curve */
 
 #define BARE_ANKLE 0.2f    /* the highest that a foot's last joint stands */
@@ -109,66 +110,47 @@ static bool find_soles(Record *record, const SinewCharacter *character, SinewErr
         if (!sinew_walker_foot(character, record->walker, leg, &foot, error))
             return false;
         Sole *sole = &record->soles[leg];
-        *sole = (Sole){.name = foot.name, .hip = foot.hip};
+        *sole = (Sole){.name = foot.name, .hip = foot.hip, .foot = foot.joint};
         find_sole(sole, record->skeleton, foot.joint);
         record->leg_length +=
             v3_distance(sole->points[0].position, sn_rest_position(record->skeleton, foot.hip)) /
             (float)body.leg_count;
     }
-    return true;
-}
-
-static Vec3 pose_vertex(const Record *record, const Matrix *matrices, const SinewSkinVertex *vertex) {
-    Vec3 sum = v3_zero();
-    for (int i = 0; i < 4 && vertex->weights[i] > 0; i++) {
-        int joint = vertex->joints[i];
-        Vec3 local = m_point(&record->from_rest[joint], vertex->position);
-        sum = v3_add_scaled(sum, m_point(&matrices[joint], local), vertex->weights[i]);
-    }
-    return sum;
-}
-
-/* How far each sphere's centre is outside the ground: its radius when nothing is that near. */
-static void find_heights(const Record *record, const SinewPlacement *root, const SinewSphere *spheres,
-                         int count, float *heights) {
-    SinewNearest found[SN_SOLE_POINTS];
-    if (record->ground)
-        record->ground->nearest(record->ground->context, spheres, found, count);
-    for (int i = 0; i < count; i++) {
-        if (!record->ground)
-            heights[i] = placement_to_local(root, spheres[i].centre).y * root->scale;
-        else if (found[i].hit.distance < 0)
-            heights[i] = spheres[i].radius;
-        else
-            heights[i] = found[i].hit.distance * -f_sign(v3_dot(found[i].offset, found[i].hit.normal));
-    }
+    return sn_carriage_begin(record) || sn_fail_memory(error);
 }
 
 static FootSample measure_foot(const Record *record, Sole *sole, const SinewPlacement *root,
                                const Matrix *matrices) {
     float length = record->leg_length * root->scale, heights[SN_SOLE_POINTS], lowest = INFINITY,
           stillest = INFINITY;
-    SinewSphere spheres[SN_SOLE_POINTS] = {0};
-    for (int i = 0; i < sole->count; i++)
-        spheres[i] = (SinewSphere){placement_to_world(root, pose_vertex(record, matrices, &sole->points[i])),
-                                   SEARCH * length, 0};
-    find_heights(record, root, spheres, sole->count, heights);
+    SinewPoint points[SN_SOLE_POINTS];
+    sn_probe_skin(record, root, matrices, sole->points, sole->count, points, heights);
     FootSample sample = {0};
     for (int i = 0; i < sole->count; i++) {
         bool touching = heights[i] <= TOUCH * length;
         /* A foot may roll, so only its stillest touching point counts as sliding. */
         if (touching && sole->touched[i])
-            stillest = f_min(stillest, v3_length(point_sub(spheres[i].centre, sole->last[i])));
+            stillest = f_min(stillest, v3_length(point_sub(points[i], sole->last[i])));
         if (heights[i] < lowest)
-            sample.contact = point_sub(spheres[i].centre, record->origin);
+            sample.contact = point_sub(points[i], record->origin);
         lowest = f_min(lowest, heights[i]);
         sample.touching |= touching;
         sole->touched[i] = touching;
-        sole->last[i] = spheres[i].centre;
+        sole->last[i] = points[i];
     }
     sample.slide = isfinite(stillest) ? stillest / length : 0;
     sample.sink = f_max(-lowest / length, 0);
+    sample.gap = f_max(lowest / length, 0);
     return sample;
+}
+
+static bool is_styled(const SinewCharacter *character, int walker) {
+    SinewStyle style = {.size = sizeof style};
+    for (int i = 0; sinew_walker_style(character, walker, i, &style, NULL); i++) {
+        if (style.weight > 0)
+            return true;
+    }
+    return false;
 }
 
 bool sn_record_frame(Record *record, const SinewCharacter *character, const Matrix *matrices, double time,
@@ -194,6 +176,15 @@ bool sn_record_frame(Record *record, const SinewCharacter *character, const Matr
         frame.feet[leg].reach = foot.reach;
         Vec3 hip = point_sub(placement_to_world(&root, matrices[foot.hip].origin), record->origin);
         frame.hips = v3_add_scaled(frame.hips, hip, 1 / (float)record->leg_count);
+    }
+    if (record->leg_count > 0) {
+        SinewBody body = {.size = sizeof body};
+        if (!sinew_walker_body(character, record->walker, &body, error))
+            return false;
+        frame.walking = sinew_character_outcome(character, record->walker).weight > 0;
+        frame.airborne = body.airborne;
+        frame.styled = is_styled(character, record->walker);
+        sn_carriage_measure(record, &root, matrices, &body, &frame);
     }
     for (int processor = 0; processor < record->processor_count; processor++)
         frame.outcomes[processor] = sinew_character_outcome(character, processor);
@@ -232,11 +223,11 @@ static double usual_sink(const Record *record) {
     int bins[SINK_BINS + 1] = {0};
     for (int i = 0; i < record->frame_count; i++)
         for (int leg = 0; leg < record->leg_count; leg++)
-            bins[(int)(f_saturate(record->frames[i].feet[leg].sink / SEARCH) * SINK_BINS + 0.5f)]++;
+            bins[(int)(f_saturate(record->frames[i].feet[leg].sink / SN_SEARCH) * SINK_BINS + 0.5f)]++;
     int bin = SINK_BINS;
     for (int spare = record->frame_count * record->leg_count / 100; bin > 0 && bins[bin] <= spare; bin--)
         spare -= bins[bin];
-    return (double)SEARCH * bin / SINK_BINS;
+    return (double)SN_SEARCH * bin / SINK_BINS;
 }
 
 WalkSummary sn_record_summary(const Record *record) {

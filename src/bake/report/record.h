@@ -9,28 +9,34 @@
 
 typedef struct FootSample {
     bool touching;
-    float slide;  /* since the last frame, in leg lengths */
-    float sink;   /* in leg lengths */
-    float reach;  /* a share of the straight leg */
-    Vec3 contact; /* the sole's lowest point, from the record's origin */
+    float slide;     /* since the last frame, in leg lengths */
+    float sink, gap; /* under and over the ground, in leg lengths */
+    float pop;       /* the largest change in a bone's turn since the last frame, in degrees */
+    float reach;     /* a share of the straight leg */
+    Vec3 contact;    /* the sole's lowest point, from the record's origin */
 } FootSample;
 
 typedef struct RecordFrame {
     double time;
-    Vec3 hips;              /* from the record's origin */
-    FootSample *feet;       /* one for each leg */
-    SinewOutcome *outcomes; /* one for each processor */
+    Vec3 hips;               /* from the record's origin */
+    bool walking, airborne;  /* the walker has some weight; it is jumping or falling */
+    bool styled;             /* a clip has a share of its pose */
+    float crouch, body_sink; /* in leg lengths */
+    FootSample *feet;        /* one for each leg */
+    SinewOutcome *outcomes;  /* one for each processor */
 } RecordFrame;
 
 #define SN_SOLE_POINTS 32
 
 typedef struct Sole {
     const char *name;
-    int hip, count;
+    int hip, foot, count;
     SinewSkinVertex points[SN_SOLE_POINTS];
     SinewPoint last[SN_SOLE_POINTS];
     bool touched[SN_SOLE_POINTS];
 } Sole;
+
+typedef struct Carriage Carriage;
 
 typedef struct Record {
     Arena *arena;
@@ -40,6 +46,7 @@ typedef struct Record {
     int walker; /* -1 when there is none, and so no legs */
     int leg_count, processor_count, frame_count;
     Sole *soles;
+    Carriage *carriage;
     Matrix *from_rest; /* the inverse of each joint's rest matrix */
     float leg_length;  /* from hip to sole at rest, in model units */
     float scale;       /* the root's, in the last frame */

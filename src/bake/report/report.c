@@ -1,13 +1,9 @@
 #include "bake/report/report.h"
 
 #include "bake/report/charts.h"
+#include "bake/report/verdict.h"
 
 #include <string.h>
-
-/* What a good walk stays within, in leg lengths. */
-#define GOOD_SLIDE 0.03
-#define GOOD_SINK 0.02
-#define GOOD_WORST_SINK 0.06
 
 static const char style[] =
     ":root{color-scheme:light dark;--page:#f4f2ed;--card:#fff;--ink:#1b2433;--soft:#626c7c;--rule:#e6e4de;"
@@ -61,20 +57,27 @@ static void add_head(Page *page, const Record *record, const char *model, const 
 }
 
 static void add_judged(Page *page, const char *name, double value, double limit) {
-    sn_page_add(page, "<div class=\"%s\"><dt>%s<dd><b>%.4f</b><small>%s %g</small></div>\n",
+    sn_page_add(page, "<div class=\"%s\"><dt>%s<dd><b>%.4f</b><small>%s %.3g</small></div>\n",
                 value <= limit ? "good" : "poor", name, value, value <= limit ? "good: up to" : "poor: over",
                 limit);
 }
 
-static void add_figures(Page *page, const WalkSummary *summary, const Record *record) {
+static void add_figures(Page *page, const Verdict *verdict, const Record *record) {
+    const WalkSummary *summary = &verdict->walk;
     sn_page_add(page,
                 "<dl class=\"figures\">\n<div><dt>Legs<dd><b>%d</b><small>%.3g units long</small></div>\n",
                 record->leg_count, (double)record->leg_length);
     sn_page_add(page, "<div><dt>Travel<dd><b>%.1f</b><small>leg lengths</small></div>\n", summary->travel);
     sn_page_add(page, "<div><dt>Steps<dd><b>%d</b><small>of all feet</small></div>\n", summary->steps);
-    add_judged(page, "Slide", summary->slide, GOOD_SLIDE);
-    add_judged(page, "Sink", summary->sink, GOOD_SINK);
-    add_judged(page, "Worst sink", summary->worst_sink, GOOD_WORST_SINK);
+    add_judged(page, "Slide", summary->slide, SN_GOOD_SLIDE);
+    add_judged(page, "Sink", summary->sink, SN_GOOD_SINK);
+    add_judged(page, "Worst sink", summary->worst_sink, SN_GOOD_WORST_SINK);
+    static const char *const names[FAULT_COUNT] = {[FAULT_HOVER] = "Hover, seconds",
+                                                   [FAULT_CROUCH] = "Crouch",
+                                                   [FAULT_POP] = "Pop, degrees",
+                                                   [FAULT_BODY_SINK] = "Body sink"};
+    for (Fault fault = FAULT_HOVER; fault < FAULT_COUNT; fault++)
+        add_judged(page, names[fault], verdict->findings[fault].value, verdict->findings[fault].limit);
     sn_page_add(page, "</dl>\n");
 }
 
@@ -87,9 +90,8 @@ static void add_legs_over_time(Page *page, const Record *record, Measure measure
     sn_page_add(page, "</section>\n");
 }
 
-static void add_walk(Page *page, const Record *record) {
-    WalkSummary summary = sn_record_summary(record);
-    add_figures(page, &summary, record);
+static void add_walk(Page *page, const Record *record, const Verdict *verdict) {
+    add_figures(page, verdict, record);
     open_section(page, "Footfalls",
                  "A bar is the time that a sole's skin is within 0.01 leg lengths of the ground.");
     sn_chart_footfalls(page, record);
@@ -103,10 +105,11 @@ static void add_walk(Page *page, const Record *record) {
     open_section(page, "Slide",
                  "How far each foot has moved while touching the ground, in leg lengths. The dashed line is "
                  "the aim for the whole walk.");
-    add_legs_over_time(page, record, MEASURE_SLIDE, (float)GOOD_SLIDE * f_max((float)summary.travel, 1));
+    add_legs_over_time(page, record, MEASURE_SLIDE,
+                       (float)SN_GOOD_SLIDE * f_max((float)verdict->walk.travel, 1));
     open_section(page, "Sink",
                  "How deep each sole is in the ground, in leg lengths. The dashed line is the aim.");
-    add_legs_over_time(page, record, MEASURE_SINK, (float)GOOD_SINK);
+    add_legs_over_time(page, record, MEASURE_SINK, (float)SN_GOOD_SINK);
     open_section(
         page, "Reach",
         "From hip to foot, as a share of the straight leg. At the dashed line the leg has no bend left.");
@@ -128,24 +131,32 @@ static void add_processors(Page *page, const Record *record) {
     sn_page_add(page, "</section>\n");
 }
 
-static void add_warnings(Page *page, const SinewRig *rig) {
-    if (!sinew_rig_warning(rig, 0))
-        return;
-    sn_page_add(page, "<section><h2>Warnings</h2><ul>\n");
-    for (int i = 0; sinew_rig_warning(rig, i); i++) {
-        sn_page_add(page, "<li>");
-        sn_page_text(page, sinew_rig_warning(rig, i));
-        sn_page_add(page, "</li>\n");
+static void add_warning(Page *page, const char *text, int *count) {
+    sn_page_add(page, "%s<li>", (*count)++ ? "" : "<section><h2>Warnings</h2><ul>\n");
+    sn_page_text(page, text);
+    sn_page_add(page, "</li>\n");
+}
+
+static void add_warnings(Page *page, const Record *record, const Verdict *verdict) {
+    int count = 0;
+    char text[SN_WARNING_SIZE];
+    for (int i = 0; sinew_rig_warning(record->rig, i); i++)
+        add_warning(page, sinew_rig_warning(record->rig, i), &count);
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        if (sn_describe_fault(record, verdict, fault, text))
+            add_warning(page, text, &count);
     }
-    sn_page_add(page, "</ul></section>\n");
+    if (count > 0)
+        sn_page_add(page, "</ul></section>\n");
 }
 
 bool sn_report_write(Page *page, const Record *record, const char *model, const char *ground,
                      SinewError *error) {
     add_head(page, record, model, ground);
-    add_warnings(page, record->rig);
+    Verdict verdict = sn_judge_walk(record);
+    add_warnings(page, record, &verdict);
     if (record->leg_count > 0)
-        add_walk(page, record);
+        add_walk(page, record, &verdict);
     add_processors(page, record);
     sn_page_add(page, "</html>\n");
     return !page->failed || sn_fail_memory(error);
