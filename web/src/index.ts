@@ -16,6 +16,7 @@ export {
   type Sphere,
 } from "./ground.js";
 export { drawLines, drawnLines, LINE_FLOATS, LINE_KINDS, type LineKind } from "./lines.js";
+export type { WasmSource } from "./locate.js";
 export { init } from "./module.js";
 export { Body, CharacterEvent, Foot, Outcome, SetStatus, Style } from "./results.js";
 export { type Kind, type Processor, Rig } from "./rig.js";

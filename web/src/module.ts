@@ -1,5 +1,6 @@
 // Loads sinew.wasm, which all of a page's characters share.
 import type { Exports, Flag, Pointer } from "./exports.js";
+import { readWasm, type WasmSource } from "./locate.js";
 import { ERROR as ERROR_LAYOUT, MOST_BYTES } from "./structs.js";
 import { SinewError } from "./types.js";
 
@@ -22,23 +23,8 @@ export let ERROR: Pointer = 0,
 
 let loading: Promise<void> | undefined;
 
-async function download(url: URL): Promise<BufferSource> {
-  if (url.protocol === "file:") {
-    // In a variable, so that a bundler for browsers leaves it alone.
-    const files = "node:fs/promises";
-    const { readFile } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)) as {
-      readFile: (url: URL) => Promise<BufferSource>;
-    };
-    return readFile(url);
-  }
-  const response = await fetch(url);
-  if (!response.ok || response.headers.get("content-type")?.startsWith("text/html"))
-    throw new SinewError(`${url.href} is not being served; serve the package's sinew.wasm, and give init() its URL`);
-  return response.arrayBuffer();
-}
-
-async function load(source: URL | BufferSource): Promise<void> {
-  const bytes = source instanceof URL ? await download(source) : source;
+async function load(source?: WasmSource): Promise<void> {
+  const bytes = await readWasm(source);
   const forward =
     (name: keyof typeof callbacks) =>
     (a: number, b: number, c: number, d: number): Flag =>
@@ -60,7 +46,7 @@ async function load(source: URL | BufferSource): Promise<void> {
 }
 
 /** Loads the WebAssembly module, once. It is found beside this file unless `source` gives it. */
-export function init(source: URL | BufferSource = new URL("./sinew.wasm", import.meta.url)): Promise<void> {
+export function init(source?: WasmSource): Promise<void> {
   loading ??= load(source).catch((error: unknown) => {
     loading = undefined;
     throw error;

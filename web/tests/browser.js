@@ -49,7 +49,7 @@ export async function openPage(browser, url, { width = 1200, height = 700, scale
   const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("pageerror", (error) => problems.push(error.stack || error.message));
   await page.route(
     (asked) => asked.protocol.startsWith("http") && asked.origin !== new URL(url).origin,
     (route) => {

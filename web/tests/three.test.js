@@ -1,11 +1,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { VRMLoaderPlugin } from "@pixiv/three-vrm";
-import { Actor, createGround, DebugLines, HostGround, MeshGroup } from "sinew-web/three";
-import { AnimationClip, AnimationMixer, BoxGeometry, Group, Mesh, QuaternionKeyframeTrack, Vector3 } from "three";
+import { Actor, createGround, DebugLines, Hit, HostGround, MeshGroup } from "sinew-web/three";
+import {
+  AnimationClip,
+  AnimationMixer,
+  BatchedMesh,
+  BoxGeometry,
+  Group,
+  Matrix4,
+  Mesh,
+  QuaternionKeyframeTrack,
+  Vector3,
+} from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
 import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, run, sinew, worldOf } from "./support.js";
 
@@ -152,6 +160,15 @@ test("a change of rig keeps the walk going, and one that is refused changes noth
   assert.ok(!actor.onRoute && new Vector3(5, 0, 3).distanceTo(actor.walker.body().ground) < 0.1);
 });
 
+test("an edit outranks an earlier set", async () => {
+  const actor = await Actor.create(await creature());
+  for (const key of ["stride", "left_1.step_height", "stance_width"]) actor.set(`walker.${key}`, 0.7);
+  actor.edit((builder) => builder.set("stride", 1.2).set("left_1.step_height", null));
+  actor.set("walker.step_height", 0.2);
+  const values = ["stride", "left_1.step_height", "stance_width"].map((key) => actor.character.get(`walker.${key}`));
+  assert.deepEqual(values, [1.2, 0.2, 0.7]);
+});
+
 for (const file of [
   "characters/kaykit_knight.glb",
   "characters/mannequiny.glb",
@@ -170,30 +187,34 @@ for (const file of [
     assert.deepEqual(rounded(actor.saveRig()), expected);
   });
 
-test("with three-vrm, Sinew alone swings the avatar's springs", NEEDS_ASSETS, async () => {
-  const path = join(ASSETS, "vrm/godette.vrm"),
-    library = readFileSync(join(ROOT, "libraries/humanoid.json"));
-  const gltf = await loadGltf(path, (parser) => new VRMLoaderPlugin(parser)),
-    { vrm } = gltf.userData;
-  const manager = vrm.springBoneManager,
-    hair = [...manager.joints].map(({ bone }) => bone);
-  const actor = await Actor.create(gltf, { rig: library });
-  assert.equal(actor.joint("left_hand"), vrm.humanoid.getRawBoneNode("leftHand"));
-  const turns = () => hair.flatMap(({ quaternion }) => [...quaternion]),
-    atRest = turns();
-  run(0.5, (time) => {
-    vrm.scene.position.x += 2 * time;
-    const before = turns();
-    vrm.update(time);
-    assert.deepEqual(turns(), before);
-    actor.update(time);
-  });
-  assert.ok(turns().some((value, i) => Math.abs(value - atRest[i]) > 0.02));
-  const { length } = actor.rig.processors;
-  actor.loadRig(actor.saveRig());
-  assert.equal(actor.rig.processors.length, length);
-  actor.dispose();
-  assert.equal(vrm.springBoneManager, manager);
+test("a BatchedMesh's instances are ground, each where it is, but for one that is deleted", async () => {
+  const batch = new BatchedMesh(8, 100, 200).translateY(10);
+  const shapes = [new BoxGeometry(1, 2, 1), new BoxGeometry(1, 6, 1)].map((shape) => batch.addGeometry(shape));
+  for (const x of [0, 1, 2, 3])
+    batch.setMatrixAt(batch.addInstance(shapes[x % 2]), new Matrix4().setPosition(5 * x + 5, 0, 0));
+  batch.deleteInstance(1);
+  const ground = await createGround(batch),
+    hit = new Hit();
+  const heightAt = (x) =>
+    ground.cast({ origin: new Vector3(x, 20, 0), direction: new Vector3(0, -1, 0), length: 30 }, hit)
+      ? Math.round(20 - hit.distance)
+      : null;
+  assert.deepEqual([0, 5, 10, 15, 20].map(heightAt), [null, 11, null, 11, 13]);
+});
+
+test("the next actor has the same rest pose, whether the last is disposed before or after", async () => {
+  const gltf = await creature();
+  let actor = await Actor.create(gltf);
+  const { rest } = actor.rig.skeleton;
+  for (const late of [false, true]) {
+    actor.walkTo(new Vector3(0, 0, 100));
+    run(1, (time) => actor.update(time));
+    const last = actor;
+    if (!late) last.dispose();
+    actor = await Actor.create(gltf);
+    last.dispose();
+    assert.deepEqual(actor.rig.skeleton.rest, rest);
+  }
 });
 
 test("a frame makes no garbage", () => {

@@ -18,10 +18,10 @@ import {
 } from "../index.js";
 import { bindClips } from "./clips.js";
 import { compile, createClip, finishRig, giveStyles, NO_WALKER, type Styles, withBuilder } from "./compile.js";
-import { createSkeleton, descendants, type Model, type ModelSource, openModel } from "./model.js";
+import { createSkeleton, descendants, type Model, type ModelSource, nodesOf, openModel } from "./model.js";
 import { readPose, writePose } from "./pose.js";
 import { RootLink } from "./root.js";
-import { takeOverVrm } from "./vrm.js";
+import { aimEyes, handBack, takeOver } from "./vrm.js";
 
 export interface ActorOptions {
   /** When absent, it is what `sinew rig` would write. */
@@ -43,6 +43,9 @@ export interface ActorOptions {
 /** The characters of the last `updateAll`, kept so that the next makes no array. */
 const batch: Character[] = [];
 
+/** Each model's actors. There are two while React's StrictMode has made the next and not yet disposed of the last. */
+const living = new WeakMap<Object3D, Set<Actor>>();
+
 /** A three.js model that Sinew moves. Update it after its mixer, and after three-vrm. */
 export class Actor {
   ground: Ground | undefined;
@@ -53,7 +56,6 @@ export class Actor {
   #character: Character;
   #walker: Walker | undefined;
   #route: Route | undefined;
-  #handBack: (() => void) | undefined;
   /** For `update`, which would otherwise make them in each frame. */
   readonly #alone: readonly Actor[] = [this];
   readonly #characters: Character[];
@@ -66,18 +68,20 @@ export class Actor {
     this.#characters = [this.#character];
     this.#findWalker();
     this.teleport();
+    living.set(model.root, (living.get(model.root) ?? new Set<Actor>()).add(this));
+    if (model.vrm) takeOver(model.vrm);
   }
 
   /** Rigs a model in the pose that it has now, so call it before any mixer plays. */
   static async create(source: ModelSource, options: ActorOptions = {}): Promise<Actor> {
-    const [model] = await Promise.all([openModel(source, options.clips), init()]);
+    const [nodes] = await Promise.all([nodesOf(source), init()]);
+    for (const earlier of living.get(nodes.root) ?? []) earlier.showInput();
+    const model = openModel(source, nodes, options.clips);
     const skeleton = createSkeleton(model, options.forward ?? model.forward, options.up);
     let rig: Rig | undefined;
     try {
       rig = compile(skeleton, model, options.rig, options.rigName, options.styles);
-      const actor = new Actor(model, rig, options.ground);
-      actor.#handBack = takeOverVrm(source);
-      return actor;
+      return new Actor(model, rig, options.ground);
     } finally {
       // The character keeps both alive.
       rig?.dispose();
@@ -208,7 +212,7 @@ export class Actor {
 
   /** For `character.clip` and `walker.analyse`. Dispose of it when done. */
   createClip(clip: AnimationClip): Clip {
-    return createClip(this.rig.skeleton, bindClips(this.object, this.joints, [clip])[0]);
+    return createClip(this.rig.skeleton, bindClips(this.#model, [clip])[0]);
   }
 
   /** The rig file with the changes that `set` has made. The command reads it. */
@@ -218,18 +222,39 @@ export class Actor {
 
   #fill(builder: Builder): Builder {
     builder.read(this.rig.text);
-    for (const key of this.#changed)
-      builder.set(this.rig.name("setting", this.rig.find("setting", key)), this.#character.get(key) ?? null);
+    for (const key of this.#changed) builder.set(this.#fullKey(key), this.#character.get(key) ?? null);
     return builder;
   }
 
   /** Changes the rig, such as by loading a library. If that fails, nothing has changed. */
   edit(change: (builder: Builder) => unknown): void {
-    const rig = withBuilder((builder) => {
-      change(this.#fill(builder));
+    const rig = this.#edited(change);
+    // A new character keeps what `set` changed in the old, unless the old one's rig says the same.
+    if (this.#overrulesChanges(rig)) this.#adopt(this.#edited(), true);
+    this.#adopt(rig, true);
+  }
+
+  #edited(change?: (builder: Builder) => unknown): Rig {
+    return withBuilder((builder) => {
+      this.#fill(builder);
+      change?.(builder);
       return finishRig(builder, this.rig.skeleton, this.#model);
     });
-    this.#adopt(rig, true);
+  }
+
+  #overrulesChanges(rig: Rig): boolean {
+    if (this.#changed.size === 0) return false;
+    const fresh = new Character(rig),
+      keys = new Set(rig.names("setting"));
+    const overrules = [...this.#changed]
+      .map((key) => this.#fullKey(key))
+      .some((key) => keys.has(key) && String(fresh.get(key)) !== String(this.#character.get(key)));
+    fresh.dispose();
+    return overrules;
+  }
+
+  #fullKey(key: string): string {
+    return this.rig.name("setting", this.rig.find("setting", key));
   }
 
   /** Starts afresh, where it stands, with another rig file. */
@@ -269,7 +294,7 @@ export class Actor {
       copies = descendants(root);
     const twins = new Map(descendants(this.object).map((object, index) => [object, copies[index]]));
     const joints = this.joints.map((joint) => twins.get(joint) ?? joint.clone(false));
-    const twin = new Actor({ ...this.#model, root, joints }, this.rig, this.ground);
+    const twin = new Actor({ ...this.#model, root, joints, vrm: undefined }, this.rig, this.ground);
     for (const key of this.#changed) twin.set(key, this.#character.get(key) ?? 0);
     return twin;
   }
@@ -305,13 +330,16 @@ export class Actor {
   #giveOut(): void {
     writePose(this.joints, this.#character.pose);
     this.#link.pull(this.#character);
+    if (this.#model.vrm) aimEyes(this.#model.vrm);
   }
 
-  /** Frees its share of WebAssembly's memory, and gives three-vrm its springs back. The model stays. */
+  /** Frees its share of WebAssembly's memory. The model stays, in its incoming pose, and three-vrm gets its springs back. */
   dispose(): void {
+    const actors = living.get(this.object);
+    if (!actors?.delete(this)) return;
+    this.showInput();
     this.#dropRoute();
     this.#character.dispose();
-    this.#handBack?.();
-    this.#handBack = undefined;
+    if (this.#model.vrm && actors.size === 0) handBack(this.#model.vrm);
   }
 }

@@ -17,6 +17,9 @@ export interface BoundClip {
   strays: string[];
 }
 
+/** Objects, by name, whose tracks are meant for a joint, with what makes each of their keys the joint's. */
+export type Proxies = Map<string, { joint: Object3D } & Partial<Record<Channel["path"], (key: number[]) => number[]>>>;
+
 interface InterpolantMaker {
   (): Interpolant;
   isInterpolantFactoryMethodGLTFCubicSpline?: true;
@@ -29,25 +32,39 @@ const PATHS: Partial<Record<string, Channel["path"]>> = {
 };
 const SAMPLES_A_KEY = 8;
 
-/** Curves that glTF lacks are sampled. */
-function keysOf(track: KeyframeTrack): Pick<Channel, "interpolation" | "times" | "values"> {
-  const { times, values } = track,
-    curved = track as KeyframeTrack & { createInterpolant: InterpolantMaker };
-  if (curved.createInterpolant.isInterpolantFactoryMethodGLTFCubicSpline)
-    return { interpolation: "cubic", times, values };
-  if (track.getInterpolation() === InterpolateDiscrete) return { interpolation: "step", times, values };
-  if (track.getInterpolation() === InterpolateLinear) return { times, values };
-  const curve = curved.createInterpolant();
-  const samples = Array.from({ length: SAMPLES_A_KEY * (times.length - 1) + 1 }, (_, sample) => {
-    const key = Math.floor(sample / SAMPLES_A_KEY),
-      share = sample / SAMPLES_A_KEY - key;
+type Keys = Pick<Channel, "interpolation" | "times" | "values">;
+
+const curveOf = (track: KeyframeTrack): { createInterpolant: InterpolantMaker } => track as never;
+const isCubic = (track: KeyframeTrack): boolean =>
+  curveOf(track).createInterpolant.isInterpolantFactoryMethodGLTFCubicSpline === true;
+
+function sampled(track: KeyframeTrack, convert = (key: number[]) => key): Keys {
+  const { times } = track,
+    curve = curveOf(track).createInterpolant(),
+    step = track.getInterpolation() === InterpolateDiscrete;
+  const each = step || track.getInterpolation() === InterpolateLinear ? 1 : SAMPLES_A_KEY;
+  const samples = Array.from({ length: each * (times.length - 1) + 1 }, (_, sample) => {
+    const key = Math.floor(sample / each),
+      share = sample / each - key;
     return share === 0 ? times[key] : times[key] + share * (times[key + 1] - times[key]);
   });
-  return { times: samples, values: samples.flatMap((time) => [...curve.evaluate(time)]) };
+  const values = samples.flatMap((time) => convert([...curve.evaluate(time)]));
+  return { interpolation: step ? "step" : "linear", times: samples, values };
+}
+
+/** Curves that glTF lacks are sampled. */
+function keysOf(track: KeyframeTrack): Keys {
+  const { times, values } = track;
+  if (isCubic(track)) return { interpolation: "cubic", times, values };
+  if (track.getInterpolation() === InterpolateDiscrete) return { interpolation: "step", times, values };
+  return track.getInterpolation() === InterpolateLinear ? { times, values } : sampled(track);
 }
 
 /** Finds each track's joint as a mixer on `root` would. A clip with no name goes by its number. */
-export function bindClips(root: Object3D, joints: readonly Object3D[], clips: readonly AnimationClip[]): BoundClip[] {
+export function bindClips(
+  { root, joints, proxies }: { root: Object3D; joints: readonly Object3D[]; proxies?: Proxies },
+  clips: readonly AnimationClip[],
+): BoundClip[] {
   const ids = new Map<unknown, number>(joints.map((joint, id) => [joint, id]));
   const found = new Map<string, number | undefined>();
   const jointOf = (name: string): number | undefined =>
@@ -61,9 +78,11 @@ export function bindClips(root: Object3D, joints: readonly Object3D[], clips: re
       );
       const path = PATHS[propertyName];
       if (!path && propertyName !== "rotation") continue;
-      const joint = jointOf(objectName === "bones" ? objectIndex : nodeName);
+      const proxy = proxies?.get(nodeName),
+        convert = path && proxy?.[path];
+      const joint = convert ? jointOf(proxy.joint.name) : jointOf(objectName === "bones" ? objectIndex : nodeName);
       if (joint === undefined || !path || propertyIndex) bound.strays.push(track.name);
-      else bound.channels.push({ joint, path, ...keysOf(track) });
+      else bound.channels.push({ joint, path, ...(convert ? sampled(track, convert) : keysOf(track)) });
     }
     return bound;
   });

@@ -2,7 +2,8 @@
 import { type AnimationClip, Matrix4, type Mesh, Object3D, type SkinnedMesh, Vector3 } from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { POSE_FLOATS, SinewError, Skeleton, type Skin, type Vector } from "../index.js";
-import { bindClips, type BoundClip } from "./clips.js";
+import { bindClips, type BoundClip, type Proxies } from "./clips.js";
+import { normalisedBones, type Vrm, vrmOf } from "./vrm.js";
 
 /** A loaded glTF or VRM file, or the object above any skeleton. */
 export type ModelSource = GLTF | Object3D;
@@ -18,6 +19,9 @@ export interface Model {
   /** Of a glTF file, joint N is node N, as in the command. */
   joints: Object3D[];
   clips: BoundClip[];
+  proxies?: Proxies;
+  /** three-vrm's, if it loaded the file. */
+  vrm?: Vrm;
   /** The JSON that Builder.readVrm needs, if the file has any of VRM's extensions. */
   vrmJson?: string;
   forward?: Vector;
@@ -32,25 +36,29 @@ export function descendants(root: Object3D): Object3D[] {
   return found;
 }
 
-export async function openModel(
-  source: ModelSource,
-  clips: readonly AnimationClip[] = source.animations,
-): Promise<Model> {
-  if (!("parser" in source)) {
-    const below = descendants(source).slice(1);
-    return { root: source, joints: below, clips: bindClips(source, below, clips) };
-  }
-  const { nodes = [], extensions = {} } = source.parser.json as GltfJson;
+export async function nodesOf(source: ModelSource): Promise<Pick<Model, "root" | "joints">> {
+  if (!("parser" in source)) return { root: source, joints: descendants(source).slice(1) };
   const joints = (await source.parser.getDependencies("node")) as Object3D[];
+  return { root: source.scenes.length > 0 ? source.scene : new Object3D(), joints };
+}
+
+/** It must be at rest. */
+export function openModel(
+  source: ModelSource,
+  { root, joints }: Pick<Model, "root" | "joints">,
+  clips: readonly AnimationClip[] = source.animations,
+): Model {
+  const vrm = vrmOf(source),
+    proxies = vrm && normalisedBones(root, vrm);
+  const model = { root, joints, vrm, proxies, clips: bindClips({ root, joints, proxies }, clips) };
+  if (!("parser" in source)) return model;
+  const { nodes = [], extensions = {} } = source.parser.json as GltfJson;
   const isVrm = [{ extensions }, ...nodes].some((owner) =>
     Object.keys(owner.extensions ?? {}).some((name) => name.startsWith("VRM")),
   );
   const facing = "VRMC_vrm" in extensions ? 1 : "VRM" in extensions ? -1 : 0;
-  const root = (source.scene as Object3D | undefined) ?? new Object3D();
   return {
-    root,
-    joints,
-    clips: bindClips(root, joints, clips),
+    ...model,
     vrmJson: isVrm ? JSON.stringify({ nodes, extensions }) : undefined,
     forward: { x: 0, y: 0, z: facing },
   };
@@ -65,6 +73,9 @@ function meshesBelow(object: Object3D): Mesh[] {
 function nearestJoint(object: Object3D | null, ids: Map<Object3D, number>): number {
   return object ? (ids.get(object) ?? nearestJoint(object.parent, ids)) : -1;
 }
+
+/** An interleaved attribute has no getComponent in older versions of three.js. */
+const COMPONENTS = ["getX", "getY", "getZ", "getW"] as const;
 
 function readSkin(root: Object3D, ids: Map<Object3D, number>): Skin {
   const meshes = meshesBelow(root).filter(
@@ -90,10 +101,10 @@ function readSkin(root: Object3D, ids: Map<Object3D, number>): Skin {
         .applyMatrix4(toModel)
         .toArray(skin.positions, 3 * next);
       for (let i = 0; i < (bones ? 4 : 1); i++) {
-        const joint = bones ? bones[skinIndex.getComponent(vertex, i)] : carrier;
+        const joint = bones ? bones[skinIndex[COMPONENTS[i]](vertex)] : carrier;
         if (!(joint >= 0)) continue;
         skin.joints[4 * next + i] = joint;
-        skin.weights[4 * next + i] = bones ? skinWeight.getComponent(vertex, i) : 1;
+        skin.weights[4 * next + i] = bones ? skinWeight[COMPONENTS[i]](vertex) : 1;
       }
     }
   }
