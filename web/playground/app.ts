@@ -1,146 +1,96 @@
-import humanoid from "sinew-web/libraries/humanoid.json?raw";
-import type { Rig } from "sinew-web/three";
+// Joins the page's controls to the work in hand.
 import type { Exhibit } from "./exhibit.js";
 import { pack } from "./files/glb.js";
-import { Recorder } from "./files/recorder.js";
-import { Stage } from "./stage.js";
-import { Steering } from "./steering.js";
-import { download, element, find, setText } from "./ui/dom.js";
-import { Footfalls } from "./ui/footfalls.js";
-import { HandleButtons } from "./ui/handles.js";
-import { Layers } from "./ui/layers.js";
-import { attempt, describeError, tell } from "./ui/message.js";
+import { listenForFiles } from "./files/listen.js";
+import { detectTextureSupport } from "./files/load.js";
+import { openFiles, type Own } from "./files/open.js";
+import { listenForKeys } from "./keys.js";
+import { Player } from "./player.js";
+import { OWN_SCENE, type Scene, scenesWith } from "./scenes/index.js";
+import { button, download, find } from "./ui/dom.js";
+import { filesSection } from "./ui/files.js";
+import { attempt, hideMessage, tell } from "./ui/message.js";
 import { Panel } from "./ui/panel.js";
+import { showTabs } from "./ui/tabs.js";
+import { type Viewer, Workspace } from "./work/workspace.js";
 
-/** A little over a sixtieth, so that a 60 Hz display takes one step a frame. */
-const LONGEST_STEP = 1 / 50;
+/** As in style.css. */
+const SMALL_SCREEN = "(max-width: 1000px), (max-height: 560px)";
 
-const button = (id: string): HTMLButtonElement => find(`#${id}`, HTMLButtonElement);
+export class App implements Viewer {
+  readonly #workspace: Workspace;
+  readonly #panel: Panel;
+  readonly player: Player;
+  #queue = Promise.resolve();
 
-/** Runs one exhibit at a time, with the controls that all of them share. */
-export class App {
-  readonly stage = new Stage(find("#canvas", HTMLCanvasElement));
-  readonly #panel = new Panel();
-  readonly #layers = new Layers();
-  readonly #footfalls = new Footfalls();
-  readonly #steering = new Steering(this.stage);
-  readonly #handles = new HandleButtons(this.stage, () => this.#panel.refresh());
-  readonly #readout = find("#readout", HTMLElement);
-  #exhibit: Exhibit | undefined;
-  #rig: Rig | undefined;
-  #recorder: Recorder | undefined;
-  #paused = false;
-  #lastTime: number | undefined;
+  constructor(own: Own) {
+    const workspace = (this.#workspace = new Workspace(own, this));
+    const change = workspace.change.bind(workspace);
+    this.#panel = new Panel(change);
+    this.player = new Player(change, () => this.#panel.update());
+    detectTextureSupport(this.player.stage.renderer);
 
-  constructor() {
-    this.stage.scene.add(this.#layers.object, this.#steering.marker);
-    button("pause").onclick = () => this.#pause(!this.#paused);
-    button("record").onclick = () => void attempt(() => this.#toggleRecording());
-    button("save-rig").onclick = () =>
-      void attempt(() => download(`${this.#stem}.rig.json`, this.#exhibit?.saveRig() ?? ""));
-    button("save-model").onclick = () => this.#exhibit && download(`${this.#stem}.glb`, pack(this.#exhibit.asset.file));
-    addEventListener("keydown", ({ code, target }) => {
-      if (code === "Space" && (target === document.body || target === this.stage.canvas)) this.#pause(!this.#paused);
+    const travel = (way: "undo" | "redo"): void => this.#enqueue(() => workspace.travel(way));
+    for (const way of ["undo", "redo"] as const) button(way).onclick = () => travel(way);
+    button("reset").onclick = () => this.#enqueue(() => workspace.resetScene());
+    button("save-rig").onclick = () => this.#save("rig.json", ({ tuning }) => tuning?.save() ?? "");
+    button("save-model").onclick = () => this.#save("glb", ({ asset }) => pack(asset.file));
+    find("#caption", HTMLDetailsElement).open = !matchMedia(SMALL_SCREEN).matches;
+    listenForKeys(this.player, travel);
+    // After the event's own listeners, whose change belongs to the gesture.
+    for (const type of ["pointerdown", "keyup", "change"]) addEventListener(type, () => workspace.history.endGesture());
+    addEventListener("hashchange", () => this.#enqueue(() => workspace.visit()));
+    listenForFiles((given, role) =>
+      this.#enqueue(async () => {
+        const opened = await openFiles(await given, role);
+        await workspace.open(opened);
+        for (const note of opened.notes) tell(note);
+      }),
+    );
+    this.#enqueue(() => workspace.visit());
+  }
+
+  get exhibit(): Exhibit | undefined {
+    return this.player.exhibit;
+  }
+
+  /** One at a time, so that a slow file cannot replace a later choice. */
+  #enqueue(task: () => Promise<void>): void {
+    this.#queue = this.#queue.then(async () => {
+      hideMessage();
+      document.body.ariaBusy = "true";
+      await attempt(task);
+      this.#showHistory();
+      document.body.ariaBusy = "false";
     });
-    this.#pause(matchMedia("(prefers-reduced-motion: reduce)").matches);
-    requestAnimationFrame(this.#frame);
   }
 
-  get #stem(): string {
-    return this.#exhibit?.asset.name.replace(/\.[^.]*$/, "") ?? "model";
+  #save(ending: string, content: (exhibit: Exhibit) => BlobPart): void {
+    const { exhibit } = this;
+    if (exhibit) void attempt(() => download(`${exhibit.stem}.${ending}`, content(exhibit)));
   }
 
-  #pause(paused: boolean): void {
-    this.#paused = paused;
-    Object.assign(button("pause"), { ariaPressed: String(paused), textContent: paused ? "Play" : "Pause" });
+  #showHistory(): void {
+    const { done, undone } = this.#workspace.history;
+    for (const [id, word, step] of [
+      ["undo", "Undo", done.at(-1)],
+      ["redo", "Redo", undone.at(-1)],
+    ] as const)
+      Object.assign(button(id), { disabled: !step, title: step ? `${word} ${step.label}` : "" });
   }
 
-  show(exhibit: Exhibit): void {
-    if (this.#recorder) void attempt(() => this.#toggleRecording());
-    this.#exhibit?.dispose();
-    this.#exhibit = exhibit;
-    this.stage.scene.add(exhibit.group);
-    this.#followRig(exhibit);
-    exhibit.step(1 / 60);
-    for (const part of ["title", "blurb", "hint"] as const)
-      setText(find(`#${part}`, HTMLElement), exhibit.caption[part]);
-    for (const id of ["record", "save-rig", "open-rig"]) button(id).disabled = !exhibit.actor;
-    this.stage.frame(exhibit);
-    this.#layers.show(exhibit);
-    this.#steering.show(exhibit);
-    this.#showPanel(exhibit);
+  show(exhibit: Exhibit, scene: Scene, own: Own): void {
+    this.player.show(exhibit);
+    showTabs(scenesWith(own), scene);
+    for (const id of ["record", "save-rig", "open-rig", "reset"]) button(id).disabled = !exhibit.actor;
+    const files = filesSection(own, (label, change) => this.#enqueue(() => this.#workspace.changeFiles(label, change)));
+    this.#panel.show(exhibit, scene.id === OWN_SCENE ? files : undefined);
+    for (const note of exhibit.notes) tell(note);
   }
 
-  /** A library is added to the rig; any other file replaces it. */
-  loadRig(bytes: Uint8Array | string, name: string, library: boolean): void {
-    const exhibit = this.#exhibit;
-    if (!exhibit?.actor) throw new Error(`${name}: a baked file takes no rig; open the model that it was made from`);
-    if (library) exhibit.actor.edit((builder) => builder.load(bytes, "add", name));
-    else exhibit.actor.loadRig(bytes, name);
-    this.#followRig(exhibit);
-    this.#showPanel(exhibit);
+  changed(): void {
+    this.player.changed();
+    this.#panel.refresh();
+    this.#showHistory();
   }
-
-  #showPanel(exhibit: Exhibit): void {
-    const rig = exhibit.actor?.rig;
-    const suitsLibrary = rig?.text.includes('"left_hand"') && !rig.names("set").includes("Aim");
-    const onclick = (): void => void attempt(() => this.loadRig(humanoid, "humanoid.json", true));
-    this.#panel.show(exhibit, ...(suitsLibrary ? [element("button", { onclick }, "Add the humanoid sets")] : []));
-  }
-
-  /** A structural setting makes a new rig, which may have other targets and legs. */
-  #followRig(exhibit: Exhibit): void {
-    this.#rig = exhibit.actor?.rig;
-    exhibit.findHandles();
-    this.#handles.show(exhibit.handles, exhibit.size);
-    this.#footfalls.show(exhibit.actor?.walker);
-  }
-
-  async #toggleRecording(): Promise<void> {
-    const finished = this.#recorder,
-      exhibit = this.#exhibit;
-    this.#recorder = !finished && exhibit?.actor ? new Recorder(exhibit.actor, exhibit.asset.file) : undefined;
-    Object.assign(button("record"), { ariaPressed: String(this.#recorder !== undefined), textContent: "Record" });
-    if (!finished) {
-      this.#pause(false);
-      return;
-    }
-    const name = `${this.#stem}.sinew.glb`;
-    download(name, await finished.finish());
-    tell(`Saved ${name}: the model, with ${finished.seconds.toFixed(1)} s of animation called “sinew”.`);
-  }
-
-  #advance(exhibit: Exhibit, elapsed: number): void {
-    const steps = Math.min(Math.ceil(elapsed / LONGEST_STEP), exhibit.mostSteps);
-    const deltaTime = Math.min(elapsed / steps, 2 * LONGEST_STEP);
-    for (let step = 0; step < steps; step++) {
-      this.#steering.update();
-      exhibit.step(deltaTime);
-      if (exhibit.actor?.walker) this.#footfalls.sample(exhibit.actor.walker, deltaTime);
-      this.#recorder?.sample(deltaTime);
-    }
-    if (this.#recorder) setText(button("record"), `Export ${this.#recorder.seconds.toFixed(1)} s`);
-    if (this.#recorder?.full) void attempt(() => this.#toggleRecording());
-  }
-
-  readonly #frame = (time: number): void => {
-    requestAnimationFrame(this.#frame);
-    const exhibit = this.#exhibit,
-      elapsed = (time - (this.#lastTime ?? time)) / 1000;
-    this.#lastTime = time;
-    if (!exhibit) return;
-    try {
-      if (exhibit.actor?.rig !== this.#rig) this.#followRig(exhibit);
-      if (!this.#paused) this.#advance(exhibit, elapsed);
-    } catch (error) {
-      this.#pause(true);
-      tell(describeError(error), "error");
-    }
-    this.#layers.update(exhibit);
-    this.stage.render(exhibit, elapsed);
-    this.#handles.update();
-    this.#panel.update();
-    this.#footfalls.draw();
-    setText(this.#readout, exhibit.readout());
-  };
 }

@@ -1,8 +1,27 @@
-import { type Actor, Body, Builder, Outcome, type RigFile, type SettingValue } from "sinew-web/three";
-import { Group, Mesh, type Object3D, SkinnedMesh, Texture, Vector3 } from "three";
+import { type Actor, Body, Hit, Outcome, type RigSource, type Walker } from "sinew-web/three";
+import { Group, Mesh, type Object3D, Quaternion, SkinnedMesh, Texture, Vector3 } from "three";
+import type { Scenery } from "./files/glb.js";
 import type { Asset } from "./files/load.js";
+import { describeMotion } from "./readout.js";
+import { withoutEasing } from "./still.js";
 import { findHandles, type Handle, TargetHandle } from "./targets.js";
 import type { Layer } from "./ui/layers.js";
+import { tell } from "./ui/message.js";
+import { Tuning } from "./work/tuning.js";
+
+/** What the user has done to a scene. */
+export interface Work {
+  rig: string;
+  /** The rig that was opened in place of the scene's. */
+  base?: string;
+  switched: boolean;
+  styleGroup: string;
+  /** Those that were moved, in model space. */
+  targets: [string, number[]][];
+}
+
+/** Makes a change that is kept and can be undone. `label` reads on from "Undo". */
+export type Change = (label: string, action: (exhibit: Exhibit) => void) => void;
 
 export interface Caption {
   title: string;
@@ -11,6 +30,8 @@ export interface Caption {
 }
 
 export const STEERING_HINT = "Click the ground, or steer with the arrow keys.";
+/** The cosine of the steepest ground that a walker stands on without climbing. */
+const STEEPEST = 0.5;
 const body = new Body(),
   outcome = new Outcome();
 
@@ -36,8 +57,16 @@ export class Exhibit {
   readonly centre = new Vector3(0, 1, 0);
   /** How far above a walker's hips it looks, in sizes. */
   lift = 0;
-  /** Whether the camera avoids ground that is in the way. */
-  dodgesWalls = false;
+  /** Round the focus, of all that the camera should show, in sizes. */
+  radius = 1.2;
+  /** What it stands on, for a recording to name. */
+  scenery: Scenery | undefined;
+  /** What the user should know of its files. */
+  readonly notes: string[];
+  readonly tuning: Tuning | undefined;
+  /** Whether its clips may be styles, and the group of those that is switched on. */
+  offersStyles: boolean;
+  styleGroup = "";
   layers: Layer[] = [];
   /** Keys that the panel shows beside the main settings. */
   featured: string[] = [];
@@ -50,6 +79,9 @@ export class Exhibit {
   steered = false;
   switched = false;
   time = 0;
+  #start: Vector3 | undefined;
+  /** The places of restored targets, until there are handles for them. */
+  #kept = new Map<string, number[]>();
   /** The most steps that one frame may take to keep up with the clock. */
   readonly mostSteps: number = 6;
 
@@ -59,6 +91,38 @@ export class Exhibit {
     readonly actor: Actor | undefined,
   ) {
     this.group.add(asset.gltf.scene);
+    this.notes = [...asset.notes];
+    this.tuning = actor && new Tuning(actor);
+    this.offersStyles = asset.gltf.animations.length > 0;
+  }
+
+  get stem(): string {
+    return this.asset.name.replace(/\.[^.]*$/, "");
+  }
+
+  /** The walker, while it is switched on. */
+  get walker(): Walker | undefined {
+    const walker = this.actor?.walker;
+    return walker && walker.character.outcome(walker.key, outcome).weight > 0 ? walker : undefined;
+  }
+
+  /** Whether the scene's script still switches the sets. */
+  protected get scripted(): boolean {
+    return !this.switched && !this.handles.some(({ touched }) => touched);
+  }
+
+  /** Whether its rig has changed so much that it needs other surroundings. */
+  get outgrown(): boolean {
+    return false;
+  }
+
+  describe(): Caption {
+    return this.caption;
+  }
+
+  /** Adds the surroundings that depend on the rig, once the user's is in place. */
+  furnish(): Promise<void> {
+    return Promise.resolve();
   }
 
   add(object: Object3D): void {
@@ -69,6 +133,12 @@ export class Exhibit {
   /** Call it whenever the rig has been replaced. */
   findHandles(): void {
     if (this.actor) this.handles = findHandles(this.actor, this.size, this.handles);
+    for (const [name, local] of this.#kept) {
+      const handle = this.target(name);
+      handle?.local.fromArray(local);
+      if (handle) handle.touched = true;
+    }
+    this.#kept.clear();
   }
 
   target(name: string): TargetHandle | undefined {
@@ -83,32 +153,88 @@ export class Exhibit {
     if (handle && !handle.touched) handle.local.set(x, y, z);
   }
 
-  set(key: string, value: SettingValue): void {
-    this.actor?.set(key, value);
-  }
-
   switchSet(set: string, on: boolean): void {
     this.switched = true;
     this.actor?.character[on ? "enable" : "disable"](set);
   }
 
-  /** With each set on or off as it is now. */
-  saveRig(): string | undefined {
+  /** A library is added to the rig; any other file replaces it. */
+  loadRig(source: RigSource, name: string, library: boolean): void {
+    if (!this.tuning) throw new Error(`${name}: a baked file takes no rig; open the model that it was made from`);
+    if (library) this.tuning.addLibrary(source, name);
+    else this.tuning.open(source, name);
+  }
+
+  capture(): Work | undefined {
+    const { tuning, switched, styleGroup } = this;
+    if (!tuning) return undefined;
+    const moved = this.handles.filter((handle) => handle instanceof TargetHandle).filter(({ touched }) => touched);
+    const base = tuning.base === tuning.own ? undefined : tuning.base;
+    return {
+      rig: tuning.save(),
+      base,
+      switched,
+      styleGroup,
+      targets: moved.map(({ name, local }) => [name, [...local]]),
+    };
+  }
+
+  /** With no work, it goes back to how the scene comes. */
+  restore(work: Work | undefined): void {
+    const { tuning } = this;
+    if (!tuning) return;
+    tuning.restore(work?.rig ?? tuning.own, work?.base ?? tuning.own);
+    this.switched = work?.switched ?? false;
+    this.styleGroup = work?.styleGroup ?? "";
+    this.handles = [];
+    this.#kept = new Map(work?.targets);
+  }
+
+  /** On the surface nearest to `point`, upright. */
+  standAt(point: Vector3, facing?: Vector3): void {
     const { actor } = this;
-    if (!actor) return undefined;
-    const builder = new Builder().read(actor.saveRig());
-    for (const { name, active = true } of (JSON.parse(builder.write()) as RigFile).sets ?? []) {
-      const { enabled } = actor.character.status(name);
-      if (enabled !== active) builder.set(`${name}.active`, enabled);
-    }
-    const text = builder.write();
-    builder.dispose();
-    return text;
+    if (!actor) return;
+    actor.object.position.copy(point);
+    actor.object.quaternion.identity();
+    actor.teleport();
+    if (actor.walker?.target) actor.walkAlong(facing ? [point, facing] : [point], { jump: true });
+    this.#start ??= point;
   }
 
   walkTour(points: Vector3[]): void {
     this.tour = points;
-    this.actor?.walkAlong(points, { closed: true });
+    if (this.actor?.walker?.target) this.actor.walkAlong(points, { closed: true });
+  }
+
+  /** A walker that may no longer climb cannot hold on to a wall or a ceiling. */
+  #letGo(walker: Walker): void {
+    const { position, rotation, legCount, legLength } = walker.body(body),
+      climb = walker.character.get(`${walker.key}.climb`);
+    const up = new Vector3(0, 1, 0).applyQuaternion(new Quaternion(rotation.x, rotation.y, rotation.z, rotation.w));
+    if (up.y > STEEPEST || climb === "on" || (climb === "auto" && legCount > 4)) return;
+    const origin = up
+        .setY(0)
+        .multiplyScalar(1.5 * legLength)
+        .add(position),
+      hit = new Hit();
+    const found = this.actor?.ground?.cast({ origin, direction: new Vector3(0, -1, 0), length: 1000 * legLength }, hit);
+    this.standAt(found ? origin.setY(origin.y - hit.distance) : (this.#start ?? new Vector3()));
+    tell("It cannot climb now, so it is back on the ground.");
+  }
+
+  /** Call it after any change that the user makes. */
+  changed(): void {
+    const { walker } = this.actor ?? {};
+    if (!walker) return;
+    for (const { group } of walker.styles())
+      if (group !== undefined) walker.character.setParameter(group, Number(group === this.styleGroup));
+    this.#letGo(walker);
+  }
+
+  /** Shows the outcome of a change while no time passes. */
+  settle(): void {
+    // Twice, since a scene may place one target by the pose that another gives.
+    for (let pass = 0; pass < 2 && this.actor; pass++) withoutEasing(this.actor.character, () => this.step(0));
   }
 
   step(deltaTime: number): void {
@@ -122,26 +248,17 @@ export class Exhibit {
   focus(result: Vector3): Vector3 {
     const walker = this.actor?.walker;
     if (!walker) return result.copy(this.centre);
+    // One that is off has not followed its root.
+    if (!this.walker) return result.copy(walker.character.root().position).setY(result.y + (1 + this.lift) * this.size);
     return result.copy(walker.body(body).position).setY(result.y + this.lift * this.size);
   }
 
-  readout(): string {
-    const { actor } = this;
-    if (actor?.walker) {
-      const { velocity, standing, blocked, legLength, legCount } = actor.walker.body(body);
-      const pace = Math.hypot(velocity.x, velocity.y, velocity.z) / legLength;
-      return `${legCount} legs · ${blocked ? "blocked" : standing ? "standing" : `${pace.toFixed(1)} leg lengths/s`}`;
-    }
-    const solvers = actor?.rig.processors.filter(({ type }) => ["two_bone", "chain", "grip"].includes(type)) ?? [];
-    const miss = Math.max(...solvers.map(({ key }) => actor?.character.outcome(key, outcome).miss ?? 0));
-    return solvers.length === 0
-      ? ""
-      : miss < 0.001 * this.size
-        ? "On target"
-        : `Out of reach by ${miss.toPrecision(2)}`;
+  readout(paused: boolean): string {
+    return this.actor ? describeMotion(this, this.actor, paused) : "";
   }
 
   dispose(): void {
+    this.tuning?.dispose();
     this.actor?.dispose();
     this.actor?.ground?.dispose();
     this.group.removeFromParent().traverse(release);

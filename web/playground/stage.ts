@@ -3,7 +3,7 @@ import {
   Fog,
   HemisphereLight,
   NeutralToneMapping,
-  PerspectiveCamera,
+  type PerspectiveCamera,
   type Ray,
   Raycaster,
   Scene,
@@ -11,33 +11,21 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { Hit } from "sinew-web";
 import type { Exhibit } from "./exhibit.js";
+import { View } from "./view.js";
 
 /** The lower colour of the page's sky, which the distance fades into. */
 const HAZE = 0xeef0e9;
 const UP = new Vector3(0, 1, 0);
-const RISES = [0, 0.25, 0.5, 0.75, 0.95];
-/** The least share of its distance that a wall leaves the camera. */
-const NEAREST = 0.4;
-const FOLLOW_RATE = 4;
-const focus = new Vector3();
 
-/** The renderer, the light and a camera that follows an exhibit. */
+/** The renderer and the light. */
 export class Stage {
   readonly scene = new Scene();
-  readonly camera = new PerspectiveCamera(35);
-  /** Where the user has put the camera, which a wall may keep it from. */
-  readonly #wanted = new PerspectiveCamera(35);
-  readonly #hit = new Hit();
+  readonly view: View;
   readonly renderer: WebGLRenderer;
-  readonly #controls: OrbitControls;
   readonly #sun = new DirectionalLight(0xfff0d8, 2.3);
   readonly #fog = new Fog(HAZE);
   readonly #toSun = new Vector3();
-  readonly #followed = new Vector3();
-  #rise = 0;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
@@ -48,28 +36,11 @@ export class Stage {
     this.#sun.shadow.radius = 3;
     this.scene.fog = this.#fog;
     this.scene.add(this.#sun, this.#sun.target, new HemisphereLight(0xd6e9ff, 0xd8c4aa, 1.6));
-    this.#controls = new OrbitControls(this.#wanted, canvas);
-    this.#controls.enableDamping = true;
-    this.#controls.dampingFactor = 0.2;
-    this.#controls.maxPolarAngle = 0.52 * Math.PI;
+    this.view = new View(canvas);
   }
 
-  frame(exhibit: Exhibit): void {
-    this.#controls.target.copy(exhibit.focus(this.#followed));
-    this.#wanted.position.copy(this.#followed).addScaledVector(exhibit.eye, exhibit.size);
-    // Over the viewer's shoulder, so that the side in view is lit and the shadow falls beside it.
-    this.#toSun.copy(exhibit.eye).setY(0).normalize().applyAxisAngle(UP, 0.8).setY(1.15).normalize();
-    this.#controls.minDistance = 0.5 * exhibit.size;
-    this.#controls.maxDistance = 150 * exhibit.size;
-  }
-
-  /** For the keyboard: turns about the vertical by `angle`, and multiplies the distance by `zoom`. */
-  orbit(angle: number, zoom: number): void {
-    this.#wanted.position
-      .sub(this.#controls.target)
-      .applyAxisAngle(UP, angle)
-      .multiplyScalar(zoom)
-      .add(this.#controls.target);
+  get camera(): PerspectiveCamera {
+    return this.view.camera;
   }
 
   rayAt({ clientX, clientY }: PointerEvent): Ray {
@@ -82,44 +53,17 @@ export class Stage {
     return caster.ray;
   }
 
-  /** The way from the focus to the camera, raised by a share of the way to overhead. */
-  #direction(rise: number): Vector3 {
-    return this.#wanted.position.clone().sub(this.#controls.target).normalize().lerp(UP, rise).normalize();
-  }
-
-  /** The share of the camera's distance that is free of the ground. */
-  #clearance({ dodgesWalls, actor }: Exhibit, rise: number): number {
-    const ray = {
-      origin: this.#controls.target,
-      direction: this.#direction(rise),
-      length: this.#controls.getDistance(),
-    };
-    return dodgesWalls && actor?.ground?.cast(ray, this.#hit) ? (0.9 * this.#hit.distance) / ray.length : 1;
-  }
-
-  /** It rises to see over a wall, and under a roof it comes nearer. */
-  #placeCamera(exhibit: Exhibit, easing: number): void {
-    const clearances = RISES.map((rise) => this.#clearance(exhibit, rise));
-    this.#rise += easing * (RISES[clearances.indexOf(Math.max(...clearances))] - this.#rise);
-    const distance = this.#controls.getDistance() * Math.max(this.#clearance(exhibit, this.#rise), NEAREST);
-    this.camera.position.copy(this.#controls.target).addScaledVector(this.#direction(this.#rise), distance);
-    this.camera.lookAt(this.#controls.target);
-  }
-
   #fitCanvas(): void {
     const { clientWidth, clientHeight, width, height } = this.canvas;
     const ratio = Math.min(devicePixelRatio, 2);
     if (width !== Math.floor(clientWidth * ratio) || height !== Math.floor(clientHeight * ratio))
       this.renderer.setDrawingBufferSize(clientWidth, clientHeight, ratio);
-    this.camera.aspect = clientWidth / Math.max(clientHeight, 1);
-    this.camera.zoom = Math.min(1, this.camera.aspect / 1.1);
   }
 
-  /** The clipping planes, the haze and the shadows all go by the camera's distance, so any unit of length works. */
+  /** The haze and the shadows go by the camera's distance, so any unit of length works. */
   #fitDistance(): void {
-    const distance = this.#controls.getDistance(),
+    const { distance, target } = this.view,
       { shadow } = this.#sun;
-    Object.assign(this.camera, { near: distance / 50, far: distance * 60 }).updateProjectionMatrix();
     Object.assign(this.#fog, { near: distance * 1.3, far: distance * 4.5 });
     const reach = 0.95 * distance,
       texel = (2 * reach) / shadow.mapSize.x;
@@ -135,7 +79,7 @@ export class Stage {
     // Moving by whole texels keeps the shadows' edges still.
     const { quaternion } = shadow.camera;
     this.#sun.target.position
-      .copy(this.#controls.target)
+      .copy(target)
       .applyQuaternion(quaternion.clone().invert())
       .divideScalar(texel)
       .round()
@@ -145,11 +89,9 @@ export class Stage {
   }
 
   render(exhibit: Exhibit, deltaTime: number): void {
-    const easing = 1 - Math.exp(-FOLLOW_RATE * deltaTime);
-    const move = exhibit.focus(focus).sub(this.#followed).multiplyScalar(easing);
-    for (const point of [this.#followed, this.#controls.target, this.#wanted.position]) point.add(move);
-    this.#controls.update();
-    this.#placeCamera(exhibit, easing);
+    // Over the viewer's shoulder, so that the side in view is lit and the shadow falls beside it.
+    this.#toSun.copy(exhibit.eye).setY(0).normalize().applyAxisAngle(UP, 0.8).setY(1.15).normalize();
+    this.view.update(exhibit, deltaTime, this.canvas.clientWidth / Math.max(this.canvas.clientHeight, 1));
     this.#fitCanvas();
     this.#fitDistance();
     this.renderer.render(this.scene, this.camera);

@@ -47,7 +47,6 @@ export class Steering {
       )
         this.#click(event);
     });
-    addEventListener("keydown", (event) => this.#press(event));
     addEventListener("keyup", (event) => this.#held.delete(event.code));
     addEventListener("blur", () => this.#held.clear());
   }
@@ -58,19 +57,12 @@ export class Steering {
     this.marker.scale.setScalar(exhibit.size);
   }
 
-  #press(event: KeyboardEvent): void {
-    if (
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      (event.target instanceof Element && event.target.closest("aside"))
-    )
-      return;
-    const orbit = CAMERA_KEYS[event.key];
-    if (orbit) this.stage.orbit(...orbit);
-    if (!WAYS[event.code]) return;
-    this.#held.add(event.code);
-    event.preventDefault();
+  /** Whether the key is one of its own. */
+  press({ key, code }: KeyboardEvent): boolean {
+    const orbit = CAMERA_KEYS[key];
+    if (orbit) this.stage.view.orbit(...orbit);
+    else if (WAYS[code]) this.#held.add(code);
+    return Boolean(orbit ?? WAYS[code]);
   }
 
   #click(event: PointerEvent): void {

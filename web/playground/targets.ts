@@ -1,18 +1,21 @@
 // What can be dragged in a rig: its targets, poles and offsets.
 import { type Actor, type Processor, SetStatus } from "sinew-web/three";
-import { Quaternion, Vector3 } from "three";
+import { type Object3D, Quaternion, Vector3 } from "three";
 
 export interface Handle {
   readonly name: string;
   readonly kind: "target" | "pole" | "offset";
   /** Once the user has moved it, the scene leaves it alone. */
   touched: boolean;
+  /** Whether it slides along the floor, and not across the screen. */
+  level?: boolean;
   /** In world space. */
   position(result: Vector3): Vector3;
   moveTo(position: Vector3): void;
   inUse(): boolean;
 }
 
+const BODY_GOALS = ["left_hand", "right_hand", "left_foot", "right_foot", "head", "hips"];
 const status = new SetStatus();
 const point = new Vector3(),
   turn = new Quaternion();
@@ -21,6 +24,10 @@ export class TargetHandle implements Handle {
   touched = false;
   /** In model space. Only a grip's target has one: a limb would turn its tip to match. */
   rotation: Quaternion | undefined;
+  /** Even while its sets are off. */
+  alwaysShown = false;
+  /** The joint that it rides on until it is moved, for a goal that a body can do without. */
+  rides: Object3D | undefined;
 
   /** `local` is in model space, so that it travels with the character. */
   constructor(
@@ -32,6 +39,7 @@ export class TargetHandle implements Handle {
   ) {}
 
   position(result: Vector3): Vector3 {
+    if (this.rides && !this.touched) this.moveTo(this.rides.getWorldPosition(result));
     return this.actor.object.localToWorld(result.copy(this.local));
   }
 
@@ -40,23 +48,27 @@ export class TargetHandle implements Handle {
   }
 
   inUse(): boolean {
-    return this.sets.some((set) => this.actor.character.status(set, status).enabled);
+    return this.alwaysShown || this.sets.some((set) => this.actor.character.status(set, status).enabled);
   }
 
   apply(): void {
     const { object, character } = this.actor;
     character.setTarget(
       this.name,
-      this.position(point),
+      this.rides && !this.touched ? null : this.position(point),
       this.rotation && object.getWorldQuaternion(turn).multiply(this.rotation),
     );
   }
 }
 
+function tagged(actor: Actor, tag: string): Object3D | undefined {
+  const { tags = {} } = JSON.parse(actor.rig.text) as { tags?: object };
+  return tag in tags ? actor.joint(tag) : undefined;
+}
+
 /** The way that a humanoid faces in model space, told by where its arms are at rest. */
 function heading(actor: Actor): Quaternion {
-  const { tags = {} } = JSON.parse(actor.rig.text) as { tags?: object };
-  if (!("left_upper_arm" in tags && "right_upper_arm" in tags)) return new Quaternion();
+  if (!tagged(actor, "left_upper_arm") || !tagged(actor, "right_upper_arm")) return new Quaternion();
   const left = placeOf(actor, "left_upper_arm").sub(placeOf(actor, "right_upper_arm"));
   const quarter = Math.PI / 2;
   return new Quaternion().setFromAxisAngle(
@@ -130,7 +142,9 @@ export function findHandles(actor: Actor, size: number, earlier: readonly Handle
   );
   const targets = rig
     .names("target")
-    .filter((name) => name !== actor.walker?.target)
+    .filter(
+      (name) => name !== actor.walker?.target && rig.names("set").some((set) => rig.targetsOf(set).includes(name)),
+    )
     .map((name) => {
       const old = earlier.find((handle) => handle instanceof TargetHandle && handle.name === name) as
         TargetHandle | undefined;
@@ -139,6 +153,8 @@ export function findHandles(actor: Actor, size: number, earlier: readonly Handle
       const handle = new TargetHandle(actor, name, kind, sets, old?.local ?? startOf(actor, name, uses, size));
       handle.touched = old?.touched ?? false;
       if (uses.some(({ type, target }) => type === "grip" && target === name)) handle.rotation = heading(actor);
+      if (BODY_GOALS.includes(name) && uses.some(({ type }) => type === "full_body"))
+        handle.rides = tagged(actor, name);
       return handle;
     });
   const offsets = rig.processors.filter(({ type, file }) => type === "offset" && (file.space ?? "model") === "model");

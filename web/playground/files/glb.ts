@@ -8,17 +8,35 @@ export interface GltfNode {
   translation?: number[];
   rotation?: number[];
   scale?: number[];
+  extras?: { sinew_ground?: boolean };
+}
+
+/** What a recording was made on: one of the playground's grounds or the user's file, and any floor round that. */
+export interface Scenery {
+  builtIn?: string;
+  file?: string;
+  scale?: number;
+  floorAt?: number;
+}
+
+interface GltfAnimation {
+  name?: string;
+  channels: object[];
+  samplers: object[];
+  extras?: { sinew_playground?: Scenery };
 }
 
 export interface GltfJson {
   asset?: { version?: string };
   nodes?: GltfNode[];
   skins?: unknown[];
+  meshes?: unknown[];
+  extensions?: Record<string, unknown>;
   buffers?: { uri?: string; byteLength: number; extensions?: object }[];
   images?: { uri?: string }[];
   bufferViews?: object[];
   accessors?: object[];
-  animations?: { name?: string; channels: object[]; samplers: object[] }[];
+  animations?: GltfAnimation[];
 }
 
 export interface GltfFile {
@@ -31,6 +49,17 @@ const GLB = 0x46546c67,
   BINARY_CHUNK = 0x004e4942;
 const NOT_GLTF = "it is not a glTF file; open a .glb, .gltf or .vrm";
 
+export const bakedClip = ({ animations }: GltfJson): GltfAnimation | undefined =>
+  animations?.find(({ name }) => name === "sinew");
+
+/** Whether it is baked, on a ground that is in it or in the playground. */
+export function hasOwnGround(json: GltfJson): boolean {
+  const clip = bakedClip(json);
+  return Boolean(
+    clip && (clip.extras?.sinew_playground?.builtIn ?? json.nodes?.some(({ extras }) => extras?.sinew_ground)),
+  );
+}
+
 export const padded = (length: number): number => Math.ceil(length / 4) * 4;
 
 function parseJson(bytes: Uint8Array): GltfJson {
@@ -40,7 +69,7 @@ function parseJson(bytes: Uint8Array): GltfJson {
   try {
     json = JSON.parse(text) as GltfJson;
   } catch (error) {
-    throw new Error(`its JSON is damaged (${(error as Error).message}); export it again`, { cause: error });
+    throw new Error(`its JSON is damaged or cut short; copy or export it again`, { cause: error });
   }
   if (!String(json.asset?.version).startsWith("2")) throw new Error("it is not glTF 2.0; export it as that");
   return json;

@@ -1,14 +1,17 @@
 import { VRMLoaderPlugin } from "@pixiv/three-vrm";
-import type { Object3D, WebGLRenderer } from "three";
+import { LoadingManager, type Object3D, type WebGLRenderer } from "three";
 import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { DRACO_GLTF_CONFIG, DRACOLoader } from "three/addons/loaders/DRACOLoader.js";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { KTX2Loader } from "three/addons/loaders/KTX2Loader.js";
 import { describeError } from "../ui/message.js";
-import { dataUri, type GltfFile, type GltfJson, pack, unpack } from "./glb.js";
+import { AGAIN, checkFile, checkVisible } from "./checks.js";
+import { embed, isApart } from "./embed.js";
+import { type GltfFile, pack, unpack } from "./glb.js";
+import type { Given } from "./listen.js";
 
-/** A file that needs no other. */
+/** A file, with those that it names in it. */
 export interface Source {
   name: string;
   file: GltfFile;
@@ -18,6 +21,8 @@ export interface Source {
 
 export interface Asset extends Source {
   gltf: GLTF;
+  /** What is not shown as the file has it. */
+  notes: string[];
 }
 
 const MOST_BYTES = 500e6;
@@ -33,7 +38,11 @@ export async function about<Result>(name: string, work: () => Promise<Result>): 
   try {
     return await work();
   } catch (error) {
-    throw new Error(`${name}: ${describeError(error)}`, { cause: error });
+    // These come from code that met what no glTF file may hold, and their words would mean nothing to the user.
+    const raw = error instanceof TypeError || error instanceof RangeError;
+    throw new Error(`${name}: ${raw ? `some of its parts are missing or damaged; ${AGAIN}` : describeError(error)}`, {
+      cause: error,
+    });
   }
 }
 
@@ -43,48 +52,20 @@ function whitePixel(): string {
   return canvas.toDataURL();
 }
 
-/** Embeds what the file names from among `others`, so that loading it asks nothing of any server. */
-async function embed(json: GltfJson, others: readonly File[]): Promise<string[]> {
-  const missing: string[] = [],
-    { buffers = [], images = [] } = json;
-  for (const item of [...buffers, ...images]) {
-    if (item.uri === undefined || item.uri.startsWith("data:")) continue;
-    const leaf = item.uri.split(/[\\/]/).at(-1) ?? "";
-    const other = others.find(({ name }) => [name, encodeURI(name), encodeURIComponent(name)].includes(leaf));
-    if (!other && !images.includes(item))
-      throw new Error(`it needs "${item.uri}"; drop both files together, or export one .glb`);
-    if (!other) missing.push(item.uri);
-    item.uri = other ? await dataUri(other) : whitePixel();
-  }
-  return missing;
-}
-
-/** GLTFLoader would never finish with nodes that hold each other. */
-function checkTree({ nodes = [] }: GltfJson): void {
-  const held = new Set<number>();
-  for (const child of nodes.flatMap(({ children = [] }) => children)) {
-    if (held.has(child) || !(child in nodes))
-      throw new Error(`node ${child} is missing or has two parents; export it again`);
-    held.add(child);
-  }
-  const reached = [...nodes.keys()].filter((node) => !held.has(node));
-  for (const node of reached) reached.push(...(nodes[node].children ?? []));
-  if (reached.length < nodes.length) throw new Error("its nodes form a loop; export it again");
-}
-
-export function readSource(chosen: File, others: readonly File[]): Promise<Source> {
+export function readSource({ file: chosen, path }: Given, others: readonly Given[]): Promise<Source> {
   return about(chosen.name, async () => {
     if (chosen.size > MOST_BYTES)
       throw new Error(`it is over the playground's limit of ${MOST_BYTES / 1e6} MB; use the sinew command`);
-    const file = unpack(new Uint8Array(await chosen.arrayBuffer()));
-    checkTree(file.json);
-    return { name: chosen.name, file, missing: await embed(file.json, others) };
+    const file = unpack(new Uint8Array(await chosen.arrayBuffer())),
+      missing = await embed(file.json, path, others);
+    await checkFile(file);
+    return { name: chosen.name, file, missing };
   });
 }
 
 export async function fetchOwn(name: string): Promise<Response> {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`${name} is not being served; run "make playground"`);
+  const response = await fetch(name).catch(() => undefined);
+  if (!response?.ok) throw new Error(`The playground's own ${name} could not be loaded. Is its server still running?`);
   return response;
 }
 
@@ -98,17 +79,36 @@ export async function generated(name: string, model: Object3D): Promise<Asset> {
   return load({ name, file: unpack(new Uint8Array(bytes)), missing: [] });
 }
 
+/** Only what is shown has white in place of a missing texture. What is saved keeps the texture's name. */
+function withWhite({ json, binary }: GltfFile): GltfFile {
+  const images = json.images?.map((image) => (isApart(image) ? { ...image, uri: whitePixel() } : image));
+  return { json: { ...json, images }, binary };
+}
+
 export function load(source: Source): Promise<Asset> {
   return about(source.name, async () => {
-    const loader = new GLTFLoader().setDRACOLoader(draco).setKTX2Loader(ktx2).setMeshoptDecoder(MeshoptDecoder);
-    if (/\.vrm$/i.test(source.name)) loader.register((parser) => new VRMLoaderPlugin(parser));
-    const gltf = await loader.parseAsync(pack(source.file), "").catch((error: unknown) => {
-      throw new Error(`it could not be read (${describeError(error)}); export it again`, { cause: error });
+    const { name, file, missing } = source;
+    let unreadable = 0;
+    const loader = new GLTFLoader(new LoadingManager(undefined, undefined, () => unreadable++));
+    loader.setDRACOLoader(draco).setKTX2Loader(ktx2).setMeshoptDecoder(MeshoptDecoder);
+    if (file.json.extensions?.VRM ?? file.json.extensions?.VRMC_vrm)
+      loader.register((parser) => new VRMLoaderPlugin(parser));
+    const gltf = await loader.parseAsync(pack(withWhite(file)), "").catch((error: unknown) => {
+      if (error instanceof TypeError || error instanceof RangeError) throw error;
+      const reason = describeError(error).replace(/^THREE\.\w+: |\.$/g, "");
+      throw new Error(`it could not be read (${reason}); ${AGAIN}`, { cause: error });
     });
     if (gltf.scenes.length === 0) throw new Error("it has no scene");
+    const blank = checkVisible(gltf.scene);
     gltf.scene.traverse((part) =>
       Object.assign(part, { castShadow: true, receiveShadow: true, frustumCulled: !("isSkinnedMesh" in part) }),
     );
-    return { ...source, gltf };
+    const notes = [
+      missing.length > 0 && `${name} is shown without ${missing.join(", ")}. Drop its textures here.`,
+      unreadable > 0 && `${name} has textures that could not be read.`,
+      blank.length > 0 &&
+        `${name} has meshes with nothing to show, as a half-written file does: ${blank.slice(0, 5).join(", ")}.`,
+    ];
+    return { ...source, gltf, notes: notes.filter((note) => note !== false) };
   });
 }

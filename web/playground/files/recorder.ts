@@ -1,6 +1,6 @@
 import { type Actor, POSE_FLOATS } from "sinew-web/three";
 import { Matrix4, Quaternion, Vector3 } from "three";
-import { dataUri, type GltfFile, type GltfNode, pack, padded } from "./glb.js";
+import { dataUri, type GltfFile, type GltfNode, pack, padded, type Scenery } from "./glb.js";
 
 /** Each path's place and length among a joint's floats. */
 const PATHS = [
@@ -56,7 +56,7 @@ export class Recorder {
     return values;
   }
 
-  async finish(): Promise<ArrayBuffer> {
+  async finish(scenery: Scenery | undefined): Promise<ArrayBuffer> {
     const json = structuredClone(this.source.json),
       { binary } = this.source;
     const buffers = (json.buffers ??= []),
@@ -95,7 +95,7 @@ export class Recorder {
     if (channels.length === 0) throw new Error("Nothing moved, so there is nothing to export.");
     json.animations = [
       ...(json.animations ?? []).filter(({ name }) => name !== "sinew"),
-      { name: "sinew", channels, samplers },
+      { name: "sinew", channels, samplers, extras: scenery && { sinew_playground: scenery } },
     ];
 
     const blob = new Blob(parts, { type: "application/octet-stream" });

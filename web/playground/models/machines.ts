@@ -2,7 +2,7 @@ import { CylinderGeometry, type Group } from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { AMBER, CREAM, NAVY, Puppet, TEAL, type Triple } from "./puppet.js";
 
-/** A turntable, three hinges about Z, and NAME_tip. `reach` is its side view, as distance out and height. */
+/** A plate, a turntable, three hinges about Z, and NAME_tip. `reach` is its side view, as distance out and height. */
 function addArm(
   puppet: Puppet,
   name: string,
@@ -13,9 +13,11 @@ function addArm(
 ): void {
   const names = ["shoulder", "elbow", "wrist", "tip"].map((part) => `${name}_${part}`),
     turntable = `${name}_turntable`;
-  puppet.piece("base", new CylinderGeometry(2.7 * girth, 3 * girth, 0.1, 40).translate(x, 0.05, 0), NAVY);
   puppet
-    .joint(turntable, "base", [x, 0.1, 0])
+    .joint(`${name}_plate`, "base", [x, 0, 0])
+    .piece(`${name}_plate`, new CylinderGeometry(2.7 * girth, 3 * girth, 0.1, 40).translate(x, 0.05, 0), NAVY);
+  puppet
+    .joint(turntable, `${name}_plate`, [x, 0.1, 0])
     .piece(turntable, new CylinderGeometry(1.4 * girth, 2.1 * girth, 0.2, 32).translate(x, 0.2, 0), CREAM);
   reach.forEach(([out, y], i) => {
     const at: Triple = [x + out, y, 0],

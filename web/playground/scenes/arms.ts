@@ -26,15 +26,20 @@ const RIG = {
       enable_time: 0.5,
       disable_time: 0.5,
       processors: [
+        { type: "offset", name: "helper_base", joint: "helper_plate" },
         { type: "chain", name: "helper", root: "helper_turntable", tip: "helper_tip", target: { joint: "socket" } },
         { type: "chain", name: "main", root: "main_turntable", tip: "main_tip", target: "tool" },
-        { type: "offset", name: "helper_base", joint: "helper_turntable" },
       ],
     },
   ],
 };
 
 class Arms extends Exhibit {
+  override findHandles(): void {
+    super.findHandles();
+    for (const handle of this.handles) handle.level = handle.kind === "offset";
+  }
+
   override step(deltaTime: number): void {
     const { time } = this;
     this.lead(
@@ -52,7 +57,7 @@ export async function arms(): Promise<Exhibit> {
   const caption = {
     title: "Dependent chains",
     blurb:
-      "The green arm holds a socket on the orange one. It is listed first, but Sinew sees the dependency and solves it last, so it never lags.",
+      "The green arm holds a socket on the orange one. It is listed before it, but Sinew sees the dependency and solves it last, so it never lags.",
     hint: "Drag the tool, or the green arm’s base.",
   };
   const exhibit = new Arms(caption, asset, await Actor.create(asset.gltf, { rig: RIG }));

@@ -1,18 +1,10 @@
-import { Actor, Character, createGround, type SettingValue, update } from "sinew-web/three";
-import {
-  BufferAttribute,
-  Color,
-  Mesh,
-  MeshLambertMaterial,
-  PlaneGeometry,
-  Quaternion,
-  type SkinnedMesh,
-  Vector3,
-} from "three";
+import { Actor, Character, createGround, update } from "sinew-web/three";
+import { Color, Quaternion, type SkinnedMesh, Vector3 } from "three";
 import { Exhibit } from "../exhibit.js";
 import { generated } from "../files/load.js";
 import { beetle } from "../models/bugs.js";
 import { AMBER, CORAL, MINT, TEAL } from "../models/puppet.js";
+import { duneHeight, dunes } from "../models/terrain.js";
 import { Swarm } from "./swarm.js";
 
 const COUNT = 1000,
@@ -22,22 +14,6 @@ const COUNT = 1000,
 /** How far along its ring a beetle's goal lies. */
 const LEAD = 2.5;
 const RIG = { version: 1, sets: [{ name: "Walk", processors: [{ type: "walker", speed: 1.1, climb: "off" }] }] };
-
-const heightAt = (x: number, z: number): number =>
-  0.9 * Math.sin(0.21 * x + 1) * Math.cos(0.17 * z) + 0.35 * Math.sin(0.43 * z + 0.3 * x);
-
-function dunes(): Mesh {
-  const geometry = new PlaneGeometry(260, 260, 130, 130).rotateX(-Math.PI / 2),
-    { position } = geometry.attributes;
-  const colours = new Float32Array(3 * position.count);
-  for (let vertex = 0; vertex < position.count; vertex++) {
-    const y = heightAt(position.getX(vertex), position.getZ(vertex));
-    position.setY(vertex, y);
-    new Color(0xd2b98f).lerp(new Color(0xecdfc2), 0.5 + 0.4 * y).toArray(colours, 3 * vertex);
-  }
-  geometry.setAttribute("color", new BufferAttribute(colours, 3)).computeVertexNormals();
-  return Object.assign(new Mesh(geometry, new MeshLambertMaterial({ vertexColors: true })), { receiveShadow: true });
-}
 
 interface Place {
   ring: number;
@@ -61,7 +37,7 @@ function places(): Place[] {
 function onRing({ radius }: Place, angle: number, result: Vector3): Vector3 {
   const x = radius * Math.sin(angle),
     z = radius * Math.cos(angle);
-  return result.set(x, heightAt(x, z), z);
+  return result.set(x, duneHeight(x, z), z);
 }
 
 /** The actor is the one that the panel shows and the user steers. The others are bare characters. */
@@ -93,21 +69,27 @@ class Crowd extends Exhibit {
     });
   }
 
-  override set(key: string, value: SettingValue): void {
-    super.set(key, value);
-    if (this.actor?.rig === this.#others[0].rig) for (const character of this.#others) character.set(key, value);
-  }
-
-  override switchSet(set: string, on: boolean): void {
-    super.switchSet(set, on);
-    for (const character of this.#others) character[on ? "enable" : "disable"](set);
-  }
-
-  #followRig(actor: Actor): void {
-    if (actor.rig === this.#others[0].rig) return;
-    const old = this.#others;
-    this.#others = old.map((character) => new Character(actor.rig, character));
-    for (const character of old) character.dispose();
+  /** The others take the actor's rig, settings and switches. */
+  override changed(): void {
+    super.changed();
+    const { actor } = this;
+    if (!actor) return;
+    const { rig, character: leader } = actor,
+      old = this.#others;
+    if (rig !== old[0].rig) {
+      this.#others = old.map((character) => new Character(rig, character));
+      for (const character of old) character.dispose();
+    }
+    for (const key of rig.names("setting")) {
+      const value = rig.setting(key).live ? leader.get(key) : undefined;
+      if (value !== undefined && String(value) !== String(this.#others[0].get(key)))
+        for (const character of this.#others) character.set(key, value);
+    }
+    for (const set of rig.names("set")) {
+      const { enabled } = leader.status(set);
+      if (enabled !== this.#others[0].status(set).enabled)
+        for (const character of this.#others) character[enabled ? "enable" : "disable"](set);
+    }
   }
 
   #steer(character: Character, target: string, place: Place): void {
@@ -122,7 +104,7 @@ class Crowd extends Exhibit {
     const { actor } = this,
       target = actor?.walker?.target;
     if (!actor) return;
-    this.#followRig(actor);
+    if (actor.rig !== this.#others[0].rig) this.changed();
     if (target) this.#others.forEach((character, i) => this.#steer(character, target, this.#places[i + 1]));
     if (target && !this.steered) this.#steer(actor.character, target, this.#places[0]);
     const start = performance.now();
@@ -132,8 +114,9 @@ class Crowd extends Exhibit {
     this.#swarm?.update(this.#others);
   }
 
-  override readout(): string {
-    return `${COUNT.toLocaleString("en")} walkers · ${this.#milliseconds.toFixed(1)} ms a frame`;
+  override readout(paused: boolean): string {
+    const state = !this.walker ? "walker off" : paused ? "paused" : `${this.#milliseconds.toFixed(1)} ms a frame`;
+    return `${COUNT.toLocaleString("en")} walkers · ${state}`;
   }
 
   override dispose(): void {
@@ -154,6 +137,7 @@ export async function crowd(): Promise<Exhibit> {
   };
   const exhibit = new Crowd(caption, asset, actor);
   exhibit.group.add(terrain);
+  exhibit.scenery = { builtIn: "dunes" };
   exhibit.populate(actor);
   exhibit.eye.set(17, 11, 19);
   return exhibit;

@@ -1,10 +1,15 @@
 // The built-in creature on its course, or the user's own model or ground.
 import type { VRM } from "@pixiv/three-vrm";
 import { Actor, Body, createGround, type Ground, Hit, type Vector } from "sinew-web/three";
-import { AnimationMixer, Box3, type Object3D, SkinnedMesh, Vector3 } from "three";
+import { Box3, Group, Vector3 } from "three";
 import { type Caption, Exhibit, STEERING_HINT } from "../exhibit.js";
+import { bakedClip } from "../files/glb.js";
 import { about, type Asset, builtIn, fetchOwn, load, type Source } from "../files/load.js";
+import type { Own } from "../files/open.js";
 import { floor } from "../models/floor.js";
+import { describeError } from "../ui/message.js";
+import { Playback } from "./playback.js";
+import { course } from "./scenery.js";
 
 const CAPTION: Caption = {
   title: "Walk on anything",
@@ -13,84 +18,17 @@ const CAPTION: Caption = {
   hint: STEERING_HINT,
 };
 
-const extentOf = (object: Object3D): number => new Box3().setFromObject(object).getSize(new Vector3()).length() || 1;
-
 const PATIENCE = 0.5; // seconds
 const GOLDEN_ANGLE = 2.4;
-
-class Walk extends Exhibit {
-  readonly #body = new Body();
-  #blockedTime = 0;
-  #heading = 0;
-
-  /** On a ground that it does not know, it wanders: a wall or a ledge sends it another way. */
-  #turnFromObstacles(deltaTime: number): void {
-    const { actor } = this;
-    if (!actor?.walker?.target || this.steered) return;
-    const { blocked, ground } = actor.walker.body(this.#body);
-    this.#blockedTime = blocked ? this.#blockedTime + deltaTime : 0;
-    if (this.#blockedTime < PATIENCE) return;
-    this.#blockedTime = 0;
-    this.#heading += GOLDEN_ANGLE;
-    const here = new Vector3().copy(ground);
-    this.walkTour([new Vector3().setFromCylindricalCoords(5 * this.size, this.#heading, 0).add(here), here]);
-  }
-
-  override step(deltaTime: number): void {
-    (this.asset.gltf.userData.vrm as VRM | undefined)?.update(deltaTime);
-    super.step(deltaTime);
-    this.#turnFromObstacles(deltaTime);
-  }
-}
-
-/** Plays the animation that the command or the recorder baked. */
-class Playback extends Exhibit {
-  readonly #mixer = new AnimationMixer(this.asset.gltf.scene);
-  readonly #duration: number;
-  readonly #joints: Object3D[] = [];
-
-  constructor(asset: Asset) {
-    super(
-      {
-        title: asset.name,
-        blurb: "This file has a baked animation called “sinew”, which plays in a loop.",
-        hint: "Drag to look round.",
-      },
-      asset,
-      undefined,
-    );
-    const { scene, animations } = asset.gltf;
-    const clip = animations.filter(({ name }) => name === "sinew")[0];
-    this.#mixer.clipAction(clip).play();
-    this.#mixer.update(0);
-    this.#duration = clip.duration;
-    scene.traverse((object) => {
-      if (object instanceof SkinnedMesh) this.#joints.push(...object.skeleton.bones);
-    });
-    if (this.#joints.length === 0)
-      this.#joints.push(...scene.children.filter(({ userData }) => !userData.sinew_ground));
-    const bounds = this.#bounds();
-    this.size = bounds.getSize(new Vector3()).length() / 3 || extentOf(scene) / 3;
-    if (!scene.children.some(({ userData }) => userData.sinew_ground))
-      this.group.add(floor(this.size).translateY(Math.min(bounds.min.y, 0)));
-  }
-
-  #bounds(): Box3 {
-    return new Box3().setFromPoints(this.#joints.map((joint) => joint.getWorldPosition(new Vector3())));
-  }
-
-  override step(deltaTime: number): void {
-    this.#mixer.update(deltaTime);
-  }
-
-  override focus(result: Vector3): Vector3 {
-    return this.#bounds().getCenter(result);
-  }
-
-  override readout(): string {
-    return `Baked · ${(this.#mixer.time % (this.#duration || 1)).toFixed(1)} of ${this.#duration.toFixed(1)} s`;
-  }
-}
+/** In leg lengths across: a ground that gets a floor round it, and one that is probably in other units. */
+const SMALL_GROUND = 10,
+  TINY_GROUND = 1;
+const SQUARE = [
+  [0, 3],
+  [3, 3],
+  [3, 0],
+  [0, 0],
+];
 
 /** Some level ground, as near to the middle as there is any. */
 function findStart(ground: Ground, bounds: Box3): Vector3 {
@@ -114,79 +52,141 @@ function findStart(ground: Ground, bounds: Box3): Vector3 {
   throw new Error("it has no level place to stand on; +Y must be its up");
 }
 
-/** The course is scaled to the model, which keeps its own units. */
-async function addCourse(exhibit: Exhibit, actor: Actor): Promise<void> {
-  const { scene } = (await load(await builtIn("course.glb"))).gltf;
-  const route = (await (await fetchOwn("route.json")).json()) as Vector[];
-  const scale = exhibit.size;
-  scene.scale.setScalar(scale);
-  exhibit.add(scene);
-  actor.ground = await createGround(scene);
-  const points = route.map((point) => new Vector3().copy(point).multiplyScalar(scale));
-  actor.walkAlong(points.slice(0, 2), { jump: true });
-  exhibit.walkTour([...points.slice(1), ...points.slice(0, -1).reverse()]);
-}
+class Walk extends Exhibit {
+  readonly #body = new Body();
+  #blockedTime = 0;
+  #heading = 0;
+  #furnishedToWalk = false;
 
-async function addGround(exhibit: Exhibit, actor: Actor, source: Source, fitModel: boolean): Promise<void> {
-  const { scene } = (await load(source)).gltf;
-  exhibit.add(scene);
-  exhibit.dodgesWalls = true;
-  await about(source.name, async () => {
+  constructor(
+    asset: Asset,
+    override readonly actor: Actor,
+    readonly own: Own,
+  ) {
+    super(CAPTION, asset, actor);
+  }
+
+  override describe(): Caption {
+    const { walker } = this.actor,
+      title = this.own.model?.name ?? CAPTION.title;
+    if (!walker) {
+      const why = this.tuning?.base === this.tuning?.own ? "Sinew found no legs" : "This rig has no walker";
+      const blurb = `${why}, so it cannot walk. A rig file can list legs, from hip to foot.`;
+      return { title, blurb, hint: "Drop a rig file here." };
+    }
+    if (!this.own.model) return CAPTION;
+    const legs = `${this.tuning?.base === this.tuning?.own ? "Sinew found" : "The rig gives it"} ${walker.body().legCount} legs.`;
+    const style =
+      walker.styles().length > 0
+        ? "It moves as its own clips do; switch that off to compare."
+        : "It uses Sinew’s gaits.";
+    return { title, blurb: `${legs} ${style} Tune it, then save the rig or record a clip.`, hint: STEERING_HINT };
+  }
+
+  override get outgrown(): boolean {
+    return this.#furnishedToWalk !== (this.actor.walker !== undefined);
+  }
+
+  override async furnish(): Promise<void> {
+    const { actor } = this;
+    actor.update(0);
+    const bounds = new Box3().setFromObject(actor.object, true),
+      extent = bounds.getSize(new Vector3()),
+      body = actor.walker?.body();
+    this.#furnishedToWalk = body !== undefined;
+    this.size = body?.legLength ?? (extent.length() || 1) / 3;
+    this.radius = extent.length() / 2 / this.size;
+    this.eye.setLength(Math.max((3 * Math.max(extent.x, extent.z)) / this.size, (3.2 * extent.y) / this.size, 5));
+    if (body) this.lift = ((bounds.min.y + bounds.max.y) / 2 - body.position.y) / this.size;
+    if (this.own.ground) await this.#addGround(this.own.ground);
+    else if (body) await this.#addCourse();
+    else this.group.add(floor(this.size).translateY(bounds.min.y));
+    bounds.getCenter(this.centre).add(actor.object.position);
+  }
+
+  /** The course is scaled to the model, which keeps its own units. */
+  async #addCourse(): Promise<void> {
+    const scene = await course(),
+      { actor, size } = this;
+    const route = (await (await fetchOwn("route.json")).json()) as Vector[];
+    scene.scale.setScalar(size);
+    this.add(scene);
+    this.scenery = { builtIn: "course", scale: size };
     actor.ground = await createGround(scene);
-    const bounds = new Box3().setFromObject(scene),
-      legsAcross = extentOf(scene) / exhibit.size;
-    // Files differ in their units. A model that would dwarf the ground, or be lost on it, is resized.
-    const scale = legsAcross < 10 ? legsAcross / 20 : legsAcross > 2000 && fitModel ? legsAcross / 200 : 1;
-    actor.object.scale.setScalar(scale);
-    exhibit.size *= scale;
-    const start = findStart(actor.ground, bounds);
-    actor.object.position.copy(start);
-    actor.teleport();
-    if (!actor.walker) return;
-    actor.walkAlong([start], { jump: true });
-    const square = [
-      [0, 3],
-      [3, 3],
-      [3, 0],
-      [0, 0],
-    ];
-    exhibit.walkTour(square.map(([x, z]) => new Vector3(x, 0, z).multiplyScalar(exhibit.size).add(start)));
-  });
+    const points = route.map((point) => new Vector3().copy(point).multiplyScalar(size));
+    this.standAt(points[0], points[1]);
+    this.walkTour([...points.slice(1), ...points.slice(0, -1).reverse()]);
+  }
+
+  /** Neither the model nor the ground is resized unasked, so a recording fits both files. */
+  async #addGround(source: Source): Promise<void> {
+    const { gltf, notes } = await load(source),
+      { groundScale: scale = 1 } = this.own;
+    const land = new Group().add(gltf.scene);
+    gltf.scene.scale.setScalar(scale);
+    this.add(land);
+    this.notes.push(...notes);
+    this.scenery = { file: source.name, scale };
+    const bounds = new Box3().setFromObject(land),
+      { x, z } = bounds.getSize(new Vector3()),
+      across = Math.max(x, z) / this.size;
+    const small = across < SMALL_GROUND,
+      foot = bounds.getCenter(new Vector3()).setY(bounds.min.y);
+    if (small) {
+      land.add(
+        floor(this.size)
+          .translateX(foot.x)
+          .translateY(foot.y - 0.002 * this.size)
+          .translateZ(foot.z),
+      );
+      this.scenery.floorAt = foot.y;
+      const cure = across < TINY_GROUND ? " If its units differ from the model’s, change the ground scale." : "";
+      this.notes.push(
+        `${source.name} is only ${across.toPrecision(2)} leg lengths across, so it has a floor round it.${cure}`,
+      );
+    }
+    await about(source.name, async () => {
+      const ground = (this.actor.ground = await createGround(land));
+      const start = small ? foot.setZ(bounds.max.z + 2 * this.size) : findStart(ground, bounds);
+      this.standAt(start);
+      this.walkTour(SQUARE.map(([right, ahead]) => new Vector3(right, 0, ahead).multiplyScalar(this.size).add(start)));
+    });
+  }
+
+  /** On a ground that it does not know, it wanders: a wall or a ledge sends it another way. */
+  #turnFromObstacles(deltaTime: number): void {
+    const { walker } = this;
+    if (!walker?.target || this.steered) return;
+    const { blocked, ground } = walker.body(this.#body);
+    this.#blockedTime = blocked ? this.#blockedTime + deltaTime : 0;
+    if (this.#blockedTime < PATIENCE) return;
+    this.#blockedTime = 0;
+    this.#heading += GOLDEN_ANGLE;
+    const here = new Vector3().copy(ground);
+    this.walkTour([new Vector3().setFromCylindricalCoords(5 * this.size, this.#heading, 0).add(here), here]);
+  }
+
+  override step(deltaTime: number): void {
+    (this.asset.gltf.userData.vrm as VRM | undefined)?.update(deltaTime);
+    super.step(deltaTime);
+    this.#turnFromObstacles(deltaTime);
+  }
 }
 
-async function furnish(exhibit: Exhibit, actor: Actor, ground: Source | undefined, ownModel: boolean): Promise<void> {
-  actor.update(0);
-  const bounds = new Box3().setFromObject(actor.object),
-    { x, y, z } = bounds.getSize(new Vector3());
-  const body = actor.walker?.body();
-  exhibit.size = body?.legLength ?? extentOf(actor.object) / 3;
-  exhibit.eye.setLength(Math.max((3 * Math.max(x, z)) / exhibit.size, (3.2 * y) / exhibit.size, 5));
-  if (body) exhibit.lift = ((bounds.min.y + bounds.max.y) / 2 - body.position.y) / exhibit.size;
-  if (ground) await addGround(exhibit, actor, ground, !ownModel);
-  else if (actor.walker) await addCourse(exhibit, actor);
-  else exhibit.group.add(floor(exhibit.size).translateY(new Box3().setFromObject(actor.object).min.y));
-  new Box3().setFromObject(actor.object).getCenter(exhibit.centre);
-}
-
-export async function walk(model?: Source, ground?: Source): Promise<Exhibit> {
-  const asset = await load(model ?? (await builtIn("creature.glb")));
-  if (asset.gltf.animations.some(({ name }) => name === "sinew")) return new Playback(asset);
-  const actor = await about(asset.name, () => Actor.create(asset.gltf));
-  const found = actor.walker
-    ? {
-        blurb: `Sinew found ${actor.walker.body().legCount} legs and rigged it. Tune it on the right, then save the rig or record a clip.`,
-        hint: STEERING_HINT,
-      }
-    : {
-        blurb: "Sinew found no legs, so it cannot walk. A rig file can list them, from hip to foot.",
-        hint: "Drop a rig file here.",
-      };
-  const exhibit = new Walk(model ? { title: model.name, ...found } : CAPTION, asset, actor);
-  try {
-    await furnish(exhibit, actor, ground, model !== undefined);
-  } catch (error) {
-    exhibit.dispose();
-    throw error;
+export async function walk(own: Own): Promise<Exhibit> {
+  const asset = await load(own.model ?? (await builtIn("creature.glb")));
+  if (bakedClip(asset.file.json)) return new Playback(asset, own);
+  const { gltf } = asset;
+  let unstyled = `None of its clips is a walk or a run; “sinew inspect” says why.`;
+  const styled = await (gltf.animations.length > 0 ? Actor.create(gltf, { styles: "auto" }) : undefined)?.catch(
+    (error: unknown) => void (unstyled = `Its clips are not used: ${describeError(error)}`),
+  );
+  if (styled?.walker?.styles().length) return new Walk(asset, styled, own);
+  styled?.dispose();
+  const exhibit = new Walk(asset, await about(asset.name, () => Actor.create(gltf)), own);
+  if (gltf.animations.length > 0 && exhibit.actor.walker) {
+    exhibit.notes.push(unstyled);
+    exhibit.offersStyles = false;
   }
   return exhibit;
 }

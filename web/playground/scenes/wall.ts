@@ -1,36 +1,13 @@
 import { Actor, createGround } from "sinew-web/three";
-import { ExtrudeGeometry, Group, Mesh, MeshLambertMaterial, Shape, Vector2, Vector3 } from "three";
+import { Vector3 } from "three";
 import { Exhibit, STEERING_HINT } from "../exhibit.js";
 import { generated } from "../files/load.js";
 import { spider } from "../models/bugs.js";
-import { floor } from "../models/floor.js";
-
-const DEPTH = 3.6;
-/** A wall with an overhang, seen from the side, in the order that the spider walks it. */
-const PROFILE = [
-  [0, 0],
-  [0, 3.8],
-  [3.6, 3.8],
-  [4.2, 4.4],
-  [4.2, 5],
-  [3.6, 5.6],
-  [-1.6, 5.6],
-  [-2.6, 4.6],
-  [-2.6, 0],
-];
+import { DEPTH, overhang, PROFILE } from "../models/terrain.js";
 
 export async function wall(): Promise<Exhibit> {
   const asset = await generated("spider.glb", spider());
-  const shape = new Shape(PROFILE.map(([x, y]) => new Vector2(x, y)));
-  const materials = [
-    new MeshLambertMaterial({ color: 0x8fc9c2, emissive: 0x3d615e }),
-    new MeshLambertMaterial({ color: 0xd9cbb3, emissive: 0x7a6e5c }),
-  ];
-  const block = new Mesh(
-    new ExtrudeGeometry(shape, { depth: DEPTH, bevelEnabled: false }).translate(0, 0, -DEPTH / 2),
-    materials,
-  );
-  const room = new Group().add(floor(1));
+  const room = overhang();
   const rig = { version: 1, sets: [{ name: "Walk", processors: [{ type: "walker", climb: "on", speed: 1.4 }] }] };
   const actor = await Actor.create(asset.gltf, { rig });
   const caption = {
@@ -39,8 +16,8 @@ export async function wall(): Promise<Exhibit> {
     hint: STEERING_HINT,
   };
   const exhibit = new Exhibit(caption, asset, actor);
-  block.castShadow = block.receiveShadow = true;
-  exhibit.group.add(room.add(block));
+  exhibit.group.add(room);
+  exhibit.scenery = { builtIn: "overhang" };
   actor.ground = await createGround(room);
   const lane = 0.2,
     front = DEPTH / 2;
@@ -58,7 +35,7 @@ export async function wall(): Promise<Exhibit> {
     [3, 0, lane],
     [1.5, 0, lane],
   ].map((point) => new Vector3(...point));
-  actor.walkAlong(home.slice(-2), { jump: true });
+  exhibit.standAt(home[home.length - 2], home[home.length - 1]);
   exhibit.walkTour([...faces, ...home]);
   exhibit.eye.set(6.4, 0.9, 7.6);
   exhibit.layers = ["Footholds"];

@@ -2,10 +2,14 @@
 import type { Setting, SettingValue } from "sinew-web";
 import { element } from "./dom.js";
 import { describeError, tell } from "./message.js";
+import { isText, parseNumber, spell } from "./values.js";
 
 export interface Binding {
   read(): SettingValue | undefined;
-  write(value: SettingValue): void;
+  /** Undefined resets it. */
+  write(value: SettingValue | undefined): void;
+  /** What the scene, or the rig that was opened, gives it. */
+  initial(): SettingValue | undefined;
   /** The character's size, for sliders of lengths. */
   size: number;
 }
@@ -16,17 +20,15 @@ interface Control {
   show(value: SettingValue | undefined): void;
 }
 
-type Commit = (value: SettingValue) => void;
-
-const spell = (value: SettingValue | undefined): string =>
-  typeof value === "number" ? String(Number(value.toPrecision(4))) : String(value ?? "");
+/** The value comes from a function, so that a typing error is reported as any other is. */
+type Commit = (value: () => SettingValue | undefined) => void;
 
 /** The tables give what is legal, which for a slider is often far more than is useful. */
-function usefulRange({ min = 0, max = 1, unit, default: initial }: Setting, binding: Binding): [number, number] {
+function usefulRange({ min = 0, max = 1, unit }: Setting, binding: Binding): [number, number] {
   if (max - min <= 2) return [min, max];
   const { size } = binding;
   const typical = Math.max(
-    ...[initial, binding.read()].map((value) => (typeof value === "number" ? 3 * Math.abs(value) : 0)),
+    ...[binding.initial(), binding.read()].map((value) => (typeof value === "number" ? 3 * Math.abs(value) : 0)),
   );
   let extent = typical || 3;
   if (unit === "degrees") extent = min < 0 ? 180 : 360;
@@ -47,10 +49,10 @@ function numberControl(setting: Setting, commit: Commit, binding: Binding): Cont
     ariaLabel: `${setting.name} slider`,
   });
   const field = element("input", { type: "text", spellcheck: false });
-  slider.addEventListener(setting.live ? "input" : "change", () => commit(slider.valueAsNumber));
+  slider.addEventListener(setting.live ? "input" : "change", () => commit(() => slider.valueAsNumber));
   field.onchange = () => {
-    const text = field.value.trim().replace(",", ".");
-    commit(text === "" ? (setting.default ?? 0) : Number.isNaN(Number(text)) ? text : Number(text));
+    const text = field.value.trim();
+    commit(() => (text === "" ? undefined : setting.words.includes(text) ? text : parseNumber(text, setting)));
   };
   return {
     inputs: [field, slider],
@@ -63,24 +65,28 @@ function numberControl(setting: Setting, commit: Commit, binding: Binding): Cont
 }
 
 function switchControl(commit: Commit): Control {
-  const input = element("input", { type: "checkbox", role: "switch", onchange: () => commit(input.checked) });
+  const input = element("input", { type: "checkbox", role: "switch", onchange: () => commit(() => input.checked) });
   return { inputs: [input], show: (value) => (input.checked = value === true) };
 }
 
 function choiceControl({ words }: Setting, commit: Commit): Control {
   const select = element(
     "select",
-    { onchange: () => commit(select.value) },
+    { onchange: () => commit(() => select.value) },
     ...words.map((word) => element("option", {}, word)),
   );
   return { inputs: [select], show: (value) => (select.value = spell(value)) };
 }
 
-function vectorControl({ name, type }: Setting, commit: Commit): Control {
+function vectorControl({ name, type }: Setting, commit: Commit, binding: Binding): Control {
   const axes = type === "vector" ? ["x", "y", "z"] : ["x", "y", "z", "w"];
-  const onchange = (): void => commit(inputs.map((input) => Number(input.value)));
-  const inputs: HTMLInputElement[] = axes.map((axis) =>
-    element("input", { type: "number", step: "any", ariaLabel: `${name} ${axis}`, onchange }),
+  // The others keep their values, which have more digits than are shown.
+  const typed = (index: number): number[] =>
+    (binding.read() as number[]).map((old, i) =>
+      i === index ? parseNumber(inputs[i].value, { name, words: [] }) : old,
+    );
+  const inputs: HTMLInputElement[] = axes.map((axis, index) =>
+    element("input", { type: "text", ariaLabel: `${name} ${axis}`, onchange: () => commit(() => typed(index)) }),
   );
   return {
     inputs,
@@ -94,13 +100,9 @@ function textControl(commit: Commit): Control {
     type: "text",
     placeholder: "none",
     spellcheck: false,
-    onchange: () => commit(input.value.trim() || "null"),
+    onchange: () => commit(() => input.value.trim() || "null"),
   });
   return { inputs: [input], show: (value) => (input.value = spell(value)) };
-}
-
-export function isText({ type, list }: Setting): boolean {
-  return list || !["number", "integer", "switch", "choice", "vector", "rotation"].includes(type);
 }
 
 function controlFor(setting: Setting, commit: Commit, binding: Binding): Control {
@@ -108,7 +110,7 @@ function controlFor(setting: Setting, commit: Commit, binding: Binding): Control
   if (setting.type === "switch") return switchControl(commit);
   if (setting.type === "choice") return choiceControl(setting, commit);
   return setting.type === "vector" || setting.type === "rotation"
-    ? vectorControl(setting, commit)
+    ? vectorControl(setting, commit, binding)
     : numberControl(setting, commit, binding);
 }
 
@@ -116,34 +118,52 @@ function controlFor(setting: Setting, commit: Commit, binding: Binding): Control
 export const REFRESH = "refresh";
 let nextId = 0;
 
+function meaningOf({ meaning, unit, words, type }: Setting): string {
+  const more = type !== "choice" && words.length > 0 ? ` It also takes: ${words.join(", ")}.` : "";
+  return `${meaning}${unit && ` In ${unit}.`}${more}`;
+}
+
 export function settingRow(setting: Setting, binding: Binding): HTMLElement {
-  const control = controlFor(
-    setting,
-    (value) => {
-      try {
-        binding.write(value);
-      } catch (error) {
-        tell(describeError(error), "error");
-      }
-      control.show(binding.read());
-    },
-    binding,
-  );
-  control.show(binding.read());
-  const htmlFor = (control.inputs[0].id = `setting-${nextId++}`);
-  const words =
-    setting.type !== "choice" && setting.words.length > 0 ? ` It also takes: ${setting.words.join(", ")}.` : "";
-  const title = `${setting.meaning}${setting.unit && ` In ${setting.unit}.`}${words}`;
+  const name = setting.name.replaceAll("_", " "),
+    htmlFor = `setting-${nextId++}`;
+  const commit: Commit = (value) => {
+    try {
+      binding.write(value());
+    } catch (error) {
+      tell(describeError(error), "error");
+    }
+    show();
+  };
+  const control = controlFor(setting, commit, binding);
+  const reset = element("button", { className: "reset", onclick: () => commit(() => undefined) });
+  const meaning = element("p", { className: "meaning", id: `${htmlFor}-meaning`, hidden: true }, meaningOf(setting));
+  const explain = element("button", { className: "explain", ariaLabel: `Explain ${name}`, ariaExpanded: "false" }, "?");
+  explain.onclick = () => {
+    meaning.hidden = !meaning.hidden;
+    explain.ariaExpanded = String(!meaning.hidden);
+  };
+
+  function show(): void {
+    const value = binding.read(),
+      initial = binding.initial();
+    control.show(value);
+    reset.hidden = String(value) === String(initial) || (initial === undefined && !isText(setting));
+    reset.textContent = `Reset to ${spell(initial) || "none"}`;
+  }
+
+  show();
+  control.inputs[0].id = htmlFor;
+  control.inputs[0].setAttribute("aria-describedby", meaning.id);
   const inputs =
     setting.type === "number" || setting.type === "integer" ? [...control.inputs].reverse() : control.inputs;
   const row = element(
     "div",
-    { className: "setting", title },
-    element("label", { htmlFor }, setting.name.replaceAll("_", " ")),
+    { className: "setting" },
+    element("span", {}, element("label", { htmlFor, title: meaning.textContent }, name), explain),
     element("div", {}, ...inputs),
+    reset,
+    meaning,
   );
-  row.addEventListener(REFRESH, () => {
-    if (!row.contains(document.activeElement)) control.show(binding.read());
-  });
+  row.addEventListener(REFRESH, show);
   return row;
 }

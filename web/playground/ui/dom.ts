@@ -15,6 +15,8 @@ export function find<Type extends HTMLElement>(selector: string, type: new () =>
   return found;
 }
 
+export const button = (id: string): HTMLButtonElement => find(`#${id}`, HTMLButtonElement);
+
 export function setText(node: Node, text: string): void {
   if (node.textContent !== text) node.textContent = text;
 }

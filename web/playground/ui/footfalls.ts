@@ -21,7 +21,6 @@ export class Footfalls {
         ?.legNames()
         .slice(0, MOST_LEGS)
         .map((name) => ({ name, stances: [], planted: false })) ?? [];
-    this.#figure.hidden = !walker;
     this.#canvas.width = WIDTH * devicePixelRatio;
     this.#canvas.height = ROW * this.#legs.length * devicePixelRatio;
   }
@@ -38,7 +37,8 @@ export class Footfalls {
     });
   }
 
-  draw(): void {
+  draw(walking: boolean): void {
+    this.#figure.hidden = !walking;
     const pen = this.#canvas.getContext("2d");
     if (!pen || this.#legs.length === 0) return;
     const x = (time: number): number => WIDTH - Math.min((this.#time - time) / SECONDS, 1) * (WIDTH - LABELS);
