@@ -21,9 +21,9 @@ function(core_sources result)
 endfunction()
 core_sources(rarely_run */*)
 core_sources(every_frame walk/* locomotion/* foot/leg foot/*.wide ground/*.wide ground/group_query math/* pose/*.wide
-    pose/clip_sample solve/*.wide spring/*.wide character/update character/incoming processor/*.wide processor/query
-    processors/walker processors/spring processors/two_bone)
-core_sources(excepted */*draw* */*setup */settings walk/*query walk/layers locomotion/route spring/row.wide)
+    pose/clip_sample solve/*.wide spring/advance.wide character/update character/incoming processor/*.wide processor/query
+    processors/walker processors/spring)
+core_sources(excepted */*draw* */*setup */settings walk/*query walk/layers locomotion/route ground/nearest.wide)
 list(REMOVE_ITEM every_frame ${excepted})
 list(REMOVE_ITEM rarely_run ${every_frame})
 set_source_files_properties(${rarely_run} TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fno-inline-functions)
@@ -37,8 +37,8 @@ function(sinew_wasm name)
     # With the stack first, an overflow traps and so cannot overwrite data. It also leaves the lowest
     # addresses unused, which lets wasm-opt fold offsets into loads.
     target_link_options(${name} PRIVATE -flto LINKER:--stack-first,-z,stack-size=1048576,--strip-debug)
-    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} -Oz --low-memory-unused --strip-debug --strip-producers
-        $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
+    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} --low-memory-unused -Oz --flatten --rereloop -Oz -Oz
+        --strip-debug --strip-producers $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 
 sinew_wasm(print-hash ${root}/tests/determinism/print_hash.c ${root}/tests/determinism/scenario.c)

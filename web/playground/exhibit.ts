@@ -218,17 +218,17 @@ export class Exhibit {
         .add(position),
       hit = new Hit();
     const found = this.actor?.ground?.cast({ origin, direction: new Vector3(0, -1, 0), length: 1000 * legLength }, hit);
+    // Afresh, since a teleport keeps the way up that the body has.
+    this.tuning?.restore(this.tuning.save(), this.tuning.base);
     this.standAt(found ? origin.setY(origin.y - hit.distance) : (this.#start ?? new Vector3()));
     tell("It cannot climb now, so it is back on the ground.");
   }
 
   /** Call it after any change that the user makes. */
   changed(): void {
-    const { walker } = this.actor ?? {};
-    if (!walker) return;
-    for (const { group } of walker.styles())
-      if (group !== undefined) walker.character.setParameter(group, Number(group === this.styleGroup));
-    this.#letGo(walker);
+    if (this.actor?.walker) this.#letGo(this.actor.walker);
+    for (const { group } of this.actor?.walker?.styles() ?? [])
+      if (group !== undefined) this.actor?.character.setParameter(group, Number(group === this.styleGroup));
   }
 
   /** Shows the outcome of a change while no time passes. */

@@ -63,8 +63,8 @@ export class Player {
   changed(): void {
     const { exhibit } = this;
     if (!exhibit) return;
-    if (exhibit.actor?.rig !== this.#rig) this.#followRig(exhibit);
     exhibit.changed();
+    if (exhibit.actor?.rig !== this.#rig) this.#followRig(exhibit);
     if (this.#paused) exhibit.settle();
     const caption = exhibit.describe();
     for (const part of ["title", "blurb", "hint"] as const) setText(find(`#${part}`, HTMLElement), caption[part]);

@@ -33,8 +33,8 @@ function reach(exhibit: Exhibit, actor: Actor): string | undefined {
   if (running.length === 0) return solvers.length > 0 && !actor.walker ? "Switched off" : undefined;
   const near = exhibit.size * (running.some(({ type }) => type === "full_body") ? NEAR_FOR_A_BODY : NEAR);
   const miss = Math.max(...running.map(({ key }) => actor.character.outcome(key, outcome).miss));
-  if (miss > near) return `Out of reach by ${miss.toPrecision(2)}`;
-  const apart = Math.max(...(actor.walker ? running : solvers).map((solver) => gap(exhibit, actor, solver)));
+  if (miss > near && !fading) return `Out of reach by ${miss.toPrecision(2)}`;
+  const apart = Math.max(miss, ...(actor.walker ? running : solvers).map((solver) => gap(exhibit, actor, solver)));
   return apart > near ? `Off target by ${apart.toPrecision(2)}` : fading ? "At part weight" : "On target";
 }
 

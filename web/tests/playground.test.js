@@ -2,49 +2,12 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
+import { test } from "node:test";
 import { AnimationMixer, Vector3 } from "three";
-import { openPlayground } from "./browser.js";
-import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, sinew, temporaryFolder } from "./support.js";
+import { ASSETS, loadGltf, MODELS, NEEDS_ASSETS, ROOT, sinew } from "./support.js";
+import { visit } from "./visitor.js";
 
-const { page, problems, run, load, show, choose, close } = await openPlayground({
-  width: 1120,
-  height: 600,
-  scale: 0.5,
-});
-const folder = temporaryFolder();
-after(close);
-afterEach(() => assert.deepEqual(problems.splice(0), []));
-
-const text = (selector) => page.locator(selector).textContent();
-const set = (name) => page.getByRole("region", { name, exact: true });
-
-async function saved(button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.locator(button).click()]);
-  const path = join(folder, download.suggestedFilename());
-  await download.saveAs(path);
-  return path;
-}
-
-function drop(files) {
-  const encoded = Object.entries(files).map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
-  return load(() =>
-    page.evaluate((all) => {
-      const dataTransfer = new DataTransfer();
-      for (const [name, base64] of all)
-        dataTransfer.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], name));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }, encoded),
-  );
-}
-
-async function drag(name, right, down) {
-  const { x, y } = await page.getByRole("button", { name: `Move ${name}` }).boundingBox();
-  await page.mouse.move(x + 12, y + 12);
-  await page.mouse.down();
-  await page.mouse.move(x + 12 + right, y + 12 + down, { steps: 2 });
-  await page.mouse.up();
-}
+const { page, run, show, choose, folder, text, set, field, saved, drop, drag } = await visit();
 
 /** How far a joint moves in a recording of `action`, in the exported file. */
 async function movement(joint, action) {
@@ -68,7 +31,7 @@ test("it opens on the built-in creature, walking", async () => {
   assert.match(await text("#readout"), /^8 legs · (0\.[5-9]|1\.)/);
 });
 
-for (const scene of ["wall", "arms", "pole", "wind", "sets", "crowd"])
+for (const scene of ["wall", "arms", "pole", "wind", "sets", "pick-up", "crowd"])
   test(`the scene "${scene}" runs and draws, and the command accepts its rig`, async () => {
     await show(scene);
     assert.equal(await page.locator("nav [aria-current=page]").getAttribute("href"), `#${scene}`);
@@ -87,6 +50,7 @@ test(
     const model = join(ASSETS, "characters/mannequiny.glb");
     await choose("#open-model", model);
     assert.match(await text("#blurb"), /found 2 legs/);
+    await field("Walk in its own style").uncheck();
     const clicked = await movement("pelvis", async () => {
       await page.locator("#canvas").click({ position: { x: 620, y: 400 } });
       await run(6);
@@ -130,8 +94,8 @@ test(
 test("handles move by the keyboard, and an offset is saved", async () => {
   await show("arms");
   await page.getByRole("button", { name: "Move helper_base" }).press("Shift+ArrowUp");
-  const offset = JSON.parse(readFileSync(await saved("#save-rig"))).sets[0].processors[2];
-  assert.ok(Math.abs(offset.position[1] - 0.12) < 0.01);
+  const offset = JSON.parse(readFileSync(await saved("#save-rig"))).sets[0].processors[0];
+  assert.ok(Math.abs(Math.hypot(...offset.position) - 0.12) < 0.01 && offset.position[2] < -0.1);
   await drag("tool", 330, -200);
   await run(0.1);
   assert.match(await text("#readout"), /^Out of reach/);

@@ -26,7 +26,7 @@ export interface Opened extends Own {
 const isRig = ({ path }: Given): boolean => /\.jsonc?$/i.test(path);
 const isGltf = ({ path }: Given): boolean => /\.(glb|gltf|vrm)$/i.test(path);
 const isCompanion = ({ path }: Given): boolean => /\.(bin|png|jpe?g|webp|avif|ktx2)$/i.test(path);
-const inFolder = ({ path }: Given): boolean => path.includes("/");
+const inFolder = ({ path, file }: Given): boolean => path !== file.name;
 const MOST_RIG_BYTES = 20e6,
   MOST_NAMED = 5;
 

@@ -57,7 +57,7 @@ export async function arms(): Promise<Exhibit> {
   const caption = {
     title: "Dependent chains",
     blurb:
-      "The green arm holds a socket on the orange one. It is listed before it, but Sinew sees the dependency and solves it last, so it never lags.",
+      "The green arm holds a socket on the orange one. It is listed first, but Sinew sees the dependency and solves it last, so it never lags.",
     hint: "Drag the tool, or the green arm’s base.",
   };
   const exhibit = new Arms(caption, asset, await Actor.create(asset.gltf, { rig: RIG }));

@@ -36,17 +36,19 @@ export function keepWork(key: string, work: Work | undefined): void {
   }
 }
 
+const REFUSED = new Error("the browser refused to store it");
+
 async function transact(mode: IDBTransactionMode, ask: (table: IDBObjectStore) => IDBRequest): Promise<unknown> {
   const opening = indexedDB.open(NAME);
   opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE);
   await new Promise((onsuccess, fail) =>
-    Object.assign(opening, { onsuccess, onerror: () => fail(opening.error) }),
+    Object.assign(opening, { onsuccess, onerror: () => fail(opening.error ?? REFUSED) }),
   );
   try {
     const transaction = opening.result.transaction(TABLE, mode),
       request = ask(transaction.objectStore(TABLE));
     await new Promise((oncomplete, fail) =>
-      Object.assign(transaction, { oncomplete, onabort: () => fail(transaction.error) }),
+      Object.assign(transaction, { oncomplete, onabort: () => fail(transaction.error ?? REFUSED) }),
     );
     return request.result;
   } finally {
