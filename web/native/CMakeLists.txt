@@ -23,13 +23,18 @@ core_sources(rarely_run */*)
 core_sources(every_frame walk/* locomotion/* foot/leg foot/*.wide ground/*.wide ground/group_query math/* pose/*.wide
     pose/clip_sample solve/*.wide spring/advance.wide character/update character/incoming processor/*.wide processor/query
     processors/walker processors/spring)
-core_sources(excepted */*draw* */*setup */settings walk/*query walk/layers locomotion/route ground/nearest.wide)
-list(REMOVE_ITEM every_frame ${excepted})
+core_sources(excepted */*draw* */*setup */settings walk/*query walk/mix/layers locomotion/route ground/nearest.wide)
+# These run at a step, an obstacle or a jump, or only for some walkers, or do little in a frame.
+core_sources(occasional walk/air walk/carry walk/control walk/routes walk/body/clearance walk/body/gesture walk/body/ramp
+    walk/mix/* walk/steps/cycle_foot walk/steps/foothold walk/steps/footprint walk/steps/gait walk/steps/stance
+    walk/steps/step_target walk/steps/swing locomotion/anchor locomotion/flight locomotion/lookout locomotion/march
+    locomotion/support locomotion/trace foot/authored_leg.wide)
+list(REMOVE_ITEM every_frame ${excepted} ${occasional})
 list(REMOVE_ITEM rarely_run ${every_frame})
 set_source_files_properties(${rarely_run} TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fno-inline-functions)
 
 function(sinew_wasm name)
-    add_executable(${name} ${ARGN})
+    add_executable(${name} libc.c ${ARGN})
     set_target_properties(${name} PROPERTIES SUFFIX .wasm C_STANDARD 17)
     target_include_directories(${name} PRIVATE ${root}/src)
     target_compile_options(${name} PRIVATE -Os -ffp-contract=off)
@@ -37,8 +42,9 @@ function(sinew_wasm name)
     # With the stack first, an overflow traps and so cannot overwrite data. It also leaves the lowest
     # addresses unused, which lets wasm-opt fold offsets into loads.
     target_link_options(${name} PRIVATE -flto LINKER:--stack-first,-z,stack-size=1048576,--strip-debug)
-    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} --low-memory-unused -Oz --flatten --rereloop -Oz -Oz
-        --strip-debug --strip-producers $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
+    add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory
+        -Oz --flatten --rereloop -Oz -Oz --strip-debug --strip-producers --strip-target-features
+        $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 
 sinew_wasm(print-hash ${root}/tests/determinism/print_hash.c ${root}/tests/determinism/scenario.c)
