@@ -114,7 +114,7 @@ export class Character extends Resource {
     check(wasm.sinew_character_shift(this.pointer, putPoint(FIRST, by), ERROR));
   }
 
-  /** A blow for the rig's `hit_reaction`: `impulse` is the speed that it gives the joint, in world space. */
+  /** `impulse` is the speed that a blow gives the joint, in world space. A `hit_reaction` yields; a walker staggers. */
   hit(joint: string, impulse: Readonly<Vector>): void {
     check(wasm.sinew_character_hit(this.pointer, this.rig.find("joint", joint), putVector(FIRST, impulse), ERROR));
   }
@@ -215,7 +215,7 @@ export class Character extends Resource {
     putInt(FIRST, EVENT_INFO.bytes);
     const taken = wasm.sinew_character_next_event(this.pointer, FIRST, ERROR);
     check(taken + 1);
-    if (taken > 0) event.read(FIRST + EVENT_INFO.event);
+    if (taken > 0) event.read(FIRST);
     return taken > 0;
   }
 

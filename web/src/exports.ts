@@ -113,6 +113,7 @@ export interface Exports {
   ): Flag;
 
   sinew_walker_body(character: Pointer, walker: number, body: Pointer, error: Pointer): Flag;
+  sinew_walker_set_velocity(character: Pointer, walker: number, velocity: Pointer, error: Pointer): Flag;
   sinew_walker_foot(character: Pointer, walker: number, leg: number, foot: Pointer, error: Pointer): Flag;
   sinew_walker_style(character: Pointer, walker: number, index: number, style: Pointer, error: Pointer): Flag;
   sinew_walker_analyse(rig: Pointer, walker: number, clip: Pointer, style: Pointer, error: Pointer): Flag;

@@ -1,7 +1,7 @@
 // What a character reports. Make one of each and hand it in again, and a frame makes no garbage.
 import type { Pointer } from "./exports.js";
 import { getInt, getPoint, getRotation, getVector, heap } from "./memory.js";
-import { BODY, EVENT, FOOT, OUTCOME, SET_STATUS, STYLE } from "./structs.js";
+import { BODY, EVENT, EVENT_INFO, FOOT, OUTCOME, SET_STATUS, STYLE } from "./structs.js";
 import { rotation, vector } from "./types.js";
 
 /** What a processor did in the last update. */
@@ -40,7 +40,7 @@ export class SetStatus {
   }
 }
 
-const EVENT_TYPES = ["footfall", "enabled", "disabled", "weight_changed"] as const;
+const EVENT_TYPES = ["footfall", "enabled", "disabled", "weight_changed", "takeoff", "landing"] as const;
 
 export class CharacterEvent {
   type: (typeof EVENT_TYPES)[number] = "footfall";
@@ -51,9 +51,13 @@ export class CharacterEvent {
   readonly point = vector();
   readonly normal = vector();
   surface = 0;
+  /** World units a second: upwards at a take-off, and downwards at a landing. */
+  speed = 0;
 
   /** @internal */
-  read(at: Pointer): this {
+  read(info: Pointer): this {
+    const at = info + EVENT_INFO.event;
+    this.speed = heap().getFloat32(info + EVENT_INFO.speed, true);
     this.type = EVENT_TYPES[getInt(at + EVENT.type)];
     this.source = getInt(at + EVENT.source);
     this.leg = getInt(at + EVENT.leg);
@@ -82,6 +86,11 @@ export class Body {
   blocked = false;
   /** 0 to 1 through a stride, from the lift of the left hind foot. It stops while the walker stands. */
   phase = 0;
+  /** It jumps or falls. */
+  airborne = false;
+  /** How far its steering moved and turned the root in the last update. */
+  readonly rootMotion = vector();
+  readonly rootTurn = rotation();
 
   /** @internal */
   read(at: Pointer): this {
@@ -94,6 +103,9 @@ export class Body {
     this.standing = heap().getUint8(at + BODY.standing) !== 0;
     this.blocked = heap().getUint8(at + BODY.blocked) !== 0;
     this.phase = heap().getFloat32(at + BODY.phase, true);
+    this.airborne = heap().getUint8(at + BODY.airborne) !== 0;
+    getVector(at + BODY.rootMotion, this.rootMotion);
+    getRotation(at + BODY.rootTurn, this.rootTurn);
     return this;
   }
 }

@@ -1,7 +1,7 @@
 import type { Character } from "./character.js";
 import type { Pointer } from "./exports.js";
 import { type Ground, rethrowFromGround } from "./ground.js";
-import { allocate, check, getInt, heap, putInt, putPoint, readText } from "./memory.js";
+import { allocate, check, getInt, heap, putInt, putPoint, putVector, readText } from "./memory.js";
 import { ERROR, FIRST, wasm } from "./module.js";
 import { Resource } from "./resource.js";
 import { Body, Foot, Style } from "./results.js";
@@ -83,6 +83,11 @@ export class Walker {
     putInt(FIRST, BODY.bytes);
     check(wasm.sinew_walker_body(this.character.pointer, this.#id, FIRST, ERROR));
     return result.read(FIRST);
+  }
+
+  /** In the world, at its next update, if it steers. One that rises by more than a leg length a second is a jump. */
+  setVelocity(velocity: Readonly<Vector>): void {
+    check(wasm.sinew_walker_set_velocity(this.character.pointer, this.#id, putVector(FIRST, velocity), ERROR));
   }
 
   foot(leg: number, result = new Foot()): Foot {

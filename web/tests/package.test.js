@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import * as vite from "vite";
 import { launch, openPage } from "./browser.js";
-import { BUILD, MODELS, ROOT, temporaryFolder } from "./support.js";
+import { BUILD, example, MODELS, ROOT, temporaryFolder } from "./support.js";
 
 const installed = (name) =>
   `${name}@${JSON.parse(readFileSync(join(ROOT, "web/node_modules", name, "package.json"))).version}`;
@@ -26,11 +26,6 @@ function newProject(...packages) {
     write(name, `<link rel="icon" href="data:,"><div></div><script type="module" src="${script}"></script>`);
   };
   return { root, write, writePage, execute, config: { root, configFile: false, logLevel: "error" } };
-}
-
-function example(heading) {
-  const page = readFileSync(join(ROOT, "docs/web.md"), "utf8");
-  return /```jsx?\n(.*?)```/s.exec(page.slice(page.indexOf(`## ${heading}\n`)))[1];
 }
 
 const { peerDependencies } = JSON.parse(readFileSync(join(ROOT, "web/package.json")));

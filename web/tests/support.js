@@ -15,6 +15,12 @@ export const NEEDS_ASSETS = { skip: !existsSync(ASSETS) && "needs the test mater
 
 export const sinew = (...words) => execFileSync(join(BUILD, "sinew"), words, { encoding: "utf8", stdio: "pipe" });
 
+/** The first code under a heading of docs/web.md. */
+export function example(heading) {
+  const page = readFileSync(join(ROOT, "docs/web.md"), "utf8");
+  return /```jsx?\n(.*?)```/s.exec(page.slice(page.indexOf(`## ${heading}\n`)))[1];
+}
+
 export const worldOf = (object) => object.getWorldPosition(new Vector3());
 
 export function run(seconds, frame) {
