@@ -29,6 +29,13 @@ export interface Caption {
   hint: string;
 }
 
+/** Something that a scene does at the press of a button, or of the key with this `code`. */
+export interface Action {
+  label: string;
+  code: string;
+  act(): void;
+}
+
 export const STEERING_HINT = "Click the ground, or steer with the arrow keys.";
 /** The cosine of the steepest ground that a walker stands on without climbing. */
 const STEEPEST = 0.5;
@@ -68,6 +75,7 @@ export class Exhibit {
   offersStyles: boolean;
   styleGroup = "";
   layers: Layer[] = [];
+  readonly actions: readonly Action[] = [];
   /** Keys that the panel shows beside the main settings. */
   featured: string[] = [];
   /** Whether the panel starts with its processors closed, so that all the sets are in view. */

@@ -21,7 +21,9 @@ export function listenForKeys(player: Player, travel: (way: "undo" | "redo") => 
       return;
     }
     if (tabbing && target !== canvas && target !== document.body) return;
-    if (code !== "Space" && !player.steering.press(event)) return;
+    const action = player.exhibit?.actions.find((each) => each.code === code);
+    if (!action && code !== "Space" && !player.steering.press(event)) return;
+    if (action && !event.repeat) player.perform(action);
     if (code === "Space" && !event.repeat) player.togglePause();
     event.preventDefault();
     canvas.focus();

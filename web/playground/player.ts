@@ -1,8 +1,9 @@
 import type { Rig } from "sinew-web/three";
-import type { Change, Exhibit } from "./exhibit.js";
+import type { Action, Change, Exhibit } from "./exhibit.js";
 import { Recorder } from "./files/recorder.js";
 import { Stage } from "./stage.js";
 import { Steering } from "./steering.js";
+import { showActions } from "./ui/actions.js";
 import { button, download, find, setText } from "./ui/dom.js";
 import { Footfalls } from "./ui/footfalls.js";
 import { HandleButtons } from "./ui/handles.js";
@@ -47,6 +48,12 @@ export class Player {
     this.#pause(!this.#paused);
   }
 
+  /** It takes time to happen, so a paused scene plays. */
+  perform(action: Action): void {
+    this.#pause(false);
+    void attempt(() => action.act());
+  }
+
   show(exhibit: Exhibit): void {
     if (this.#recorder) void attempt(() => this.#toggleRecording());
     this.exhibit?.dispose();
@@ -58,6 +65,7 @@ export class Player {
     this.stage.view.frame(exhibit);
     this.#layers.show(exhibit);
     this.steering.show(exhibit);
+    showActions(exhibit.actions, (action) => this.perform(action));
   }
 
   changed(): void {

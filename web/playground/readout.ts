@@ -13,7 +13,8 @@ const body = new Body(),
   goalAt = new Vector3();
 
 function pace(walker: Walker, paused: boolean): string {
-  const { velocity, standing, blocked, legLength } = walker.body(body);
+  const { velocity, standing, blocked, airborne, legLength } = walker.body(body);
+  if (airborne) return "in the air";
   if (blocked || standing) return blocked ? "blocked" : "standing";
   return paused ? "paused" : `${(Math.hypot(velocity.x, velocity.y, velocity.z) / legLength).toFixed(1)} leg lengths/s`;
 }

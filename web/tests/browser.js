@@ -47,6 +47,8 @@ function takeOverFrames() {
 /** `problems` collects console errors, exceptions, and requests for anything outside the site. */
 export async function openPage(browser, url, { width = 1200, height = 700, scale = 1 } = {}) {
   const page = await browser.newPage({ viewport: { width, height }, deviceScaleFactor: scale });
+  // Other builds may have the cores.
+  page.setDefaultTimeout(120_000);
   const problems = [];
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack || error.message));

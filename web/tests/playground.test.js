@@ -31,7 +31,7 @@ test("it opens on the built-in creature, walking", async () => {
   assert.match(await text("#readout"), /^8 legs · (0\.[5-9]|1\.)/);
 });
 
-for (const scene of ["wall", "arms", "pole", "wind", "sets", "pick-up", "crowd"])
+for (const scene of ["wall", "jump", "arms", "pole", "wind", "sets", "pick-up", "crowd"])
   test(`the scene "${scene}" runs and draws, and the command accepts its rig`, async () => {
     await show(scene);
     assert.equal(await page.locator("nav [aria-current=page]").getAttribute("href"), `#${scene}`);

@@ -78,7 +78,7 @@ for (const [width, height] of [
   test(`at ${width} by ${height}, every scene is in the menu, and nothing covers its character or handles`, async () => {
     await page.setViewportSize({ width, height });
     const scenes = await page.locator("#scene-menu option").evaluateAll((all) => all.map(({ value }) => value));
-    assert.ok(scenes.length >= 8);
+    assert.ok(scenes.length >= 9);
     for (const scene of scenes.filter((id) => id !== "yours")) {
       await load(() => field("Scene").selectOption(scene));
       await run(scene === "crowd" ? 0.05 : 1);

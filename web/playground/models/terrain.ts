@@ -1,4 +1,5 @@
 import {
+  BoxGeometry,
   BufferAttribute,
   Color,
   ExtrudeGeometry,
@@ -53,4 +54,24 @@ export function overhang(): Group {
   );
   block.castShadow = block.receiveShadow = true;
   return new Group().add(floor(1), block);
+}
+
+/** The middles of four platforms, in the order that they are run. They are too high to jump down from. */
+export const LAP = [
+  [0, 3.6, 8],
+  [8, 3.2, 8],
+  [8, 3.4, 0],
+  [0, 3.4, 0],
+];
+const PLATFORM_WIDTH = 6.8;
+
+export function platforms(): Group {
+  const blocks = LAP.map(([x, top, z], index) => {
+    const block = new Mesh(
+      new BoxGeometry(PLATFORM_WIDTH, top, PLATFORM_WIDTH).translate(x, top / 2, z),
+      new MeshLambertMaterial({ color: index % 2 ? 0xd9cbb3 : 0x8fc9c2, emissive: 0x2a2f2c }),
+    );
+    return Object.assign(block, { castShadow: true, receiveShadow: true });
+  });
+  return new Group().add(floor(1), ...blocks);
 }

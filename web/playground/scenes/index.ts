@@ -3,6 +3,7 @@ import type { Source } from "../files/load.js";
 import type { Own } from "../files/open.js";
 import { arms } from "./arms.js";
 import { crowd } from "./crowd.js";
+import { jump } from "./jump.js";
 import { pickUp } from "./pick-up.js";
 import { pole } from "./pole.js";
 import { sets } from "./sets.js";
@@ -38,6 +39,7 @@ const builtIn = (id: string, label: string, make: () => Promise<Exhibit>): Scene
 const SCENES: Scene[] = [
   builtIn("walk", "Walk", () => walk({})),
   builtIn("wall", "Climb", wall),
+  builtIn("jump", "Jump", jump),
   builtIn("arms", "Robot arms", arms),
   builtIn("pole", "Pole angle", pole),
   builtIn("wind", "Wind", wind),

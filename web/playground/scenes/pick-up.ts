@@ -1,5 +1,4 @@
-import humanoid from "sinew-web/libraries/humanoid.json?raw";
-import { Actor, Builder, Outcome, type RigFile, SetStatus } from "sinew-web/three";
+import { Actor, Outcome, SetStatus } from "sinew-web/three";
 import { MathUtils, Vector3 } from "three";
 import { Exhibit } from "../exhibit.js";
 import { generated } from "../files/load.js";
@@ -7,6 +6,7 @@ import { figure } from "../models/figure.js";
 import { floor } from "../models/floor.js";
 import { crate, CRATE_HEIGHT } from "../models/props.js";
 import { TargetHandle } from "../targets.js";
+import { addHumanoidSet } from "./library.js";
 
 const SET = "Pick Up";
 const ON_FLOOR = new Vector3(0, CRATE_HEIGHT / 2, 0.42),
@@ -79,17 +79,10 @@ class PickUp extends Exhibit {
   }
 }
 
-function otherSets(): string {
-  const builder = new Builder().read(humanoid),
-    { sets = [] } = JSON.parse(builder.write()) as RigFile;
-  builder.dispose();
-  return sets.flatMap(({ name }) => (name === SET ? [] : name)).join();
-}
-
 export async function pickUp(): Promise<Exhibit> {
   const asset = await generated("figure.glb", figure());
   const actor = await Actor.create(asset.gltf);
-  actor.edit((builder) => builder.load(humanoid).remove(otherSets()));
+  actor.edit((builder) => addHumanoidSet(builder, SET));
   const caption = {
     title: "Pick it up",
     blurb: "One target moves the whole body: it squats and bends as far as the box needs, and keeps its balance.",
