@@ -18,7 +18,10 @@
 #define STRAIGHT_SLACK 0.02f /* likewise: bends do not grow without limit as a straight leg shortens */
 #define COS_TIGHTEST_KNEE (-0.97f)
 #define COS_STRAIGHTEST_KNEE 0.99f
-#define KNEE_SOFTNESS 0.1f  /* in that cosine */
+#define KNEE_SOFTNESS 0.1f /* in that cosine */
+#define SWING_FOLD_SOFTNESS \
+    0.5f /* a foot in the air need not be exact, so its leg eases into a fold this much sooner */
+#define LEAST_ALONG 0.2f    /* the cosine of the widest that a leg turns from its line */
 #define LEAST_OUTWARD 0.35f /* of a sprawled leg's direction, for its swing */
 
 /* What the solve starts from. */
@@ -169,10 +172,11 @@ static inline WQuat sprawled_lean(const Leg *leg, WVec3 direction, WQuat sole) {
 }
 
 /* Nears the tightest fold ever more slowly, since the knee would snap as it got there. */
-static inline Wide soften_fold(const LegPose *pose, Wide length) {
-    Wide width = pose->shortest - pose->tightest;
-    Wide soft = pose->tightest + width * width / wf_max(width + pose->shortest - length, width);
-    return wf_select(length < pose->shortest, soft, length);
+static inline Wide soften_fold(const LegPose *pose, Wide length, Wide curl) {
+    Wide width = (pose->shortest - pose->tightest) * (1.0f + SWING_FOLD_SOFTNESS * curl),
+         from = pose->tightest + width;
+    Wide soft = pose->tightest + width * width / wf_max(width + from - length, width);
+    return wf_select(length < from, soft, length);
 }
 
 /* `goal` is from the hip. `sole` is the turn that the foothold adds to the pose: an upright leg's knee
@@ -183,12 +187,14 @@ SN_INLINE void solve_leg(const Leg *leg, const LegPose *pose, WVec3 goal, Wide c
     /* A goal that passes close by the hip would whip the leg round, so it is pushed out along the pose's
      * line. */
     Wide length = wv3_length(goal), crowding = wf_max(1.0f - length * (1.0f / pose->shortest), wf_splat(0));
+    /* So is one behind the hip from that line, where the knee would turn inside out. */
+    Wide behind = wf_max(LEAST_ALONG * length - wv3_dot(goal, aim), wf_splat(0));
     WVec3 direction =
-        wv3_unit_or(wv3_add_scaled(goal, aim, 2.0f * pose->shortest * crowding * crowding), aim);
+        wv3_unit_or(wv3_add_scaled(goal, aim, 2.0f * pose->shortest * crowding * crowding + behind), aim);
     WQuat below_hip = wq_identity();
     if (pose->count > 1) {
         /* Worked at about unit length, since its squares are squared. */
-        Wide distance = wf_min(soften_fold(pose, length), pose->reach), unit = wf_splat(1 / leg->reach);
+        Wide distance = wf_min(soften_fold(pose, length, curl), pose->reach), unit = wf_splat(1 / leg->reach);
         if (pose->count > 2 && pose->authored)
             fold_from_pose(leg, pose, distance, curl, solution);
         else if (pose->count > 2)

@@ -67,6 +67,7 @@ typedef struct Support {
     float since_contact; /* seconds since a wall, a ledge or a ceiling was near */
     int lost;            /* there is no ground under the base */
     Leap leap;
+    int on_corner; /* the points ahead and behind lie round a corner from each other */
     int in_corner; /* one of those points is on a wall that faces it */
     EdgeKind edge; /* the way ahead meets a wall or a ledge */
     Vec3 edge_point, edge_normal;
@@ -143,6 +144,7 @@ typedef struct SteeringInput {
     float catch_up;    /* the share of the way to a host in control that this tick covers */
     float grade;       /* of the ground that the feet are crossing */
     float speed_share; /* of its speed, that the feet can keep up with there */
+    Vec3 tether;       /* from the base to hips that a surface holds back; otherwise zero */
 } SteeringInput;
 
 void sn_steer(const Mover *mover, const SteeringInput *input, Base *base);

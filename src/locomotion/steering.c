@@ -7,6 +7,7 @@
 #define BRISK_SPEED 2.0f     /* above it, the acceleration of long strides grows with the root of the speed */
 #define CREEP_SPEED 0.04f    /* so that the last of the way is covered */
 #define CATCH_UP_SPEED 1.5f  /* when the host's share of control changes */
+#define CORNER_SPEED 2.0f    /* of a climber, whose body must have time to tip round a corner */
 #define STOPPED_SPEED 0.01f
 /* Each a second. */
 #define ACCELERATION 1.2f /* times its speed: it gets there in under a second */
@@ -33,6 +34,7 @@
 #define SHORTEST_TICK 1e-6f /* that says anything about speed */
 /* Leg lengths. */
 #define WIDEST_SLIDE 0.6f /* from an edge that it slides along */
+#define TETHER 0.3f       /* from hips that a surface holds back: by twice this, it goes no further */
 #define AT_EDGE 0.05f
 #define BLOCKED_MARGIN 0.1f /* a target this near to an edge counts as reached */
 #define SHUFFLE_RANGE 0.3f  /* it sidesteps to a nearer target, without turning */
@@ -193,6 +195,18 @@ static float level_share(const Mover *mover, float grade) {
     return 1 / f_sqrt(1 + slope * slope);
 }
 
+/* The most from which a climber can slow down for the corner ahead, or that it takes the one under it at. */
+static float corner_speed(const Mover *mover) {
+    const MoverState *state = mover->state;
+    const Support *support = &state->support;
+    if (!mover->climbs || (!support->on_corner && support->edge != EDGE_PASSABLE))
+        return INFINITY;
+    float room = v3_dot(v3_sub(support->edge_point, state->base.position), state->lookout.course) -
+                 sn_standoff(mover) - v3_length(state->base.pilot_velocity) * STEERING_LAG;
+    return f_sqrt(CORNER_SPEED * CORNER_SPEED +
+                  (support->on_corner ? 0 : 2 * BRAKING * acceleration_of(mover) * f_max(room, 0)));
+}
+
 /* The most from which it can still stop at its target. */
 static float approach_speed(const Mover *mover, const SteeringInput *input) {
     const MoverSettings *settings = mover->settings;
@@ -206,6 +220,7 @@ static float approach_speed(const Mover *mover, const SteeringInput *input) {
     if (v3_dot(base->velocity, mover->state->lookout.course) > SN_COS_SAME_WAY * v3_length(base->velocity))
         speed =
             f_min(speed, f_sqrt(2 * BRAKING * acceleration_of(mover) * free_distance(mover)) + CREEP_SPEED);
+    speed = f_min(speed, corner_speed(mover));
     if (sn_time_to_leap(mover) < INFINITY)
         speed = mover->state->support.leap.speed;
     if (settings->slow_distance > settings->stop_distance && left > 0)
@@ -244,11 +259,21 @@ static Vec3 fade(const Mover *mover, Vec3 velocity, float lag) {
                                                : v3_scale(velocity, 1 - closing_share(mover, lag));
 }
 
+/* Where the body does not fit, the base does not go on without it. */
+static void wait_for_body(Vec3 tether, Base *base) {
+    tether = v3_reject(tether, base->up);
+    Vec3 way = v3_unit(tether);
+    base->pilot_velocity = v3_add_scaled(base->pilot_velocity, way,
+                                         f_max(-v3_dot(base->pilot_velocity, way), 0) *
+                                             f_smoothstep(v3_length(tether) / TETHER - 1));
+}
+
 static void pilot(const Mover *mover, const SteeringInput *input, Base *base) {
     float blend = closing_share(mover, STEERING_LAG);
     find_course(mover, &input->target, base);
     steer_heading(mover, &input->target, blend, base);
     steer_velocity(mover, input, blend, base);
+    wait_for_body(input->tether, base);
     base->pilot = v3_add_scaled(base->pilot, v3_add(base->pilot_velocity, base->shove), mover->delta_time);
     base->shove = fade(mover, base->shove, SHOVE_LAG);
     base->pilot_turn += base->pilot_turn_rate * mover->delta_time;

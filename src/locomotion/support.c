@@ -184,7 +184,7 @@ static void sample_ring(const Mover *mover, Support *support) {
     float sines[MOST_RING_SAMPLES], cosines[MOST_RING_SAMPLES];
     Vec3 offsets[MOST_RING_SAMPLES];
     Trace traces[MOST_RING_SAMPLES];
-    support->in_corner = false;
+    support->on_corner = support->in_corner = false;
     support->ring_normal = v3_zero();
     if (count == 0)
         return;
@@ -198,6 +198,7 @@ static void sample_ring(const Mover *mover, Support *support) {
         const Trace *trace = &traces[i];
         support->in_corner |=
             trace->met_edge && trace->end.found && v3_dot(trace->edge_normal, offsets[i]) < 0;
+        support->on_corner |= trace->met_edge && trace->end.found && f_abs(cosines[i]) > SN_COS_SAME_WAY;
         support->since_contact = trace->met_edge ? 0 : support->since_contact;
         Vec3 offset = trace->end.found ? v3_sub(trace->end.point, base->position) : offsets[i];
         forward = v3_add_scaled(forward, offset, cosines[i]);

@@ -41,7 +41,7 @@ static const Style quadruped = {
                  .retry_cost = 0.15f,
                  .max_step = 0.5f},
     .swing = {.lift = 0.085f,
-              .shoulder_give = 0.15f,
+              .shoulder_give = 0.18f,
               .hip_give = 0.06f,
               .running_lift = 0.09f,
               .trail_angle = 30,

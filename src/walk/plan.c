@@ -278,6 +278,9 @@ static void walk_on(Plan *plan, float delta_time) {
         steering.catch_up = 1.0f / (float)ticks;
         steering.grade = plan->state->gait.grade;
         steering.speed_share = plan->state->gait.speed_share;
+        steering.tether = plan->state->body.held
+                              ? v3_sub(plan->state->body.position.value, walk->base->position)
+                              : v3_zero();
         tick(plan, &steering);
     }
     if (walk->base->steering && walk->walker->moves_root > 0)

@@ -100,6 +100,8 @@ SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step);
 SwingPose sn_swing_pose_at(const Walk *walk, int leg, const Footstep *step, float progress);
 /* 0 at both ends of a swing, and 1 early in it. */
 float sn_swing_bump(float progress);
+/* 0 for a short swing, and 1 for one so long that it follows the curve of the ground. */
+float sn_long_stride(float length);
 
 /* foot_path.c */
 /* Puts the goal where the step has got to, with the foot flat. */

@@ -150,6 +150,7 @@ typedef struct Body {
     Vec3 lift_axis;
     float braking; /* the acceleration that ends the fall of a landing */
     Vec3 travel;   /* the base's velocity, tilted as the body is */
+    int held;      /* clearance.c: a surface stopped the hips in the last tick */
 } Body;
 
 /* gesture.c */

@@ -327,7 +327,8 @@ static bool set_up(Crowd *crowd) {
     return true;
 }
 
-/* The host moves the actors and every fourth walker. The others steer themselves. */
+/* The host moves the actors and every fourth walker. The others steer themselves, and some jump or are
+ * shoved. */
 static bool move(const Crowd *crowd, int index, int frame) {
     SinewCharacter *character = crowd->jobs[index].character;
     SinewPlacement root = home(index);
@@ -337,6 +338,13 @@ static bool move(const Crowd *crowd, int index, int frame) {
         root.position.z += (double)zigzag(frame + index) / 4;
         return sinew_character_set_root(character, &root, crowd->error);
     }
+    int walker = sinew_rig_find(crowd->kinds[kind_of(index)].rig, SINEW_PROCESSOR, "first", crowd->error);
+    if (frame == 60 + index && index % 4 == 2 &&
+        !sinew_walker_set_velocity(character, walker, (SinewVec3){0.5f, 3, 1}, crowd->error))
+        return false;
+    if (frame == 60 + index && index % 4 == 3 &&
+        !sinew_character_hit(character, 0, (SinewVec3){2, 0, -1}, crowd->error))
+        return false;
     SinewVec3 up_the_wall = {0.5f, 3, 1.5f}, across = {frame < 100 ? 1.0f : -2.0f, 0, (float)(2 + index % 4)};
     return aim(crowd, index, "goal", kind_of(index) == INSECT ? up_the_wall : across);
 }

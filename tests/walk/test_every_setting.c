@@ -64,7 +64,8 @@ static const Case cases[] = {
     {"max_moving_neighbours", "2", HEXAPOD, REACTIVE},
     {"step_order", "'priority'", HEXAPOD, REACTIVE ", 'max_moving': 1, 'speed': 0.2"},
     {"priority", "-1", HEXAPOD,
-     REACTIVE ", 'step_order': 'priority', 'max_moving': 1, 'overrides': {'left_1': {'priority': 0}}"},
+     REACTIVE
+     ", 'step_order': 'priority', 'max_moving': 1, 'speed': 0.2, 'overrides': {'left_1': {'priority': 0}}"},
     {"leg_weight", "0.6", BIPED, ", 'overrides': {'left': {'leg_weight': 1}}"},
     {"step_height", "0.3"},
     {"step_timing", "'distance'"},
@@ -100,7 +101,7 @@ static const Case cases[] = {
     {"trigger_squash", "0.8", HEXAPOD, REACTIVE},
     {"trigger_stretch", "0.68", HEXAPOD, REACTIVE},
     {"trigger_urgent", "false", HEXAPOD, ", 'max_moving': 1"},
-    {"wall_probe", "0", HEXAPOD, CLIMBING},
+    {"wall_probe", "0", HEXAPOD, ", 'max_step': 0.05, 'ground_probe_height': 0, 'speed': 2"},
     {"wall_probe_height", "0.01"},
     {"ground_probe", "0"},
     {"ground_probe_height", "0.01", HEXAPOD, ", 'stride': 0.5"},

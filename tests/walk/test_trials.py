@@ -22,6 +22,8 @@ SAMPLES = {
         "quaternius_wolf house 1",
         "m2m_dragon house 3",
     ),
+    "chases": ("m2m_spider zdm2 9", "quaternius_wolf zdm2 6"),
+    "jumps": ("brink m2m_horse 10", "m2m_human_male gap", "quaternius_wolf cliff"),
 }
 
 

@@ -16,7 +16,8 @@
 #define COS_STEEPEST_FACE 0.2f
 #define CORNER_FORESIGHT 0.1f /* seconds: a check grows old, and the body lags */
 #define ESCAPE_PASSES 4
-#define WARY_TIME 1.0f /* seconds after an edge or a ceiling was near */
+#define WARY_TIME 1.0f   /* seconds after an edge or a ceiling was near */
+#define WARY_HEIGHT 0.6f /* of its standing height: hips that are lower may meet the ground too */
 #define SLIDES 4
 #define SKIN 0.04f /* leg lengths that the hips keep from a surface */
 #define COS_HIGHEST_LIFT 0.9f
@@ -126,8 +127,11 @@ static void blend_outlines(const Walk *walk, Vec3 *points) {
 
 void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body) {
     const MoverState *mover = &walk->state->mover;
-    if (walk->mover.starting || !mover->base.steering ||
-        (mover->support.since_contact > WARY_TIME && !mover->flight.active))
+    bool wary = body->held || mover->flight.active || mover->support.since_contact <= WARY_TIME ||
+                v3_dot(v3_sub(body->position.value, mover->base.position), mover->base.up) <
+                    WARY_HEIGHT * standing_height(walk);
+    body->held = false;
+    if (walk->mover.starting || !mover->base.steering || !wary)
         return;
     for (int pass = 0; pass < SLIDES; pass++) {
         Vec3 move = v3_sub(body->position.value, was);
@@ -139,6 +143,7 @@ void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body) {
               closing = -v3_dot(move, hit.normal);
         if (closing <= room)
             return;
+        body->held = true;
         body->position.value = v3_add_scaled(body->position.value, hit.normal, closing - room);
         body->position.rate = v3_add_scaled(body->position.rate, hit.normal,
                                             f_max(-v3_dot(body->position.rate, hit.normal), 0));

@@ -34,6 +34,18 @@ static void add_foothold(const Walk *walk, Vec3 neutral, const Foothold *foothol
     moments->zy += weight * at.z * at.y;
 }
 
+/* A long stride may pass over a crest or a dip that its footholds do not show. */
+static void add_passed_ground(const Walk *walk, Vec3 neutral, const Footstep *step, float share,
+                              Moments *moments) {
+    const Swing *swing = &step->swing;
+    float middle = 4 * share * (1 - share);
+    Foothold passed = {v3_add_scaled(v3_lerp(swing->from.point, step->foothold.point, share), swing->up,
+                                     swing->sag * middle),
+                       .grounded = swing->from.grounded && step->foothold.grounded};
+    add_foothold(walk, neutral, &passed,
+                 middle * sn_long_stride(v3_distance(swing->from.point, step->foothold.point)), moments);
+}
+
 /* The faces under the feet show a slope across the way, and the gait's grade one along it. */
 static Vec3 expected_slope(const Walk *walk) {
     const Base *base = walk->base;
@@ -53,8 +65,10 @@ Ramp sn_fit_ramp(const Walk *walk) {
         Vec3 neutral = in_base_axes(base, v3_sub(neutral_point(walk, leg), base->position));
         float share = f_smoothstep(step->swing.progress);
         add_foothold(walk, neutral, &step->foothold, share, &moments);
-        if (share < 1)
-            add_foothold(walk, neutral, &step->swing.from, 1 - share, &moments);
+        if (share == 1)
+            continue;
+        add_foothold(walk, neutral, &step->swing.from, 1 - share, &moments);
+        add_passed_ground(walk, neutral, step, share, &moments);
     }
     float inverse = 1 / moments.weight;
     Vec3 mean = v3_scale(moments.sum, inverse), prior = expected_slope(walk);

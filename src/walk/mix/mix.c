@@ -21,6 +21,7 @@
 #define SHORTEST_STRIDE 0.04f
 #define FULL_STRIDE 0.72f
 #define WALKING_DUTY 0.5f
+#define STAIR_DUTY 0.55f    /* at the most, since a foot has further to go through the air */
 #define WALKING_STANCE 1.1f /* of its own length: the most that a stance grows to keep that duty */
 #define DESCENT_CALM 0.5f   /* the share that is lost by that grade */
 #define STEEP_DESCENT 0.6f
@@ -183,6 +184,7 @@ static void blend_legs(const Walk *walk, Mix *mix) {
             blend.lift += weight * own->lift;
             blend.neutral = v3_add_scaled(blend.neutral, own->neutral, weight);
         }
+        blend.duty = f_min(blend.duty, f_lerp(blend.duty, STAIR_DUTY, sn_on_stairs(&walk->state->gait)));
         blend.duty = or_auto(walk->settings->duty, fit_duty(&blend, mix->stride_made.value));
         /* A body that pitches with a slope is shorter, seen from above. */
         blend.neutral.z *= level;

@@ -2,7 +2,7 @@
 #include "walk/mix/mix.h"
 
 #define CATCH_UP 0.6f     /* the share of a swing in which a leg that lifted early gets back on time */
-#define OWN_FOLD 0.9f     /* of the length that a cycle gives it: a leg is at ease that far in */
+#define OWN_FOLD 0.97f    /* of the length that a cycle gives it: a leg is at ease that far in */
 #define CARRIED_LAG 0.15f /* seconds */
 #define SETTLING_LAG 0.3f /* seconds, for a leg's time to reach mid-stance once it has stopped */
 

@@ -147,6 +147,10 @@ static float natural_stride(const Walk *walk, float pace, Gait *gait) {
  * locks on to whole treads: it grows while feet land past their aim, and shrinks while they land short. */
 static float fit_treads(const Walk *walk, float pace, float stride, Gait *gait) {
     float treads = STAIR_CLIMB / f_max(gait->steepness, STAIRS_FROM), past = 0;
+    /* While it still brakes for them, it has the cadence that it will take them at. */
+    if (walk->base->steering)
+        treads *= f_clamp(pace / f_max(gait->speed_share * sn_cruise_speed(&walk->mover), LEAST_PACE), 1,
+                          1 / STAIR_SPEED);
     treads *= 1 + f_smoothstep((pace / treads - STAIR_FREQUENCY) / STAIR_FREQUENCY_RANGE);
     stride = f_lerp(stride, f_min(stride, treads), sn_on_stairs(gait));
     for (int leg = 0; leg < walk->physique->leg_count; leg++)

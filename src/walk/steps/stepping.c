@@ -243,6 +243,12 @@ static StepNeed need_of(const Walk *walk, int leg, Footstep *step, float *error)
                                                                                                : NEED_NONE;
 }
 
+/* It will still be in the air after this tick. */
+static bool stays_up(const Walk *walk, const Footstep *step) {
+    return !is_planted(step) &&
+           step->swing.progress + walk->mover.delta_time / step->swing.duration <= SN_LANDED;
+}
+
 static bool may_lift(const Walk *walk, int leg, int moving) {
     const WalkerSettings *settings = walk->settings;
     const int *neighbours = walk->walker->neighbours[leg];
@@ -407,7 +413,7 @@ void sn_take_steps(const Walk *walk, StepClock *clock, Foot *feet) {
         scores[leg] = needs[leg] == NEED_NONE                                   ? -INFINITY
                       : (StepOrder)walk->settings->step_order == ORDER_FARTHEST ? error
                                                                                 : -walk->legs[leg].priority;
-        moving += !is_planted(step);
+        moving += stays_up(walk, step);
         wanting += needs[leg] != NEED_NONE;
         settled = settled && is_settled(walk, leg);
     }

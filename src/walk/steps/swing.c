@@ -20,6 +20,7 @@
 #define PROFILE_INSET 0.03f  /* so that the ground under each foothold is no obstacle */
 #define PROFILE_ABOVE 0.55f
 #define PROFILE_BELOW 0.2f
+#define WIDE_SOLE 0.2f /* the ground is probed under both sides of a wider one */
 #define LONGEST_PROFILE 10.0f
 #define NO_GROUND (-10.0f)
 #define OBSTACLE_MARGIN 0.03f
@@ -64,6 +65,10 @@ static float arch(const Swing *swing, float progress) {
 
 float sn_swing_bump(float progress) {
     return f_smoothstep(progress < BUMP_PEAK ? progress / BUMP_PEAK : (1 - progress) / (1 - BUMP_PEAK));
+}
+
+float sn_long_stride(float length) {
+    return f_smoothstep(length / LONG_STRIDE - 1);
 }
 
 /* A swing before anything is in its way. */
@@ -130,6 +135,25 @@ SwingPose sn_swing_pose(const Walk *walk, int leg, const Footstep *step) {
     return sn_swing_pose_at(walk, leg, step, step->swing.progress);
 }
 
+/* Raises the profile to the ground under the point of the sole that is `aside` from its middle. */
+static void probe_line(const Walk *walk, int leg, const Swing *swing, Vec3 aside, Profile *profile) {
+    Vec3 chord = v3_sub(profile->to, swing->from.point), from = v3_add(swing->from.point, aside);
+    float leeway = PROFILE_LEEWAY * f_max(profile->length - LONG_STRIDE, 0);
+    Probe probes[SN_MAX_PROBES];
+    RayHit hits[SN_MAX_PROBES];
+    for (int i = 0; i < profile->count; i++) {
+        float share = (profile->start + profile->spacing * (float)i) / f_max(profile->length, 1e-3f);
+        probes[i] = probe_down(v3_add_scaled(from, chord, share), swing->up, PROFILE_ABOVE + leeway,
+                               PROFILE_BELOW + leeway);
+        probes[i].length = f_min(probes[i].length, walk->legs[leg].corner_probe);
+    }
+    sn_probe_all(&walk->mover, probes, hits, profile->count);
+    for (int i = 0; i < profile->count; i++) {
+        if (hits[i].found)
+            profile->heights[i] = f_max(profile->heights[i], v3_dot(v3_sub(hits[i].point, from), swing->up));
+    }
+}
+
 static void probe_profile(const Walk *walk, int leg, const Foothold *to, const Swing *swing, float spacing,
                           Profile *profile) {
     const Sole *sole = &walk->physique->legs[leg].sole;
@@ -150,19 +174,18 @@ static void probe_profile(const Walk *walk, int leg, const Foothold *to, const S
     float span = f_max(profile->length + 0.5f * profile->front - PROFILE_INSET - profile->start, 0);
     profile->count = i_min(2 + (int)(f_min(span, LONGEST_PROFILE) / spacing), SN_MAX_PROBES);
     profile->spacing = span / (float)(profile->count - 1);
-    float leeway = PROFILE_LEEWAY * f_max(profile->length - LONG_STRIDE, 0);
-    Probe probes[SN_MAX_PROBES];
-    RayHit hits[SN_MAX_PROBES];
-    for (int i = 0; i < profile->count; i++) {
-        float share = (profile->start + profile->spacing * (float)i) / f_max(profile->length, 1e-3f);
-        probes[i] = probe_down(v3_add_scaled(swing->from.point, chord, share), swing->up,
-                               PROFILE_ABOVE + leeway, PROFILE_BELOW + leeway);
-        probes[i].length = f_min(probes[i].length, walk->legs[leg].corner_probe);
-    }
-    sn_probe_all(&walk->mover, probes, hits, profile->count);
+    Vec3 side = v3_cross(swing->up, course);
     for (int i = 0; i < profile->count; i++)
-        profile->heights[i] =
-            hits[i].found ? v3_dot(v3_sub(hits[i].point, swing->from.point), swing->up) : NO_GROUND;
+        profile->heights[i] = NO_GROUND;
+    float width = f_abs(own.z) * (sole->high.x - sole->low.x) + f_abs(own.x) * (sole->high.z - sole->low.z);
+    if (width < WIDE_SOLE) {
+        probe_line(walk, leg, swing, v3_zero(), profile);
+        return;
+    }
+    side = v3_scale(v3_unit(v3_reject(side, v3_unit_or(v3_add(swing->from.normal, to->normal), swing->up))),
+                    0.5f * width);
+    probe_line(walk, leg, swing, side, profile);
+    probe_line(walk, leg, swing, v3_negate(side), profile);
 }
 
 /* The least height of the footbase that takes part of a sole, from `back` to `front`, over the ground. */
@@ -251,7 +274,7 @@ static void clear_ground(const Walk *walk, int leg, const Foothold *to, Swing *s
     probe_profile(walk, leg, to, swing, PROFILE_SPACING, &profile);
     if (has_edge(&profile) && profile.count < SN_MAX_PROBES / 2)
         probe_profile(walk, leg, to, swing, FINE_SPACING, &profile);
-    float long_stride = f_smoothstep(profile.length / LONG_STRIDE - 1);
+    float long_stride = sn_long_stride(profile.length);
     swing->sag = long_stride * fit_sag(&profile);
     swing->wait_start = swing->wait_end = 0;
     swing->ceiling = f_max(profile.rise, 0);
