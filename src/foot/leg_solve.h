@@ -21,8 +21,8 @@
 #define KNEE_SOFTNESS 0.1f /* in that cosine */
 #define SWING_FOLD_SOFTNESS \
     0.5f /* a foot in the air need not be exact, so its leg eases into a fold this much sooner */
-#define LEAST_ALONG 0.2f    /* the cosine of the widest that a leg turns from its line */
 #define LEAST_OUTWARD 0.35f /* of a sprawled leg's direction, for its swing */
+#define LEAST_ALONG 0.2f    /* the cosine of the widest that such a leg turns from its line */
 
 /* What the solve starts from. */
 typedef struct LegPose {
@@ -187,8 +187,9 @@ SN_INLINE void solve_leg(const Leg *leg, const LegPose *pose, WVec3 goal, Wide c
     /* A goal that passes close by the hip would whip the leg round, so it is pushed out along the pose's
      * line. */
     Wide length = wv3_length(goal), crowding = wf_max(1.0f - length * (1.0f / pose->shortest), wf_splat(0));
-    /* So is one behind the hip from that line, where the knee would turn inside out. */
-    Wide behind = wf_max(LEAST_ALONG * length - wv3_dot(goal, aim), wf_splat(0));
+    /* So is one on the far side of a sprawled leg's hip, where the knee would turn inside out. */
+    Wide behind =
+        !leg->sprawled ? wf_splat(0) : wf_max(LEAST_ALONG * length - wv3_dot(goal, aim), wf_splat(0));
     WVec3 direction =
         wv3_unit_or(wv3_add_scaled(goal, aim, 2.0f * pose->shortest * crowding * crowding + behind), aim);
     WQuat below_hip = wq_identity();

@@ -55,6 +55,9 @@ bool sn_is_held_up(const Walk *walk, Foot *feet) {
                             (float)foothold->grounded);
         count += (float)foothold->grounded;
     }
+    /* A climber's feet grip, so it need not be balanced over them. */
+    if (walk->mover.climbs && 2 * count >= (float)walk->physique->leg_count)
+        return true;
     return v3_length(sum) < count * (HOLDING_FEET + HOLDING_SHARE * walk->physique->radius);
 }
 
