@@ -16,8 +16,8 @@
 #define COS_STEEPEST_FACE 0.2f
 #define CORNER_FORESIGHT 0.1f /* seconds: a check grows old, and the body lags */
 #define ESCAPE_PASSES 4
-#define WARY_TIME 1.0f   /* seconds after an edge or a ceiling was near */
-#define WARY_HEIGHT 0.6f /* of its standing height: hips that are lower may meet the ground too */
+#define WARY_TIME 1.0f  /* seconds after an edge or a ceiling was near */
+#define WARY_STRAY 0.4f /* of its height: hips that are this far out of place may meet a surface too */
 #define SLIDES 4
 #define SKIN 0.04f /* leg lengths that the hips keep from a surface */
 #define COS_HIGHEST_LIFT 0.9f
@@ -127,9 +127,9 @@ static void blend_outlines(const Walk *walk, Vec3 *points) {
 
 void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body) {
     const MoverState *mover = &walk->state->mover;
+    Vec3 usual = v3_add_scaled(mover->base.position, mover->base.up, standing_height(walk));
     bool wary = body->held || mover->flight.active || mover->support.since_contact <= WARY_TIME ||
-                v3_dot(v3_sub(body->position.value, mover->base.position), mover->base.up) <
-                    WARY_HEIGHT * standing_height(walk);
+                v3_distance(body->position.value, usual) > WARY_STRAY * standing_height(walk);
     body->held = false;
     if (walk->mover.starting || !mover->base.steering || !wary)
         return;
