@@ -5,6 +5,8 @@ CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
 FILES :=
 BLENDER_PLATFORMS ?= windows-x64 macos-arm64 macos-x64
+# For test-blender: a Debian suite, such as unstable, to take Blender from in place of this machine's own.
+BLENDER_SUITE ?=
 
 # What each target needs, as Debian packages. PACKAGE:PROGRAM and PACKAGE:HEADER.h are also met by that
 # program or header from any other source.
@@ -29,7 +31,7 @@ cores = $(shell getconf _NPROCESSORS_ONLN)
 
 .NOTPARALLEL:
 .PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
-.PHONY: test-platforms later-packages web playground playground-site test-web
+.PHONY: test-platforms later-packages blender-program web playground playground-site test-web
 
 all:
 	$(call need,$(needs_all))
@@ -56,8 +58,8 @@ test-platforms: test-programs
 	scripts/check-platforms $(BUILD)
 
 # What .ci/run needs after its first tests, so that it can install this during them.
-later-packages:
-	$(call need,$(needs_arm) $(needs_blender) $(needs_web) chromium:chromium \
+later-packages: blender-program
+	$(call need,$(needs_arm) $(needs_web) chromium:chromium \
 	    gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc)
 	@scripts/need-npm web
 
@@ -103,9 +105,16 @@ blender: all
 	$(call need,python3:python3)
 	@blender/build $(BUILD) $(BLENDER_PLATFORMS)
 
-test-blender: blender
+blender-program:
+ifeq ($(BLENDER_SUITE),)
 	$(call need,$(needs_blender))
-	tests/blender/run $(BUILD)
+else
+	$(call need,python3-numpy python3-pil)
+	@scripts/unpack-newer $(BLENDER_SUITE) $(BUILD)/debian-$(BLENDER_SUITE) blender python3-numpy python3-cattr
+endif
+
+test-blender: blender blender-program
+	$(if $(BLENDER_SUITE),BLENDER="$(BUILD)/debian-$(BLENDER_SUITE)" )tests/blender/run $(BUILD)
 
 lint:
 	$(call need,$(needs_test) $(needs_bench) $(needs_lint))

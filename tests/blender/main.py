@@ -17,6 +17,7 @@ sys.path.insert(0, str(HERE))
 
 bpy.ops.preferences.addon_install(filepath=str(Path(os.environ["SINEW_BUILD"]) / "sinew-blender.zip"))
 bpy.ops.preferences.addon_enable(module="sinew")
+print("Blender", bpy.app.version_string, file=sys.stderr)
 names = sys.argv[sys.argv.index("--") + 1 :] or sorted(path.stem for path in HERE.glob("test_*.py"))
 result = unittest.TextTestRunner(verbosity=2).run(unittest.defaultTestLoader.loadTestsFromNames(names))
 if not result.wasSuccessful():
