@@ -58,10 +58,11 @@ test-platforms: test-programs
 	scripts/check-platforms $(BUILD)
 
 # What .ci/run needs after its first tests, so that it can install this during them.
-later-packages: blender-program
-	$(call need,$(needs_arm) $(needs_web) chromium:chromium \
+later-packages:
+	$(call need,$(needs_arm) $(needs_blender) $(needs_web) chromium:chromium \
 	    gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc)
 	@scripts/need-npm web
+	@$(MAKE) --no-print-directory blender-program
 
 bench: $(BUILD)/sinew-bench
 	$(call need,$(needs_blender))
@@ -110,7 +111,7 @@ ifeq ($(BLENDER_SUITE),)
 	$(call need,$(needs_blender))
 else
 	$(call need,python3-numpy python3-pil)
-	@scripts/unpack-newer $(BLENDER_SUITE) $(BUILD)/debian-$(BLENDER_SUITE) blender python3-numpy python3-cattr
+	@scripts/unpack-newer $(BLENDER_SUITE) $(BUILD)/debian-$(BLENDER_SUITE) blender python3-numpy python3-cattr python3-requests
 endif
 
 test-blender: blender blender-program

@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import baking, operators, overlay, panels, playback, settings
+from . import bake_operators, baking, operators, overlay, panels, playback, pole_operators, settings
 
 # For Blender before 4.2, which knows no manifest. package.py fills in the version.
 bl_info = {
@@ -13,6 +13,7 @@ bl_info = {
     "location": "3D View > Sidebar > Sinew",
     "category": "Animation",
 }
+_CLASSES = (*operators.CLASSES, *bake_operators.CLASSES, *pole_operators.CLASSES, *panels.CLASSES)
 
 
 def register() -> None:
@@ -20,7 +21,7 @@ def register() -> None:
     bpy.types.WindowManager.sinew_search = bpy.props.StringProperty(
         name="Search", description="Show only the settings that mention this", options={"TEXTEDIT_UPDATE"}
     )
-    for made in (*operators.CLASSES, *panels.CLASSES):
+    for made in _CLASSES:
         bpy.utils.register_class(made)
     playback.register()
     overlay.register()
@@ -29,7 +30,7 @@ def register() -> None:
 def unregister() -> None:
     overlay.unregister()
     playback.unregister()
-    for made in reversed((*operators.CLASSES, *panels.CLASSES)):
+    for made in reversed(_CLASSES):
         bpy.utils.unregister_class(made)
     del bpy.types.WindowManager.sinew_search
     settings.unregister()

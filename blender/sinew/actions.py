@@ -1,5 +1,6 @@
 """F-curves, in actions with slots (Blender 4.4 on) and without."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -8,8 +9,8 @@ import bpy
 import numpy as np
 
 from .core import Array
+from .native import SinewError
 
-_LINEAR = 1
 _BONE_PATH = re.compile(r'pose\.bones\["((?:[^"\\]|\\.)*)"\]')
 _HAS_SLOTS = bpy.app.version >= (4, 4)
 
@@ -35,10 +36,14 @@ def _collections(owner: Any) -> Iterator[Any]:
         yield from _curves_in(user.action, getattr(user, "action_slot", None))
 
 
+def bone_in(path: str) -> str:
+    match = _BONE_PATH.match(path)
+    return str(bpy.utils.unescape_identifier(match[1])) if match else ""
+
+
 def bone_of(curve: Any) -> str:
     """The bone whose transform or property it animates, or ""."""
-    match = _BONE_PATH.match(curve.data_path)
-    return str(bpy.utils.unescape_identifier(match[1])) if match else ""
+    return bone_in(curve.data_path)
 
 
 def keyed_bones(owner: Any) -> dict[str, frozenset[str]]:
@@ -59,11 +64,13 @@ def motion_for(action: Any, armature: Any) -> tuple[str, list[Any]]:
     return max(choices, key=lambda choice: sum(bone_of(curve) in names for curve in choice[1]), default=("", []))
 
 
-def frame_range(action: Any, curves: list[Any]) -> tuple[float, float]:
-    if action.use_frame_range:
-        return action.frame_start, action.frame_end
+def key_range(curves: list[Any]) -> tuple[float, float]:
     ranges = [curve.range() for curve in curves if len(curve.keyframe_points) or len(curve.sampled_points)]
     return min((low for low, _ in ranges), default=0.0), max((high for _, high in ranges), default=0.0)
+
+
+def frame_range(action: Any, curves: list[Any]) -> tuple[float, float]:
+    return (action.frame_start, action.frame_end) if action.use_frame_range else key_range(curves)
 
 
 def is_baked(action: Any) -> bool:
@@ -74,6 +81,12 @@ def is_baked(action: Any) -> bool:
 def keyed(owner: Any) -> list[Any]:
     """The F-curves of its action and its NLA strips."""
     return [curve for collection in _collections(owner) for curve in collection]
+
+
+def assigned(owner: Any) -> list[Any]:
+    """The F-curves of its action alone."""
+    data = owner.animation_data
+    return [c for curves in _curves_in(data and data.action, getattr(data, "action_slot", None)) for c in curves]
 
 
 def driven(owner: Any) -> list[Any]:
@@ -92,6 +105,13 @@ def fingerprint(curve: Any) -> int:
     return hash((curve.data_path, curve.array_index, curve.mute, *keys))
 
 
+def digest(curve: Any) -> str:
+    """Slower than a fingerprint, but it misses less, and is the same when the file is next opened."""
+    shapes = [(*key.co, *key.handle_left, *key.handle_right, key.interpolation) for key in curve.keyframe_points]
+    modifiers = [modifier.type for modifier in curve.modifiers]
+    return hashlib.sha256(repr((shapes, modifiers, curve.mute, curve.extrapolation)).encode()).hexdigest()[:16]
+
+
 def slot_name(owner: Any) -> str:
     slot = getattr(owner.animation_data, "action_slot", None)
     return str(slot.identifier) if slot else ""
@@ -105,34 +125,31 @@ def assign(owner: Any, action: Any, slot: str) -> None:
         data.action_slot = named or action.slots.new("OBJECT", owner.name)
 
 
-class Writer:
-    """Replaces curves in the action that an object has."""
+def holder_of(owner: Any) -> Any:
+    """What has the `fcurves` and `groups` of its action. It is made if there is none."""
+    action = owner.animation_data.action
+    if not _HAS_SLOTS:
+        return action
+    layer = action.layers[0] if action.layers else action.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(owner.animation_data.action_slot, ensure=True)
 
-    def __init__(self, owner: Any) -> None:
-        action = self._holder = owner.animation_data.action
-        if _HAS_SLOTS:
-            layer = action.layers[0] if action.layers else action.layers.new("Layer")
-            strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
-            self._holder = strip.channelbag(owner.animation_data.action_slot, ensure=True)
 
-    def write(self, path: str, group: str, frames: Array, values: Array) -> None:
-        """`values` has a row for each frame, and a column for each index of the property."""
-        curves, groups = self._holder.fcurves, self._holder.groups
-        for index, column in enumerate(values.T):
-            if old := curves.find(path, index=index):
-                curves.remove(old)
-            curve = curves.new(path, index=index)
-            curve.group = groups.get(group) or groups.new(group)
-            count = 1 if np.ptp(column) < 1e-7 else len(frames)
-            curve.keyframe_points.add(count)
-            curve.keyframe_points.foreach_set("co", np.column_stack((frames, column))[:count].astype("f4").ravel())
-            curve.keyframe_points.foreach_set("interpolation", [_LINEAR] * count)
-            curve.update()
+def free_name(name: str) -> str:
+    """The name, or the first with a number after it that no action has."""
+    placeholder = bpy.data.actions.new(name)
+    name = placeholder.name
+    bpy.data.actions.remove(placeholder)
+    return name
 
 
 def remove_item(collection: Any, index: int) -> None:
     """Removes an item with its keys. Keys name an item by its place, so those of later items move up too."""
     owner, prefix = collection.id_data, collection.path_from_id()
+    try:
+        collection.remove(index)
+    except TypeError:
+        raise SinewError("That comes from the linked file, and can be removed only there; untick it here") from None
     pattern = re.compile(re.escape(prefix) + r"\[(\d+)\](.*)")
     drivers = [owner.animation_data.drivers] if owner.animation_data else []
     seen = set()
@@ -146,4 +163,3 @@ def remove_item(collection: Any, index: int) -> None:
                 curves.remove(curve)
             elif int(match[1]) > index:
                 curve.data_path = f"{prefix}[{int(match[1]) - 1}]{match[2]}"
-    collection.remove(index)

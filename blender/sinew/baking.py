@@ -1,17 +1,36 @@
 """Turns the live motion into an action, and back."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
 import numpy as np
 
-from . import actions, channels, playback
-from .core import Array
+from . import actions, bones, channels, notes, playback, polish, tracks
+from .figure import Figure
+from .keying import Track, Writer
 from .native import SinewError
+from .settings import of_type, parts_of
+from .tracks import Motion
 
 LONGEST_WALK = 600  # seconds
 LONGEST_BLOCK = 4
 _STRETCH = 120  # frames recorded at a time, while the end is unknown
+
+
+@dataclass(frozen=True)
+class Options:
+    name: str
+    tolerance: float = 0
+    markers: bool = True
+    flat_feet: bool = False
+    keep_polish: bool = True
+    into: Any = None  # an action
+    blend: int = 0
+
+
+def default_name(armature: Any) -> str:
+    return f"{armature.name}_sinew"
 
 
 def on_live(armature: Any) -> None:
@@ -30,28 +49,21 @@ def on_live(armature: Any) -> None:
     playback.refresh(bpy.context.scene)
 
 
-def _run(armature: Any, scene: Any, first: int, last: int | None) -> tuple[Array, set[int]]:
-    """The channels of every frame, and the bones that moved. Without a last frame it runs until it arrives."""
+def _run(armature: Any, scene: Any, first: int, last: int | None, flat_feet: bool) -> Motion:
+    """Without a last frame it runs until it arrives."""
     player = playback.observed(armature, scene, fresh=False)
     cast, rate = [(armature, player)], scene.render.fps / scene.render.fps_base
     playback.record(scene, cast, first if last is None else last)
     simulation = player.prepare(armature, scene)
     if last is None and not simulation.has_end:
         raise SinewError("To bake until it arrives, follow a curve that is not a loop")
-    modes = [bone.rotation_mode for bone in armature.pose.bones]
-    poses: list[Array] = []
-    moved: set[int] = set()
-    blocked = 0
+    motion, blocked = Motion(first), 0
     for frame in range(first, 1 + (first + int(LONGEST_WALK * rate) if last is None else last)):
         if player.index(frame) >= len(player.tape.samples):
             playback.record(scene, cast, frame + _STRETCH)
         simulation.run(armature, player.tape.samples, player.index(frame))
-        pose = player.tape.samples[player.index(frame)].pose.copy()
-        for joint, basis in simulation.bases(armature).items():
-            pose[joint] = poses[-1][joint] if poses else pose[joint]
-            channels.store(pose[joint], basis, modes[joint])
-            moved.add(joint)
-        poses.append(pose)
+        incoming = player.tape.samples[player.index(frame)].pose
+        motion.add(armature, incoming, simulation.bases(armature, flat_feet), simulation.footfalls)
         blocked = blocked + 1 if simulation.blocked else 0
         if last is None and simulation.arrived:
             break
@@ -59,41 +71,129 @@ def _run(armature: Any, scene: Any, first: int, last: int | None) -> tuple[Array
             raise SinewError(f"The walker is blocked on frame {frame}; lead the curve round what is in its way")
     if last is None and not simulation.arrived:
         raise SinewError(f"It has not arrived after {LONGEST_WALK} s; check its speed, or bake a range of frames")
-    return np.array(poses), moved
+    if not motion.moved:
+        raise SinewError("Nothing moves, so there is nothing to bake")
+    return motion
 
 
-def _write(armature: Any, first: int, poses: Array, moved: set[int]) -> None:
-    writer, frames = actions.Writer(armature), np.arange(first, first + len(poses))
-    for joint in sorted(moved):
-        bone = armature.pose.bones[joint]
-        for name in ("location", channels.rotation_property(bone.rotation_mode), "scale"):
-            values, rest = poses[:, joint, channels.COLUMNS[name]], channels.REST[channels.COLUMNS[name]]
-            # Rounding leaves a trace in the channels that the library does not touch.
-            noise = 1e-4 * (bone.bone.length if name == "location" else 1)
-            at_rest = not name.startswith("rotation") and np.abs(values - rest).max() < noise
-            writer.write(
-                bone.path_from_id(name), bone.name, frames, rest[None].repeat(len(frames), 0) if at_rest else values
-            )
-    for constraint in channels.muted_constraints(armature):
-        writer.write(constraint.path_from_id("mute"), "Muted constraints", frames[:1], np.ones((1, 1)))
+def _flat_feet(armature: Any, wanted: bool, warnings: list[str]) -> list[str]:
+    """The controls whose curves will be flat while they are planted."""
+    player = playback.players[armature.name_full]
+    feet = [leg.control for walker in of_type(armature, "walker") for leg in parts_of(walker)]
+    if wanted and not (feet and player.simulation and player.simulation.figure.plan.controls):
+        warnings.append("Flat Curves for Feet has no effect, since no walker drives foot controls")
+        return []
+    if wanted and armature.name_full in player.tape.inputs.moving:
+        warnings.append("The feet's curves are flat only while the armature itself is still; move it by Direct Control")
+    if wanted and any(walker.walker.foot_roll for walker in of_type(armature, "walker")):
+        warnings.append(
+            "A foot's control still moves as the foot rolls; set Foot Roll to 0 to hold it for the whole stance"
+        )
+    return feet if wanted else []
 
 
-def bake(armature: Any, scene: Any, name: str, first: int, last: int | None) -> int:
-    """Gives the armature a copy of its action with the motion in it, and returns the last frame."""
+def _mark(action: Any, motion: Motion, options: Options, own: list[tuple[int, str]]) -> list[str]:
+    """Replaces the footfalls on the baked frames, and returns the names that footfalls have in the action."""
+    legs, markers = sorted({leg for _, leg in motion.footfalls}), action.pose_markers
+    for index in reversed(range(len(markers))):
+        if markers[index].name in legs and motion.first <= markers[index].frame <= motion.last:
+            markers.remove(markers[index])
+    there = {(marker.frame, marker.name) for marker in markers}
+    for frame, name in (*(motion.footfalls if options.markers else ()), *own):
+        if (frame, name) not in there:
+            markers.new(name).frame = frame
+    return legs
+
+
+def _last_bake(armature: Any, name: str) -> Any:
+    """Of those that were asked for under this name; a later one has a number after it."""
+    own = [a for a in bpy.data.actions if (a.sinew.armature, a.sinew.take) == (armature.name, name) and not a.library]
+    return max(own, key=lambda action: int(action.sinew.number), default=None)
+
+
+def _new_action(source: Any, name: str) -> Any:
+    # Blender would give a name that is taken to the newcomer, and rename its owner.
+    name = actions.free_name(name)
+    action = source.copy() if source else bpy.data.actions.new(name)
+    action.name, action.use_fake_user, action.use_frame_range = name, True, False
+    return action
+
+
+def _check_into(armature: Any, action: Any, written: list[Track]) -> None:
+    if action.library or action.override_library:
+        raise SinewError(f'"{action.name}" is linked from another file; make it local to bake into it')
+    paths = {track.path for track in written}
+    for curve in actions.motion_for(action, armature)[1]:
+        if curve.data_path in paths and (curve.modifiers or curve.sampled_points):
+            raise SinewError(f'"{action.name}" has a modifier or samples on {curve.data_path}; turn them into keys')
+
+
+def _write(armature: Any, motion: Motion, written: list[Track], options: Options) -> list[str]:
+    """Assigns an action with the tracks in it, and returns warnings."""
+    into, source, slot = options.into, armature.sinew.source_action, armature.sinew.source_slot
+    earlier = into or _last_bake(armature, options.name)
+    found = polish.of(earlier, armature)
+    kept = found if options.keep_polish else polish.Polish(untouched=found.untouched)
+    action = into or _new_action(source, options.name)
+    actions.assign(armature, action, actions.motion_for(into, armature)[0] if into else slot)
+    if not into or not into.sinew.record:
+        kept.untouched = polish.digests(actions.motion_for(action, armature)[1])
+    writer = Writer(armature, around=bool(into), blend=options.blend)
+    for track in written:
+        writer.write(replace(track, values=writer.blended(replace(track, values=kept.applied(track)))))
+    lost = [] if into else kept.add_curves(writer, written)
+    # A range leaves the frames round it as they were baked before.
+    ends = [motion.first, motion.last, *((found.first, found.first + found.count - 1) if into and found.count else ())]
+    legs = _mark(action, motion, options, kept.markers)
+    polish.record(action, writer, written, kept, np.arange(min(ends), max(ends) + 1), legs)
+    if not into:
+        number = earlier.sinew.number + 1 if earlier else 0
+        action.sinew.armature, action.sinew.take, action.sinew.number = armature.name, options.name, number
+    action.sinew.baked = True
+    names = ", ".join(sorted({actions.bone_in(path) or path for path in lost}))
+    return [f'Edits to {names} do not fit this bake, and are only in "{earlier.name}"'] if lost else []
+
+
+def bake(armature: Any, scene: Any, first: int, last: int | None, options: Options) -> tuple[int, list[str]]:
+    """Gives the armature an action with the motion in it, and returns the last frame and warnings."""
     own = armature.sinew
     playback.check_frame(scene, first if last is None else last)
     own.live = True
     with playback.suspended():
-        poses, moved = _run(armature, scene, first, last)
-        if not moved:
-            raise SinewError("Nothing moves, so there is nothing to bake")
-        source, slot = armature.animation_data and armature.animation_data.action, actions.slot_name(armature)
-        action = source.copy() if source else bpy.data.actions.new(name)
-        action.name, action.use_fake_user, action.use_frame_range, action.sinew.baked = name, True, False, True
-        actions.assign(armature, action, slot)
-        _write(armature, first, poses, moved)
-        channels.hold(armature, moved, channels.unmoved(armature), armature.pose.bones.keys())
-        own.baked_action, own.source_action, own.source_slot = action, source, slot
-        own.live = False
+        motion = _run(armature, scene, first, last, options.flat_feet)
+        warnings = notes.of(armature)
+        feet = _flat_feet(armature, options.flat_feet, warnings)
+        written = tracks.of(armature, bones.of(armature), motion, options.tolerance, feet)
+        source = armature.animation_data and armature.animation_data.action
+        if options.into:
+            _check_into(armature, options.into, written)
+        if source and source == options.into:
+            source = _new_action(source, f"{source.name}_source")
+            warnings.append(f'Live now plays "{source.name}", which is "{options.into.name}" as it was')
+        own.source_action, own.source_slot = source, actions.slot_name(armature)
+        warnings += _write(armature, motion, written, options)
+        channels.hold(armature, motion.moved, channels.unmoved(armature), armature.pose.bones.keys())
+        own.baked_action, own.live = armature.animation_data.action, False
     playback.refresh(scene)
-    return first + len(poses) - 1
+    return motion.last, warnings
+
+
+def keep(armature: Any, figure: Figure, motion: Motion, options: Options) -> Any:
+    """Assigns a new action that has a whole motion in it. Live takes this one as its input."""
+    own, data = armature.sinew, armature.animation_data
+    for action in (own.source_action, data and data.action):
+        # One that loses its last user would be gone from the saved file.
+        if action and not action.library:
+            action.use_fake_user = True
+    own.baked_action = own.source_action = None
+    own.live = False
+    channels.release(armature)
+    channels.write(armature, np.tile(channels.REST, (len(figure.bones.names), 1)))
+    if figure.overrides_rig:
+        channels.mute_constraints(armature, (figure.bones.names[joint] for joint in figure.bones.deform))
+    actions.assign(armature, _new_action(None, options.name), "")
+    writer = Writer(armature)
+    for track in tracks.of(armature, figure.bones, motion, options.tolerance):
+        writer.write(track)
+    _mark(armature.animation_data.action, motion, options, [])
+    return armature.animation_data.action

@@ -69,6 +69,12 @@ class Bones:
             for joint, own in enumerate(constraints)
             for constraint in own
         )
+        kinds = [{c.type for c in own if not c.type.startswith("LIMIT")} for own in constraints]
+        self.constrained = {joint for joint, own in enumerate(kinds) if own - set(PARENTING)}
+        # A rig that has widgets switches a control's parent by way of a bone that has none.
+        shaped = any(bone.custom_shape for bone in posed)
+        self.links = {j for j, own in enumerate(kinds) if own and shaped and not posed[j].custom_shape}
+        self.links -= self.constrained
         self.leaders = self._find_leaders(armature, constraints)
         self.tree = self._join_deform(bones) if self.rigged else list(self.leaders)
 

@@ -68,8 +68,8 @@ def store(row: Array, basis: Matrix, mode: str) -> None:
 
 def held_rows(armature: Any) -> dict[int, Any]:
     """A bone that was renamed is known by its place, if no other has taken that."""
-    bones, held = armature.pose.bones, armature.sinew.held
-    found = [(bones.find(item.name), item) for item in held]
+    bones = armature.pose.bones
+    found = [(bones.find(item.name), item) for item in armature.sinew.held if not item.released]
     renamed = {item.index: item for index, item in found if index < 0 and item.index < len(bones)}
     return renamed | {index: item for index, item in found if index >= 0}
 
@@ -82,9 +82,24 @@ def unmoved(armature: Any) -> Array:
     return pose
 
 
+def _item(collection: Any) -> Any:
+    item = next((item for item in collection if item.released), None) or collection.add()
+    item.released = False
+    return item
+
+
+def _clear(collection: Any) -> None:
+    """The items that came from a linked file stay, so they are marked."""
+    if collection.id_data.override_library:
+        for item in collection:
+            item.released = True
+    else:
+        collection.clear()
+
+
 def hold(armature: Any, indices: Iterable[int], pose: Array, names: list[str]) -> None:
     for index in sorted(set(indices) - held_rows(armature).keys()):
-        held = armature.sinew.held.add()
+        held = _item(armature.sinew.held)
         held.name, held.index, held.channels = names[index], index, pose[index].tolist()
 
 
@@ -96,23 +111,23 @@ def mute_constraints(armature: Any, names: Iterable[str]) -> None:
     for name in names:
         for constraint in armature.pose.bones[name].constraints:
             if not constraint.mute:
-                muted = armature.sinew.muted.add()
+                muted = _item(armature.sinew.muted)
                 muted.name, muted.constraint, constraint.mute = name, constraint.name, True
 
 
 def muted_constraints(armature: Any) -> list[Any]:
-    owners = ((armature.pose.bones.get(muted.name), muted.constraint) for muted in armature.sinew.muted)
+    owners = ((armature.pose.bones.get(m.name), m.constraint) for m in armature.sinew.muted if not m.released)
     return [bone.constraints[name] for bone, name in owners if bone and name in bone.constraints]
 
 
 def unmute_constraints(armature: Any) -> None:
     for constraint in muted_constraints(armature):
         constraint.mute = False
-    armature.sinew.muted.clear()
+    _clear(armature.sinew.muted)
 
 
 def release(armature: Any) -> None:
     """Undoes all that Sinew did to the bones."""
     put_back(armature)
-    armature.sinew.held.clear()
+    _clear(armature.sinew.held)
     unmute_constraints(armature)

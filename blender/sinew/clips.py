@@ -54,7 +54,7 @@ def clip_of(figure: Figure, take: Take, seconds: float, joints: Collection[int])
             still = -still if len(still) == 4 and values[0] @ still < 0 else still
             if np.abs(values - still).max() > 1e-4 * (length if columns.start == 0 else 1):
                 tracks[joint, path] = values
-    return core.Clip(figure.skeleton, (take.frames - take.frames[0]) * seconds, tracks)
+    return core.Clip.of(figure.skeleton, (take.frames - take.frames[0]) * seconds, tracks)
 
 
 def candidates(armature: Any, bones: Bones) -> list[Any]:
@@ -112,7 +112,7 @@ def of(armature: Any, figure: Figure, wanted: list[Any]) -> dict[str, core.Clip 
             found[action.name] = entry.take
             continue
         if not entry.made or entry.made[0] is not figure or entry.made[1] != seconds:
-            entry.made = figure, seconds, clip_of(figure, entry.take, seconds, figure.played(entry.take.keyed))
+            entry.made = figure, seconds, clip_of(figure, entry.take, seconds, figure.played())
         found[action.name] = entry.made[2]
     return found
 

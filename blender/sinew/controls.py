@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from . import channels
+from . import channels, core
 from .bones import NONE, PARENTING, Bones, ancestors, lineage, subtargets
 from .core import Array
+from .figure import Figure
 
 NUDGE = 0.04  # of a leg's length
 TURN = 0.2  # radians
@@ -144,8 +145,50 @@ def _find_body(prober: _Prober, legs: list[_Leg]) -> str:
     return prober.first(set(filter(prober.is_movable, candidates)), moves_hips_alone)
 
 
-def find(armature: Any, bones: Bones, walker: Any) -> bool:
-    """Fills in a walker's controls, and says whether it found them all."""
+def _meeting(bones: Bones, legs: list[_Leg]) -> int:
+    """The lowest bone that carries them all."""
+    above = [list(ancestors(bones.tree, leg.hip)) for leg in legs]
+    return next((joint for joint in above[0] if all(joint in other for other in above)), NONE)
+
+
+def _find_trunk(prober: _Prober, legs: list[_Leg], body: int, tags: dict[str, int]) -> dict[str, int]:
+    """The controls that turn the hips, the chest and the shoulders, each with its bone."""
+    bones, front = prober.bones, legs[:2] if len(legs) > 3 else []
+    pelvis = _meeting(bones, legs[-2:])
+    chest = _meeting(bones, front) if front else tags.get("upper_chest", tags.get("chest", NONE))
+    if NONE in (pelvis, chest) or pelvis == chest:
+        return {}
+    shoulders = [bones.tree[leg.hip] for leg in front] or [tags.get(f"{s}_shoulder", NONE) for s in ("left", "right")]
+    taken = {*lineage(bones.leaders, body), *(bones.index[leg.part.control] for leg in legs)}
+    found = {}
+    for joint, still in ((pelvis, chest), (chest, pelvis), *((j, chest) for j in shoulders if j not in (NONE, chest))):
+
+        def turns_it_alone(control: int, joint: int = joint, still: int = still) -> bool:
+            angles = prober.turns(control)
+            # A rig may spread a control's turn along the spine.
+            return bool(angles[joint] > 0.4 * TURN and angles[still] < 0.2 * TURN)
+
+        free = {c for c in prober.sources(joint) - taken if prober.is_free(c)}
+        if control := prober.first({c for c in free if not any(prober.posed[c].lock_rotation)}, turns_it_alone):
+            found[control] = joint
+            taken.add(bones.index[control])
+    return found
+
+
+def _list_trunk(walker: Any, bones: Bones, found: dict[str, int]) -> None:
+    """Rows are used again, since those of a linked file cannot be removed."""
+    rows = walker.trunk_controls
+    for number, (control, joint) in enumerate(found.items()):
+        row = rows[number] if number < len(rows) else rows.add()
+        row.control, row.bone = control, bones.names[joint]
+    for row in rows[len(found) :]:
+        row.control = row.bone = ""
+
+
+def find(armature: Any, figure: Figure, walker: Any) -> bool:
+    """Fills in a walker's controls, and says whether it found those of the feet and the body."""
+    bones = figure.bones
+    tags = {tag: bones.index.get(name, NONE) for tag, name in core.propose(figure.skeleton).get("tags", {}).items()}
     legs = [_Leg(bones, part) for part in walker.parts if part.listed]
     pose, position = channels.read(armature), armature.data.pose_position
     armature.data.pose_position = "POSE"
@@ -155,6 +198,8 @@ def find(armature: Any, bones: Bones, walker: Any) -> bool:
             leg.part.control = _find_foot(prober, leg, legs)
             leg.part.toe, leg.part.toe_control = _find_toe(prober, leg) if leg.part.control else ("", "")
         walker.body_control = _find_body(prober, legs) if legs and all(leg.part.control for leg in legs) else ""
+        body = bones.index.get(walker.body_control, NONE)
+        _list_trunk(walker, bones, _find_trunk(prober, legs, body, tags) if body != NONE else {})
     finally:
         channels.write(armature, pose)
         armature.data.pose_position = position

@@ -30,8 +30,8 @@ def tables() -> dict[str, Json]:
 
 
 class _Owned:
-    def __init__(self, kind: str, *arguments: Any) -> None:
-        self.handle = checked(kind + "_create", *arguments)
+    def __init__(self, kind: str, *arguments: Any, maker: str = "create") -> None:
+        self.handle = checked(f"{kind}_{maker}", *arguments)
         # Unlike __del__, this keeps what the object was made from alive until it is destroyed.
         weakref.finalize(self, _destroy, kind, self.handle, vars(self).copy()).atexit = False
 
@@ -60,22 +60,56 @@ class Skeleton(_Owned):
         )
         super().__init__("skeleton", definition)
 
+    def matrices(self, pose: Array) -> Array:
+        matrices = np.empty((len(pose), 4, 3), np.float32)
+        call("pose_matrices", self.handle, pose.ctypes.data, matrices.ctypes.data)
+        return matrices
+
 
 class Clip(_Owned):
-    def __init__(self, skeleton: Skeleton, times: Array, tracks: dict[tuple[int, int], Array]) -> None:
+    def __init__(self, skeleton: Skeleton, joints: frozenset[int], maker: str, definition: Any) -> None:
+        self.skeleton, self.joints = skeleton, joints
+        super().__init__("clip", definition, maker=maker)
+        self.duration: float = call("clip_duration", self.handle)
+
+    @staticmethod
+    def of(skeleton: Skeleton, times: Array, tracks: dict[tuple[int, int], Array]) -> "Clip":
         """`tracks` has a value for each time, by joint and path."""
-        self.skeleton, self.joints = skeleton, frozenset(joint for joint, _ in tracks)
         times = np.ascontiguousarray(times, np.float32)
         arrays = {key: np.ascontiguousarray(values, np.float32) for key, values in tracks.items()}
         rows = (structs.Channel * len(arrays))()
-        for index, ((joint, path), values) in enumerate(arrays.items()):
-            rows[index] = structs.Channel(
-                joint, path, structs.LINEAR, len(times), times.ctypes.data, values.ctypes.data
-            )
+        for index, (key, values) in enumerate(arrays.items()):
+            rows[index] = structs.Channel(*key, structs.LINEAR, len(times), times.ctypes.data, values.ctypes.data)
         where = ctypes.addressof(rows)
-        super().__init__(
-            "clip", sized(structs.ClipDef, skeleton=skeleton.handle, channel_count=len(rows), channels=where)
-        )
+        definition = sized(structs.ClipDef, skeleton=skeleton.handle, channel_count=len(rows), channels=where)
+        return Clip(skeleton, frozenset(joint for joint, _ in tracks), "create", definition)
+
+    def retargeted(self, skeleton: Skeleton, own_tags: dict[str, int], tags: dict[str, int]) -> "Clip":
+        lists = [(structs.Tag * len(t))(*(structs.Tag(n.encode(), j) for n, j in t.items())) for t in (own_tags, tags)]
+        definition = sized(structs.RetargetDef, clip=self.handle, skeleton=skeleton.handle)
+        definition.source_tag_count, definition.tag_count = map(len, lists)
+        definition.source_tags, definition.tags = map(ctypes.addressof, lists)
+        return Clip(skeleton, frozenset(range(len(skeleton.rest))), "retarget", definition)
+
+    def sample(self, time: float, pose: Array) -> None:
+        call("clip_sample", self.handle, time, pose.ctypes.data)
+
+
+def key_tolerances(skeleton: Skeleton, moving: Array, distance: float) -> Array:
+    """Both arrays are by joint and path."""
+    tolerances = np.empty(moving.shape, np.float32)
+    checked("keys_tolerances", skeleton.handle, moving.ctypes.data, distance, tolerances.ctypes.data)
+    return tolerances
+
+
+def reduce_keys(times: Array, values: Array, tolerance: float, rotation: bool, pinned: Array | None) -> list[Array]:
+    """Which keys a cubic curve needs, and the slopes of all."""
+    times, values = np.ascontiguousarray(times, np.float32), np.ascontiguousarray(values, np.float32)
+    kept, slopes = np.zeros(len(times), np.bool_) if pinned is None else pinned.copy(), np.empty_like(values)
+    keys = sized(structs.Keys, count=len(times), width=values.shape[1], rotation=rotation, tolerance=tolerance)
+    keys.times, keys.values, keys.kept, keys.slopes = (array.ctypes.data for array in (times, values, kept, slopes))
+    checked("keys_reduce", keys)
+    return [kept, slopes]
 
 
 class Builder(_Owned):
@@ -112,6 +146,10 @@ class Rig(_Owned):
 
     def names(self, kind: int) -> list[str]:
         return [call("rig_name", self.handle, kind, i).decode() for i in range(call("rig_count", self.handle, kind))]
+
+    def forward(self) -> tuple[float, float, float]:
+        way = call("rig_forward", self.handle)
+        return way.x, way.y, way.z
 
     def analyse(self, walker: int, clip: Clip) -> Any:
         """The error for a clip that is no cycle reads on from "it"."""
@@ -172,6 +210,12 @@ class MeshGroup(_Owned):
         self._meshes.append(mesh)
         return int(checked("mesh_group_add", self.handle, mesh.handle, placement))
 
+    def cast(self, origin: Sequence[float], direction: Sequence[float], length: float) -> float:
+        """The distance to the first face, which is negative for a miss."""
+        interface, hit = structs.Ground.from_address(self.ground), structs.Hit()
+        native.CastRays(interface.cast)(interface.context, structs.Ray(tuple(origin), tuple(direction), length), hit, 1)
+        return float(hit.distance)
+
     def move(self, surface: int, placement: Any) -> None:
         checked("mesh_group_move", self.handle, surface, placement)
 
@@ -224,6 +268,13 @@ class Character(_Owned):
         pose, matrices = self.pose.ctypes.data, self.matrices.ctypes.data
         job = sized(structs.Job, character=self.handle, delta_time=delta_time, input=pose, pose=pose, matrices=matrices)
         checked("update", frame, job, 1)
+
+    def footfalls(self) -> list[tuple[int, int]]:
+        """The processor and the leg of each since the last call."""
+        found, event = [], structs.Event()
+        while call("character_poll", self.handle, event):
+            found += [(event.source, event.leg)] if event.type == structs.EVENT_FOOTFALL else []
+        return found
 
     def save(self) -> bytes:
         self.do("character_save", self._snapshot, len(self._snapshot))

@@ -118,8 +118,8 @@ def for_playback(armature: Any, figure: Figure, keyed: list[Keyed]) -> Json:
     for number, (values, body) in enumerate(zip(walkers, figure.bodies, strict=True)):
         if body != NONE:
             values["body"] = figure.names[body]
-            # Under a rig's own controls, its spine and arms are the animator's.
-            if figure.bones.rigged:
+            # With no controls to follow it, a spine that bends would take the legs away from the rig's.
+            if figure.bones.rigged and not (figure.plan.controls and figure.plan.walkers[number].trunk):
                 values["gestures"] = False
         if len(walkers) > 1:
             values["moves_root"] = False

@@ -15,6 +15,7 @@ from mathutils import Matrix, Vector
 from . import channels, core, space
 from .bones import NONE, Bones, ancestors, lineage
 from .core import Array, Json
+from .mounts import Mounts, Posed, Waist
 from .native import SinewError
 from .settings import has_styles, of_type, parts_of
 
@@ -71,9 +72,10 @@ class Stance:
 
 @dataclass(frozen=True)
 class Walker:
-    body: str
-    body_control: str
-    legs: tuple[tuple[str, str, str, str, str], ...]  # root, tip, control, toe and toe control
+    body: str = ""
+    body_control: str = ""
+    legs: tuple[tuple[str, str, str, str, str], ...] = ()  # root, tip, control, toe and toe control
+    trunk: tuple[tuple[str, str], ...] = ()  # a control, and the deform bone that it turns
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ class Plan:
                 processor.walker.body,
                 processor.walker.body_control,
                 tuple((p.root, p.tip, p.control, p.toe, p.toe_control) for p in parts_of(processor) if p.listed),
+                tuple((row.control, row.bone) for row in processor.walker.trunk_controls if row.control and row.bone),
             )
             for processor in of_type(armature, "walker")
         )
@@ -120,6 +123,7 @@ class Figure:
         # The bones that are written though the library leaves their joints alone, and what each is measured from.
         self._placed = {j: NONE for j, leader in enumerate(bones.leaders) if leader == NONE and plan.travels}
         self._left_to_rig: set[int] = set()
+        self._mounts = Mounts()
         self.bodies = [self._body_of(walker) for walker in plan.walkers]
         if plan.controls:
             for walker, body in zip(plan.walkers, self.bodies, strict=True):
@@ -170,10 +174,32 @@ class Figure:
         for root, tip, foot_control, toe, toe_control in walker.legs:
             hip, control = bones.find(root, "Leg root"), bones.find(foot_control, "Foot control")
             self._mount(control, bones.find(tip, "Leg tip"), bones.leaders[control])
+            self._mounts.feet.append(control)
             if toe and toe_control:
                 joint = bones.find(toe, "Toe")
                 self._mount(bones.find(toe_control, "Toe control"), joint, self.parents[joint])
             self._left_to_rig.update(j for j in range(len(bones.names)) if hip in lineage(self.parents, j))
+        if walker.trunk:
+            self._mount_trunk(walker)
+
+    def _mount_trunk(self, walker: Walker) -> None:
+        """The library now bends the whole creature, and each bone that the rig constrains is left to the rig."""
+        bones, body = self.bones, self.bones.index[walker.body_control]
+        rows = {bones.find(control, "Trunk control"): bones.find(bone, "Trunk bone") for control, bone in walker.trunk}
+        self._left_to_rig.update(joint for joint in bones.deform if joint in bones.constrained)
+        hind = lineage(bones.tree, bones.index[walker.legs[-1][0]])
+        hips = next((control for control, joint in rows.items() if joint in hind and control != joint), NONE)
+        for control, joint in rows.items():
+            if control in lineage(bones.tree, joint):
+                continue
+            above = next((other for other in ancestors(bones.leaders, control) if other in rows), body)
+            # A shoulder may hang from the mechanism of the chest, and so follow a control that is not above it.
+            carrier = next((a for a in ancestors(bones.tree, joint) if a in rows.values() and a not in hind), NONE)
+            self._mount(control, joint, above if carrier == NONE else carrier)
+            self._mounts.turned[control] = joint
+        chest = next((joint for joint in rows.values() if joint not in hind), NONE)
+        if NONE not in (hips, chest) and body not in bones.deform:
+            self._mounts.waists.append(Waist(body, hips, rows[hips], chest))
 
     def _make_skeleton(self) -> core.Skeleton:
         local = [
@@ -198,8 +224,8 @@ class Figure:
         """Whether the constraints of the deform bones must be muted."""
         return self.bones.rigged and not self.plan.controls and bool(self.plan.walkers)
 
-    def played(self, keyed: frozenset[str]) -> set[int]:
-        """The bones that a clip of an action moves, given those that the action keys."""
+    def played(self) -> set[int]:
+        """The bones that a clip may move."""
         return set(self.bones.deform) if self.bones.rigged else set(range(len(self.bones.names)))
 
     def proposal(self, type_name: str) -> list[Json]:
@@ -222,11 +248,17 @@ class Figure:
             local[joint] = space.transform_of(self.rest[self.parents[joint]].inverted() @ posed)
         return local
 
-    def bases(self, armature: Any, before: Array, character: core.Character, to_armature: Matrix) -> dict[int, Matrix]:
+    def bases(
+        self, armature: Any, before: Array, character: core.Character, to_armature: Matrix, root_stays: bool = False
+    ) -> dict[int, Matrix]:
         """The matrix_basis of each bone that must move for the armature to match the character."""
         changed = np.flatnonzero((character.pose != before)[: len(self.bones.names)].any(axis=1)).tolist()
         written = {joint: self.parents[joint] for joint in changed if joint not in self._left_to_rig} | self._placed
-        posed = _Posed(character.matrices, to_armature)
+        posed = Posed(character.matrices, to_armature)
+        for waist in self._mounts.waists:
+            waist.share_turn(posed, self.rest)
+        if root_stays:
+            self._mounts.leave_root(self.bones, posed, Posed(character.matrices, self.to_model.inverted()), written)
         for joint in changed:
             if self.bones.connected[joint] and joint in written:
                 self._shift_by_parent(joint, posed, written)
@@ -236,9 +268,13 @@ class Figure:
             parent = {"parent_matrix": posed[above], "parent_matrix_local": self.rest[above]} if has_parent else {}
             bone = armature.pose.bones[joint].bone
             bases[joint] = bone.convert_local_to_pose(posed[joint], self.rest[joint], invert=True, **parent)
+        for control, joint in self._mounts.turned.items():
+            # It only turns, so its location stays the animator's.
+            at_rest = self.rest[joint].inverted() @ self.rest[control]
+            bases[control].translation = at_rest.inverted() @ Vector(before[control, :3])
         return bases
 
-    def _shift_by_parent(self, joint: int, posed: "_Posed", written: dict[int, int]) -> None:
+    def _shift_by_parent(self, joint: int, posed: Posed, written: dict[int, int]) -> None:
         """Blender ignores the location of a connected bone, so the bones that it is joined to move instead."""
         parent = self.bones.parents[joint]
         joined = posed[parent] @ self.rest[parent].inverted() @ self.rest[joint].translation
@@ -247,15 +283,3 @@ class Figure:
             joint = self.bones.parents[joint]
             posed[joint].translation += shift
             written.setdefault(joint, self.bones.leaders[joint])
-
-
-class _Posed(dict[int, Matrix]):
-    """Joints in the armature's space, worked out as they are asked for."""
-
-    def __init__(self, matrices: Array, to_armature: Matrix) -> None:
-        super().__init__()
-        self._matrices, self._to_armature = matrices, to_armature
-
-    def __missing__(self, joint: int) -> Matrix:
-        self[joint] = self._to_armature @ space.matrix_of_columns(self._matrices[joint])
-        return self[joint]

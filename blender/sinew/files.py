@@ -69,6 +69,9 @@ def import_rig(armature: Any, path: Path, replace: bool) -> None:
     for walker in walkers:
         _name_legs(rig, figure, walker)
     own = armature.sinew
+    linked = armature.override_library and armature.override_library.reference.sinew
+    if replace and linked and (linked.processors or linked.sets or linked.colliders):
+        raise SinewError("The armature has a rig from its linked file, which cannot be replaced; turn off Replace")
     if replace:
         for collection in (own.processors, own.sets, own.colliders):
             while collection:
@@ -78,7 +81,7 @@ def import_rig(armature: Any, path: Path, replace: bool) -> None:
     document.add(armature, content)
     for processor in own.processors[count:]:
         if processor.type == "walker" and figure.bones.rigged:
-            controls.find(armature, figure.bones, processor.walker)
+            controls.find(armature, figure, processor.walker)
 
 
 def _without(value: Any, key: str) -> Any:

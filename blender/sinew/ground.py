@@ -4,7 +4,7 @@ import weakref
 from typing import Any
 
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from . import core, skin, space
 from .native import SinewError
@@ -71,6 +71,11 @@ class Ground:
         if still:
             self._group.add(_mesh(still, two_sided))
         self.interface = self._group.ground if still or moving else None
+
+    def rise_under(self, point: Vector, level: float) -> float:
+        """How far the ground under a point is above `level`, in the library's space; 0 where there is none near."""
+        distance = self._group.cast(point, (0, -1, 0), 2 * abs(point.y - level))
+        return float(point.y - distance - level) if distance >= 0 else 0
 
     def move(self, matrices: dict[str, Matrix]) -> None:
         for name, (surface, from_first) in self._moving.items():

@@ -16,6 +16,7 @@ class SinewError(Exception):
 
 
 DrawLine = ctypes.CFUNCTYPE(None, c_void_p, POINTER(c_double * 3), POINTER(c_double * 3), c_int)
+CastRays = ctypes.CFUNCTYPE(None, c_void_p, POINTER(structs.Ray), POINTER(structs.Hit), c_int)
 
 STAGES_AFTER_BODY, ALL_STAGES = structs.STAGE_IK | structs.STAGE_SECONDARY, 0
 WORD = 1e30
@@ -28,6 +29,12 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "skeleton_destroy": (None, _P),
     "clip_create": (_P, _P, _P),
     "clip_destroy": (None, _P),
+    "clip_retarget": (_P, _P, _P),
+    "clip_duration": (c_float, _P),
+    "clip_sample": (None, _P, c_float, _P),
+    "pose_matrices": (None, _P, _P, _P),
+    "keys_reduce": (c_int, _P, _P),
+    "keys_tolerances": (c_bool, _P, _P, c_float, _P, _P),
     "builder_add_clip": (c_bool, _P, c_char_p, _P, _P),
     "builder_create": (_P, _P, _P),
     "builder_destroy": (None, _P),
@@ -37,6 +44,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "rig_create": (_P, _P, _P, _P),
     "rig_destroy": (None, _P),
     "rig_warning": (c_char_p, _P, c_int),
+    "rig_forward": (structs.Vec3, _P),
     "rig_count": (c_int, _P, c_int),
     "rig_name": (c_char_p, _P, c_int, c_int),
     "rig_find": (c_int, _P, c_int, c_char_p, _P),
@@ -51,6 +59,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "character_set_parameter": (c_bool, _P, c_int, c_float, _P),
     "character_set": (c_bool, _P, c_int, _P, c_int, _P),
     "character_get": (c_int, _P, c_int, _P),
+    "character_poll": (c_bool, _P, _P),
     "character_save": (c_bool, _P, _P, c_size_t, _P),
     "character_restore": (c_bool, _P, _P, c_size_t, _P),
     "character_draw": (None, _P, _P, c_int, DrawLine, _P),

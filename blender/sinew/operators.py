@@ -1,75 +1,19 @@
-"""bpy.ops.sinew."""
+"""bpy.ops.sinew: setting a character up."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy import props
 
-from . import actions, baking, bones, channels, controls, files, playback, poles, settings, setup, skin, styles
+from . import actions, bones, channels, controls, files, notes, playback, settings, setup, skin, styles
 from .fields import title
 from .native import SinewError
+from .operating import Operator, active_processor, active_walker, armature_of, selected_bones, with_properties
 
 
-def armature_of(context: Any) -> Any:
-    """The active armature, or the one that moves the active mesh, or the only one that is selected."""
-    active = context.object
-    if active and active.type == "ARMATURE":
-        return active
-    selected = [owner for owner in getattr(context, "selected_objects", ()) if owner.type == "ARMATURE"]
-    return selected[0] if len(selected) == 1 else active and active.find_armature()
-
-
-def selected_bones(armature: Any) -> list[Any]:
-    # Blender 5.0 moved the selection from the bone to the pose bone.
-    posed = armature.pose.bones if armature.mode == "POSE" else ()
-    return [bone for bone in posed if (bone if hasattr(bone, "select") else bone.bone).select]
-
-
-def active_processor(armature: Any) -> Any:
-    own = armature.sinew
-    return own.processors[own.active_processor] if 0 <= own.active_processor < len(own.processors) else None
-
-
-def active_walker(armature: Any) -> Any:
-    """The selected one, or the only one."""
-    walkers, active = list(settings.of_type(armature, "walker")), active_processor(armature)
-    if active not in walkers and len(walkers) != 1:
-        raise SinewError("Select a walker in the list" if walkers else "There is no walker; press Walk first")
-    return active if active in walkers else walkers[0]
-
-
-def _with(**properties: Any) -> Callable[[type], type]:
-    def declare(operator: type) -> type:
-        operator.__annotations__ = properties
-        return operator
-
-    return declare
-
-
-class _Operator(bpy.types.Operator):
-    bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        armature = armature_of(context)
-        cls.poll_message_set("Select an armature, in Object Mode or Pose Mode")
-        return bool(armature and armature.mode != "EDIT")
-
-    def run(self, context: Any, armature: Any) -> None:
-        raise NotImplementedError
-
-    def execute(self, context: Any) -> set[str]:
-        try:
-            self.run(context, armature_of(context))
-        except SinewError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
-
-
-class _Edit(_Operator):
+class _Edit(Operator):
     """Changes the rig, and shows the result. What it adds is taken back if the library refuses it."""
 
     def edit(self, context: Any, armature: Any) -> None:
@@ -82,8 +26,7 @@ class _Edit(_Operator):
             with playback.suspended():
                 setup.start_afresh(armature)
                 self.edit(context, armature)
-                for warning in setup.check(armature):
-                    self.report({"WARNING"}, warning)
+                warnings = setup.check(armature)
                 own.live = True
         except SinewError:
             for name, count in counts.items():
@@ -94,11 +37,11 @@ class _Edit(_Operator):
             playback.refresh(context.scene)
         # Blender may crash if the viewport draws while a render's handlers move bones.
         context.scene.render.use_lock_interface = True
-        if fault := playback.faults.get(armature.name_full):
-            self.report({"WARNING"}, fault)
+        fault = playback.faults.get(armature.name_full)
+        self.warn(dict.fromkeys([*warnings, *([fault] if fault else notes.of(armature))]))
 
 
-@_with(selected=props.BoolProperty(name="Selected Legs", options={"SKIP_SAVE"}))
+@with_properties(selected=props.BoolProperty(name="Selected Legs", options={"SKIP_SAVE"}))
 class SINEW_OT_walk(_Edit):
     bl_idname, bl_label = "sinew.walk", "Walk"
 
@@ -122,11 +65,6 @@ class SINEW_OT_walk(_Edit):
                 self.report({"WARNING"}, "Found no foot and body controls that move the legs by IK")
             self.report({"INFO"}, f"Walking on {len(walker.parts)} legs")
 
-    def run(self, context: Any, armature: Any) -> None:
-        super().run(context, armature)
-        for note in filter(None, map(styles.unused_note, settings.of_type(armature, "walker"))):
-            self.report({"WARNING"}, note)
-
     def invoke(self, context: Any, _event: Any) -> set[str]:
         result = self.execute(context)
         if "FINISHED" in result and context.screen and not context.screen.is_animation_playing:
@@ -139,11 +77,11 @@ class SINEW_OT_find_controls(_Edit):
     bl_description = "Look for the bones that move this walker's feet and body through the rig's own IK"
 
     def edit(self, context: Any, armature: Any) -> None:
-        if not controls.find(armature, bones.of(armature), active_walker(armature).walker):
+        if not controls.find(armature, setup.plain_figure(armature), active_walker(armature).walker):
             self.report({"WARNING"}, "Some controls were not found; switch the legs to IK, or choose them yourself")
 
 
-class SINEW_OT_find_cycles(_Operator):
+class SINEW_OT_find_cycles(Operator):
     bl_idname, bl_label = "sinew.find_cycles", "Find Cycles"
     bl_description = "Try each of the armature's actions as a style"
     bl_options: set[str] = set()
@@ -156,11 +94,11 @@ class SINEW_OT_find_cycles(_Operator):
         self.report({"INFO"}, f"{sum(verdict.strides >= 0 for verdict in found)} of {len(found)} actions are cycles")
 
 
-@_with(
+@with_properties(
     action=props.StringProperty(name="Action", description="Without one, choose it in the list", options={"SKIP_SAVE"}),
     group=props.StringProperty(name="Group", description="The parameter that switches to it", options={"SKIP_SAVE"}),
 )
-class SINEW_OT_add_style(_Operator):
+class SINEW_OT_add_style(Operator):
     bl_idname, bl_label = "sinew.add_style", "Add Style"
     bl_description = "Move as this action does"
 
@@ -177,8 +115,7 @@ class SINEW_OT_add_style(_Operator):
                 walker.styles.remove(len(walker.styles) - 1)
                 raise
         walker.active_style = len(walker.styles) - 1
-        for warning in warnings:
-            self.report({"WARNING"}, warning)
+        self.warn(warnings)
         playback.refresh(context.scene)
 
 
@@ -208,7 +145,7 @@ _preset_items: list[tuple[str, str, str]] = []
 _type_items: list[tuple[str, str, str]] = []
 
 
-@_with(preset=props.EnumProperty(name="Preset", items=_presets))
+@with_properties(preset=props.EnumProperty(name="Preset", items=_presets))
 class SINEW_OT_add_springs(_Edit):
     bl_idname, bl_label = "sinew.add_springs", "Add Springs"
     bl_description = "Make the selected bones swing. With none selected, find the tail, ears, hair and cloth"
@@ -236,17 +173,18 @@ class SINEW_OT_add_colliders(_Edit):
         armature.sinew.active_collider = len(armature.sinew.colliders) - 1
 
 
-@_with(type=props.EnumProperty(name="Type", items=_types))
-class SINEW_OT_add_processor(_Operator):
+@with_properties(type=props.EnumProperty(name="Type", items=_types))
+class SINEW_OT_add_processor(Operator):
     bl_idname, bl_label = "sinew.add_processor", "Add Processor"
     bl_description = "Add one of Sinew's other processors, and fill it in below"
 
     def run(self, context: Any, armature: Any) -> None:
         settings.add_processor(armature, self.type, title(self.type))
         armature.sinew.live = True
+        self.warn(notes.of(armature))
 
 
-class SINEW_OT_add_part(_Operator):
+class SINEW_OT_add_part(Operator):
     bl_idname, bl_label = "sinew.add_part", "Add"
     bl_description = "Add a leg, a chain, a goal or a joint with settings of its own"
 
@@ -262,60 +200,41 @@ class SINEW_OT_add_part(_Operator):
         playback.refresh(context.scene)
 
 
-_REMOVABLE = [(what.upper(), what.title(), "") for what in ("processor", "part", "collider", "style")]
+class SINEW_OT_add_trunk_control(Operator):
+    bl_idname, bl_label = "sinew.add_trunk_control", "Add Trunk Control"
+    bl_description = "Add a control that turns as one of the deform bones does"
+
+    def run(self, context: Any, armature: Any) -> None:
+        walker = active_walker(armature).walker
+        walker.trunk_controls.add()
+        walker.active_trunk_control = len(walker.trunk_controls) - 1
 
 
-@_with(what=props.EnumProperty(name="What", items=_REMOVABLE))
-class SINEW_OT_remove(_Operator):
+_REMOVABLE = [(w.upper(), title(w), "") for w in ("processor", "part", "collider", "style", "trunk_control")]
+
+
+@with_properties(what=props.EnumProperty(name="What", items=_REMOVABLE))
+class SINEW_OT_remove(Operator):
     bl_idname, bl_label = "sinew.remove", "Remove"
     bl_description = "Remove the one that is selected in the list, with its keys"
 
     def run(self, context: Any, armature: Any) -> None:
         own, processor, what = armature.sinew, active_processor(armature), self.what.lower()
         owner = settings.group_of(processor) if what == "part" and processor else own
-        owner = active_walker(armature).walker if what == "style" else owner
+        owner = active_walker(armature).walker if what in ("style", "trunk_control") else owner
         collection, index = getattr(owner, what + "s", ()), getattr(owner, "active_" + what, 0)
         if not 0 <= index < len(collection):
-            raise SinewError(f"No {what} is selected")
+            raise SinewError(f"No {what.replace('_', ' ')} is selected")
         actions.remove_item(collection, index)
         setattr(owner, "active_" + what, max(index - 1, 0))
         for number in reversed(range(len(own.sets))):
             if all(other.set != own.sets[number].name for other in own.processors):
-                actions.remove_item(own.sets, number)
+                # One from a linked file stays, and does no harm.
+                with suppress(SinewError):
+                    actions.remove_item(own.sets, number)
         if own.live:
             channels.release(armature)
         playback.refresh(context.scene)
-
-
-@_with(
-    name=props.StringProperty(name="Action", default="sinew"),
-    frame_start=props.IntProperty(name="Start", description="The scene's unless given", options={"SKIP_SAVE"}),
-    frame_end=props.IntProperty(name="End", description="The scene's unless given", options={"SKIP_SAVE"}),
-    until_arrival=props.BoolProperty(
-        name="Until It Arrives", description="Bake until it stands at the curve's end, and end the scene there"
-    ),
-)
-class SINEW_OT_bake(_Operator):
-    bl_idname, bl_label = "sinew.bake", "Bake to Action"
-    bl_description = "Key the motion in a copy of the armature's action, which then plays without the add-on"
-    bl_options = {"UNDO"}
-
-    def invoke(self, context: Any, _event: Any) -> Any:
-        self.frame_start, self.frame_end = context.scene.frame_start, context.scene.frame_end
-        return context.window_manager.invoke_props_dialog(self)
-
-    def run(self, context: Any, armature: Any) -> None:
-        scene, given = context.scene, self.properties.is_property_set
-        first = self.frame_start if given("frame_start") else scene.frame_start
-        last = self.frame_end if given("frame_end") else scene.frame_end
-        if not armature.sinew.processors:
-            raise SinewError("There is nothing to bake; press Walk or Add Springs first")
-        if last < first and not self.until_arrival:
-            raise SinewError(f"The end, frame {last}, is before the start, frame {first}")
-        last = baking.bake(armature, scene, self.name or "sinew", first, None if self.until_arrival else last)
-        if self.until_arrival:
-            scene.frame_end = last
-        self.report({"INFO"}, f'Baked frames {first} to {last} into "{armature.sinew.baked_action.name}"')
 
 
 def _file_properties() -> dict[str, Any]:
@@ -325,7 +244,7 @@ def _file_properties() -> dict[str, Any]:
     }
 
 
-@_with(
+@with_properties(
     replace=props.BoolProperty(name="Replace", description="Remove what the armature has first", default=True),
     **_file_properties(),
 )
@@ -341,8 +260,8 @@ class SINEW_OT_import_rig(_Edit):
         files.import_rig(armature, Path(bpy.path.abspath(self.filepath)), self.replace)
 
 
-@_with(check_existing=props.BoolProperty(default=True, options={"HIDDEN"}), **_file_properties())
-class SINEW_OT_export_rig(_Operator):
+@with_properties(check_existing=props.BoolProperty(default=True, options={"HIDDEN"}), **_file_properties())
+class SINEW_OT_export_rig(Operator):
     bl_idname, bl_label = "sinew.export_rig", "Export Rig"
     bl_description = "Write a rig file for the sinew command or a game"
     bl_options: set[str] = set()
@@ -359,64 +278,6 @@ class SINEW_OT_export_rig(_Operator):
             files.export_rig(armature, Path(bpy.path.abspath(self.filepath)))
         if any(collider.object for collider in armature.sinew.colliders):
             self.report({"WARNING"}, "Colliders on objects are left out, since a rig file holds no scene")
-
-
-def _chains(armature: Any) -> list[poles.Chain]:
-    """Those of the selected bones, or with none selected all of the armature's."""
-    chains = poles.chains_of(selected_bones(armature) or list(armature.pose.bones))
-    if not chains:
-        raise SinewError("Found no IK constraint; select a bone of a chain that has one")
-    return chains
-
-
-class SINEW_OT_fix_pole_angle(_Operator):
-    bl_idname, bl_label = "sinew.fix_pole_angle", "Fix Pole Angle"
-    bl_description = "Give the selected bones' IK constraints, or all, the pole angle that leaves the rest pose unmoved"
-
-    def run(self, context: Any, armature: Any) -> None:
-        context.view_layer.update()
-        chains = [chain for chain in _chains(armature) if chain.handle("pole_")]
-        if not chains:
-            raise SinewError("The IK constraint has no pole; use Add Pole")
-        faults = []
-        for chain in chains:
-            try:
-                if warning := poles.fix_angle(chain):
-                    self.report({"WARNING"}, warning)
-            except SinewError as error:
-                faults.append(error)
-                self.report({"WARNING"}, str(error))
-        if len(faults) == len(chains):
-            raise faults[0]
-        self.report({"INFO"}, f"Set {len(chains) - len(faults)} of {len(chains)} pole angles")
-
-
-@_with(at_cursor=props.BoolProperty(name="At Cursor", description="At the 3D cursor, and not in front of the bend"))
-class SINEW_OT_add_pole(_Operator):
-    bl_idname, bl_label = "sinew.add_pole", "Add Pole"
-    bl_description = "Give the selected bones' IK constraints a pole bone, without moving the rest pose"
-
-    def run(self, context: Any, armature: Any) -> None:
-        wanting = [(c.owner.name, c.constraint.name) for c in _chains(armature) if not c.handle("pole_")]
-        if not wanting:
-            raise SinewError("The IK constraint has a pole already; use Fix Pole Angle, or clear its Pole Target")
-        context.view_layer.objects.active = armature
-        for name, constraint in wanting:
-            bone = armature.pose.bones[name]
-            at = context.scene.cursor.location if self.at_cursor else None
-            self.report({"INFO"}, f'Added "{poles.add_pole(poles.Chain(bone, bone.constraints[constraint]), at)}"')
-
-
-class SINEW_OT_snap_ik_to_fk(_Operator):
-    bl_idname, bl_label = "sinew.snap_ik_to_fk", "Snap IK to FK"
-    bl_description = "Move the target and the pole of the selected bones' IK constraints so that IK gives the FK pose"
-
-    def run(self, context: Any, armature: Any) -> None:
-        for chain in _chains(armature):
-            moved = poles.snap_to_fk(chain)
-            for handle in moved if context.scene.tool_settings.use_keyframe_insert_auto else ():
-                handle.keyframe_insert("location")
-                handle.keyframe_insert(channels.rotation_property(handle.rotation_mode))
 
 
 CLASSES = [value for name, value in list(globals().items()) if name.startswith("SINEW_OT_")]

@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from . import document, playback, settings, styles
+from . import document, notes, playback, settings, styles
 from .fields import NUMBER, Field, title
-from .operators import active_processor, armature_of
+from .operating import active_processor, armature_of
 
 _ICONS = {"walker": "ARMATURE_DATA", "spring": "FORCE_HARMONIC"}
 _SHAPE_ICONS = {"sphere": "MESH_UVSPHERE", "capsule": "MESH_CAPSULE", "box": "MESH_CUBE", "plane": "MESH_PLANE"}
@@ -93,6 +93,10 @@ class SINEW_UL_items(bpy.types.UIList):
             row = layout.split(factor=0.65, align=True)
             row.prop(item, "action", text="")
             row.prop(item, "group", text="", icon="GROUP")
+        elif hasattr(item, "bone"):
+            row = layout.row(align=True)
+            for name in ("control", "bone"):
+                row.prop_search(item, name, item.id_data.data, "bones", text="")
         elif hasattr(item, "listed"):
             layout.label(text=settings.part_name(item), icon="BONE_DATA", translate=False)
         else:
@@ -146,9 +150,7 @@ class SINEW_PT_character(_Panel):
             _draw_note(layout, context, fault, "ERROR")
         elif own.live and player and player.simulation:
             blocked = ["It wants to go on, and finds no way."] if player.simulation.blocked else []
-            layers = [f'"{name}" is assigned, so it plays over the styles.' for name in player.simulation.layers]
-            unused = filter(None, map(styles.unused_note, settings.of_type(armature, "walker")))
-            for note in (*blocked, *layers, *unused, *player.simulation.rig.warnings()):
+            for note in blocked + notes.of(armature):
                 _draw_note(layout, context, note, "INFO")
         elif own.baked_action:
             _draw_note(layout, context, f'Baked into "{own.baked_action.name}". Turn on Live to change it.', "INFO")
@@ -266,11 +268,21 @@ class SINEW_PT_parts(_ProcessorPanel):
         buttons = _draw_list(layout, group, "part")
         buttons.operator("sinew.add_part", text="", icon="ADD")
         _draw_remove(buttons, "PART")
-        if processor.type == "walker":
-            _draw_own(layout, group, "body_control", (processor.id_data.data, "bones"))
-            layout.operator("sinew.find_controls", icon="VIEWZOOM")
         if 0 <= group.active_part < len(group.parts):
             _draw_part(layout, context, processor, group.parts[group.active_part], everything=True)
+
+
+class SINEW_PT_controls(_WalkerPanel):
+    bl_label, bl_parent_id, bl_options = "Body Controls", "SINEW_PT_processors", {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout, walker = self.layout, active_processor(armature_of(context)).walker
+        layout.operator("sinew.find_controls", icon="VIEWZOOM")
+        _draw_own(layout, walker, "body_control", (walker.id_data.data, "bones"))
+        layout.label(text="Each control turns as its bone does")
+        buttons = _draw_list(layout, walker, "trunk_control")
+        buttons.operator("sinew.add_trunk_control", text="", icon="ADD")
+        _draw_remove(buttons, "TRUNK_CONTROL")
 
 
 class SINEW_PT_all_settings(_ProcessorPanel):
@@ -354,6 +366,16 @@ class SINEW_PT_inputs(_Panel):
             column.prop(target, "object", text=target.name, translate=False)
         for parameter in own.parameters:
             column.prop(parameter, "value", text=parameter.name, translate=False)
+
+
+class SINEW_PT_captures(_Panel):
+    bl_label, bl_options = "Captures", {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        others = [o for o in context.selected_objects if o.type == "ARMATURE" and o != armature_of(context)]
+        text = f"Retarget from {others[0].name}" if len(others) == 1 else "Retarget from a File"
+        self.layout.operator("sinew.retarget", text=text, icon="ARMATURE_DATA", translate=False)
+        self.layout.operator("sinew.plant_feet", icon="MOD_DYNAMICPAINT")
 
 
 class SINEW_PT_poles(_Panel):

@@ -11,7 +11,8 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from . import bones, channels, clips, curves, document, ground, skin, styles, tape
+from . import bones, channels, clips, curves, document, ground, live_keys, skin, styles, tape
+from .core import Array
 from .figure import Figure, Plan
 from .native import SinewError
 from .simulation import Simulation
@@ -26,6 +27,7 @@ class Player:
     def __init__(self, inputs: tape.Inputs) -> None:
         self.tape = Tape(inputs)
         self.simulation: Simulation | None = None
+        self.shown: live_keys.Shown | None = None
         self._figure: Figure | None = None
         self._source: object = None
 
@@ -78,10 +80,20 @@ class Player:
             simulation.run(armature, self.tape.samples, index + 1)
             later = simulation.bases(armature)
             bases = {j: basis.lerp(later.get(j, basis), scene.frame_subframe) for j, basis in bases.items()}
-        self._write(armature, bases, self.tape.samples[index], simulation.figure.bones.names)
+        pose = self._write(armature, bases, self.tape.samples[index], simulation.figure.bones.names)
+        incoming = self.tape.samples[index].pose.copy()
+        incoming[simulation.left_to_styles] = channels.REST
+        self.shown = live_keys.Shown(scene.frame_current + scene.frame_subframe, incoming, pose, pose)
+
+    def rewrite_keys(self, armature: Any) -> bool:
+        rewritten = bool(self.shown and live_keys.rewrite(armature, self.shown))
+        if rewritten:
+            self.shown = None
+            self.tape.samples.clear()
+        return rewritten
 
     @staticmethod
-    def _write(armature: Any, bases: dict[int, Matrix], sample: tape.Sample, names: list[str]) -> None:
+    def _write(armature: Any, bases: dict[int, Matrix], sample: tape.Sample, names: list[str]) -> Array:
         pose, posed = channels.read(armature), armature.pose.bones
         channels.hold(armature, bases, sample.pose, names)
         held = list(channels.held_rows(armature))
@@ -89,6 +101,7 @@ class Player:
         for joint, basis in bases.items():
             channels.store(pose[joint], basis, posed[joint].rotation_mode)
         channels.write(armature, pose)
+        return pose
 
 
 # By the armature's full name.
@@ -188,6 +201,9 @@ def _show_all(scene: Any, armatures: list[Any], fresh: bool) -> None:
 def _before_frame(scene: Any, _graph: Any = None) -> None:
     for armature in [] if _busy else live_armatures(scene):
         if tape.is_posed(armature):
+            # A script may set a key and change the frame with no update in between.
+            if armature.name_full in players and not _is_playing():
+                players[armature.name_full].rewrite_keys(armature)
             channels.put_back(armature)
 
 
@@ -212,6 +228,10 @@ def _note_edits(armatures: list[Any], graph: Any) -> None:
             bones.forget(armature)
         if player and any(isinstance(block, bpy.types.Action) for block in changed):
             player.tape.samples.clear()
+            if player.rewrite_keys(armature):
+                bpy.app.timers.register(lambda: refresh(bpy.context.scene))
+        elif player and player.shown:
+            player.shown.seen = channels.read(armature)
         with _noting_faults(armature):
             if player and any(owner in reshaped for owner in ground.objects_of(armature)):
                 ground.forget()
@@ -243,6 +263,7 @@ def _forget_all(*_: Any) -> None:
     faults.clear()
     bones.forget()
     clips.forget()
+    live_keys.forget()
     styles.verdicts.clear()
     ground.forget()
 
@@ -253,6 +274,7 @@ def _after_undo(*_: Any) -> None:
     faults.clear()
     ground.forget()
     clips.doubt()
+    live_keys.after_undo()
 
 
 def refresh(scene: Any) -> None:

@@ -8,9 +8,11 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from . import native, space, structs
+from . import core, native, setup, space, structs
 from .core import Array
 from .native import SinewError
+
+STRAIGHT = 1e-3  # of a chain's length: a bend that is less gives no way to point
 
 
 class Chain:
@@ -32,6 +34,12 @@ class Chain:
 
     def at_rest(self) -> list[Matrix]:
         return self.with_tip([bone.bone.matrix_local for bone in self.bones])
+
+    def is_straight(self) -> bool:
+        points = [matrix.translation for matrix in self.at_rest()]
+        line = points[-1] - points[0]
+        bends = [(point - points[0]).cross(line).length for point in points[1:-1]]
+        return bool(bends) and bool(max(bends) < STRAIGHT * line.length_squared)
 
     def handle(self, prefix: str = "") -> Any:
         """The pose bone or the object that is the target, or with "pole_" the pole; or None."""
@@ -87,8 +95,22 @@ def _matching_pole(matrices: list[Matrix], mode: int, degrees: float) -> Vector:
     return Vector(goal.pole.position)
 
 
-def fix_angle(chain: Chain) -> str:
-    """Sets the angle that leaves the rest pose unmoved. Returns a warning if something else will still move it."""
+def _pole_of_straight(chain: Chain) -> Vector:
+    """In front of a leg, behind an arm, and above a chain that points forwards."""
+    figure = setup.plain_figure(chain.armature)
+    to_armature = figure.to_model.inverted().to_3x3()
+    forward = (to_armature @ Vector(core.compile_rig({"version": 1}, figure.skeleton).forward())).normalized()
+    up = (to_armature @ Vector((0, 1, 0))).normalized()
+    points = [matrix.translation for matrix in chain.at_rest()]
+    line = points[-1] - points[0]
+    lowest = min(min(bone.head_local.dot(up), bone.tail_local.dot(up)) for bone in chain.armature.data.bones)
+    is_leg = line.dot(up) < -0.7 * line.length and points[-1].dot(up) - lowest < 0.5 * line.length
+    way = up if abs(line.dot(forward)) > 0.9 * line.length else forward if is_leg else -forward
+    return points[len(points) // 2] + (way - way.project(line)).normalized() * line.length
+
+
+def fix_angle(chain: Chain) -> list[str]:
+    """Sets the angle that leaves the rest pose unmoved. Returns warnings of what will still go wrong."""
     matrices, degrees = chain.at_rest(), ctypes.c_float()
     joints, pole = _joints(matrices), structs.Vec3(*chain.rest_position(chain.handle("pole_")))
     try:
@@ -98,7 +120,11 @@ def fix_angle(chain: Chain) -> str:
     chain.constraint.pole_angle = math.radians(degrees.value)
     target, length = chain.handle(), sum(bone.bone.length for bone in chain.bones)
     gap = (chain.rest_position(target) - matrices[-1].translation).length if target else 0
-    return str(chain.fault(f"has its target {gap:.3g} from the chain's end at rest")) if gap > 1e-3 * length else ""
+    causes = [f"has its target {gap:.3g} from the chain's end at rest"] if gap > 1e-3 * length else []
+    if chain.is_straight():
+        causes.append("is dead straight, so Blender cannot tell which way to bend it; "
+                      "in Edit Mode, give it a slight bend towards the pole, and then use Fix Pole Angle")  # fmt: skip
+    return [str(chain.fault(cause)) for cause in causes]
 
 
 def _pole_name(name: str) -> str:
@@ -116,12 +142,17 @@ def _show_with(bone: Any, other: Any) -> None:
         bone.layers = other.layers
 
 
-def add_pole(chain: Chain, at: Vector | None) -> str:
-    """Makes a pole bone, at a point of the world or in front of the bend, and returns its name."""
+def add_pole(chain: Chain, at: Vector | None) -> tuple[str, list[str]]:
+    """Makes a pole bone, at a point of the world or in front of the bend, and returns its name and warnings."""
     armature, matrices = chain.armature, chain.at_rest()
     if at is None and len(chain.bones) < 2:
         raise chain.fault("bends one bone, which has no elbow; add the pole at the cursor")
-    head = _matching_pole(matrices, structs.POLE_POINT, 0) if at is None else armature.matrix_world.inverted_safe() @ at
+    if armature.data.library or armature.data.override_library:
+        raise SinewError(f'The bones of "{armature.name}" are linked; add the pole in the file that they come from')
+    if at is not None:
+        head = armature.matrix_world.inverted_safe() @ at
+    else:
+        head = _pole_of_straight(chain) if chain.is_straight() else _matching_pole(matrices, structs.POLE_POINT, 0)
     joints, degrees = _joints(matrices), ctypes.c_float()
     try:
         native.checked("pole_angle", joints.ctypes.data, len(joints), structs.Vec3(*head), ctypes.byref(degrees))
@@ -144,8 +175,7 @@ def add_pole(chain: Chain, at: Vector | None) -> str:
     # Edit Mode has made the pose anew.
     chain = Chain(armature.pose.bones[owner], armature.pose.bones[owner].constraints[constraint])
     chain.constraint.pole_target, chain.constraint.pole_subtarget = armature, name
-    fix_angle(chain)
-    return name
+    return name, fix_angle(chain)
 
 
 def _copied(bone: Any) -> list[Any]:

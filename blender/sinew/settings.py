@@ -93,11 +93,18 @@ def _show_preset(spring: Any) -> None:
         by_name[name].put(spring, by_name[name].words[0] if value >= 0.99 * native.WORD else value)
 
 
+def _overridable(declared: Any) -> Any:
+    """Studios link a character into a shot, where only such properties can be changed and are saved."""
+    insertion = {"USE_INSERTION"} if declared.function is props.CollectionProperty else set()
+    return declared.function(**declared.keywords, override={"LIBRARY_OVERRIDABLE", *insertion})
+
+
 def _group(group_name: str, fields: list[Field], /, **others: Any) -> type:
     annotations = dict(others)
     for field in fields:
         is_preset = (group_name, field.name) == ("spring", "preset")
         annotations.update(field.properties(_show_preset if is_preset else None))
+    annotations = {name: _overridable(declared) for name, declared in annotations.items()}
     made = type(f"SINEW_PG_{group_name}", (bpy.types.PropertyGroup,), {"__annotations__": annotations})
     bpy.utils.register_class(made)
     _classes.append(made)
@@ -152,6 +159,8 @@ def _type_group(name: str, on_style: Callable[[Any], None]) -> type:
         own.update(_style_properties(on_style))
         own["follow"] = _object("Follow", "What this walker follows, in place of what the armature follows")
         own["body_control"] = _text("Body Control", "The bone that moves the trunk and leaves the feet")
+        control, bone = _text("Control", "A bone that Sinew turns"), _text("Bone", "The deform bone that it stands for")
+        own.update(trunk_controls=_list(_group("trunk", [], control=control, bone=bone)), active_trunk_control=_index())
         part["control"] = _text("Foot Control", "The bone that moves this foot through the rig's own IK")
         part["toe"] = _text("Toe", "The deform bone that bends as the heel lifts")
         part["toe_control"] = _text("Toe Control", "The bone that turns the toe")
@@ -169,6 +178,7 @@ def _character_group(on_live: Callable[[Any], None], on_style: Callable[[Any], N
     axes = [(f"{sign}{axis}", f"{sign}{axis}", "") for axis in "XYZ" for sign in "+-"]
     automatic = ("AUTO", "Auto", "")
     as_placed = ("WORLD", "As Placed", "It stands upright as it is placed on the first frame, however it is tilted")
+    row, released = props.FloatVectorProperty(size=CHANNEL_COUNT), _switch("Released", "It is no longer in use")
     return _group(
         "character",
         [],
@@ -201,8 +211,8 @@ def _character_group(on_live: Callable[[Any], None], on_style: Callable[[Any], N
         tags=_text("Tags", "Portable names for bones, as in a rig file"),
         limits=_text("Limits", "Joint limits, as in a rig file"),
         # What Sinew has changed, so that it can be put back even after the file is reopened.
-        held=_list(_group("held", [], index=_index(), channels=props.FloatVectorProperty(size=CHANNEL_COUNT))),
-        muted=_list(_group("muted", [], constraint=_text())),
+        held=_list(_group("held", [], index=_index(), channels=row, released=released)),
+        muted=_list(_group("muted", [], constraint=_text(), released=released)),
         baked_action=props.PointerProperty(type=bpy.types.Action),
         source_action=props.PointerProperty(type=bpy.types.Action),
         source_slot=_text(),
@@ -210,8 +220,10 @@ def _character_group(on_live: Callable[[Any], None], on_style: Callable[[Any], N
 
 
 def register(on_live: Callable[[Any], None], on_style: Callable[[Any], None]) -> None:
-    bpy.types.Object.sinew = props.PointerProperty(type=_character_group(on_live, on_style))
-    bpy.types.Action.sinew = props.PointerProperty(type=_group("action", [], baked=_switch("Baked", "Sinew made it")))
+    bpy.types.Object.sinew = _overridable(props.PointerProperty(type=_character_group(on_live, on_style)))
+    # A bake notes whose it is, the name that was asked for, how many came before it, and what it wrote.
+    bake = {"armature": _text(), "take": _text(), "number": _index(), "record": _text()}
+    bpy.types.Action.sinew = props.PointerProperty(type=_group("action", [], baked=_switch("Baked", ""), **bake))
 
 
 def unregister() -> None:

@@ -1,5 +1,6 @@
 """Gives an armature walkers, springs and colliders, and checks what it has."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from mathutils import Vector
 from . import bones, channels, controls, core, document, playback, settings, space, styles
 from .bones import NONE, Bones, ancestors, lineage
 from .core import Json
-from .figure import Figure, Plan, Stance
+from .figure import Figure, Plan, Stance, tail_joint
 from .native import SinewError
 
 
@@ -124,7 +125,7 @@ def add_walker(armature: Any, selection: list[str] | None) -> Any:
         raise SinewError(f'"{shared[0]}" already belongs to a walker; select other legs, or remove that walker')
     walker = document.add_processor(armature, "Walk", {"type": "walker", "legs": legs})
     if figure.bones.rigged:
-        controls.find(armature, figure.bones, walker.walker)
+        controls.find(armature, figure, walker.walker)
     return walker
 
 
@@ -141,14 +142,22 @@ def add_springs(armature: Any, selection: list[str], preset: str) -> Any:
 
 
 def add_found_springs(armature: Any) -> int:
-    figure = plain_figure(armature)
-    if figure.bones.rigged:
+    known = bones.of(armature)
+    if known.rigged:
         raise SinewError("This rig has controls of its own; select those that should swing, in Pose Mode")
-    springs = figure.proposal("spring")
+    # A strand of one bone needs an end to swing, which in Blender is its tail.
+    leaves = {tail_joint(name): name for joint, name in enumerate(known.names) if joint not in known.tree}
+    plan = Plan(Stance.of(armature, armature.matrix_world), tails=tuple(leaves.values()))
+    springs = Figure(known, plan).proposal("spring")
     if not springs:
         raise SinewError("Found no tail, ears, hair or cloth; select the bones that should swing, in Pose Mode")
     for values in springs:
-        document.add_processor(armature, "Springs", values)
+        to_tail = [chain["joints"][-1] in leaves for chain in values["chains"]]
+        for chain in itertools.compress(values["chains"], to_tail):
+            joints = chain.pop("joints")
+            chain.update(root=joints[0], tip=leaves[joints[-1]])
+        for part in itertools.compress(document.add_processor(armature, "Springs", values).spring.parts, to_tail):
+            part.to_tail = True
     return len(springs)
 
 

@@ -11,7 +11,7 @@ from . import core, curves, document, ground, native, space, structs, tape
 from .core import Array, Clip, Json
 from .figure import Figure
 from .native import SinewError
-from .settings import of_type
+from .settings import of_type, part_name, parts_of
 from .tape import Inputs, Sample
 
 
@@ -52,6 +52,7 @@ class _Moment:
     snapshot: bytes
     route_places: list[int]
     arrived: bool
+    footfalls: list[tuple[int, int]]  # the processor, and the leg
 
 
 class Simulation:
@@ -84,10 +85,14 @@ class Simulation:
         used = {name for walker in self._walkers for name in self.character.styles(walker.id)}
         # A pose that an earlier action left behind, or a style that is also assigned, would play over the styles.
         self.layers = [name for name, _ in inputs.keyed_bones if used and name not in used]
-        layered = {
-            figure.bones.index.get(bone) for name, bones in inputs.keyed_bones if name not in used for bone in bones
+        self.keyed_bones = {bone for name, bones in inputs.keyed_bones if name not in used for bone in bones}
+        layered = set(map(figure.bones.index.get, self.keyed_bones))
+        self.left_to_styles = sorted({joint for name in used for joint in clips[name].joints} - layered)
+        self._leg_names = {
+            (self.rig.find(structs.PROCESSOR, f"{processor.set}.{processor.name}"), number): part_name(leg)
+            for processor in own.processors
+            for number, leg in enumerate(part for part in parts_of(processor) if part.listed)
         }
-        self._left_to_styles = sorted({joint for name in used for joint in clips[name].joints} - layered)
         self._moments: list[_Moment] = []
         self._at = -1  # the frame that the character holds
         self._incoming: tuple[Array | None, Array] = None, figure.skeleton.rest
@@ -136,7 +141,8 @@ class Simulation:
         return self._moment(self._first, False)
 
     def _moment(self, sample: Sample, arrived: bool) -> _Moment:
-        return _Moment(sample, self.character.save(), [route.route.next for route in self._routes], arrived)
+        footfalls = self.character.footfalls()
+        return _Moment(sample, self.character.save(), [route.route.next for route in self._routes], arrived, footfalls)
 
     def _apply_settings(self, sample: Sample, before: Sample | None) -> None:
         for number, (item, values) in enumerate(zip(self.inputs.keyed, sample.values, strict=True)):
@@ -196,11 +202,13 @@ class Simulation:
         if self._incoming[0] is not sample.pose:
             self._incoming = sample.pose, self.figure.local_pose(armature, sample.pose)
         self.character.pose[:] = self._incoming[1]
-        self.character.pose[self._left_to_styles] = self.figure.skeleton.rest[self._left_to_styles]
+        self.character.pose[self.left_to_styles] = self.figure.skeleton.rest[self.left_to_styles]
         self._update(sample, self._seconds if index else 0)
         self._at = index
         if index == len(self._moments):
             self._moments.append(self._moment(sample, arrived))
+        else:
+            self.character.footfalls()  # or the next new frame would have them too
 
     def run(self, armature: Any, samples: list[Sample], index: int) -> None:
         """Brings the character to a frame of the tape."""
@@ -217,10 +225,15 @@ class Simulation:
     def holds(self, samples: list[Sample], index: int) -> bool:
         return self._at == index and self._moments[index].sample is samples[index]
 
-    def bases(self, armature: Any) -> dict[int, Matrix]:
+    def bases(self, armature: Any, root_stays: bool = False) -> dict[int, Matrix]:
         to_world = space.TO_BLENDER @ space.matrix_of_placement(self.character.root())
         to_armature = self._moments[self._at].sample.matrices[self._name].inverted_safe() @ to_world
-        return self.figure.bases(armature, self._incoming[1], self.character, to_armature)
+        return self.figure.bases(armature, self._incoming[1], self.character, to_armature, root_stays)
+
+    @property
+    def footfalls(self) -> list[str]:
+        """The legs that came down on this frame."""
+        return [self._leg_names.get(key, f"leg_{key[1] + 1}") for key in self._moments[self._at].footfalls]
 
     @property
     def arrived(self) -> bool:

@@ -53,11 +53,17 @@ def inverses(matrices: Array) -> Array:
     return inverted
 
 
+def continuous(quaternions: Array) -> Array:
+    """Each with the sign that is nearer the one before it."""
+    flips = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=1) < 0, -1, 1)
+    signed: Array = quaternions * np.cumprod(np.r_[1, flips])[:, None]
+    return signed
+
+
 def transforms_of(matrices: Array) -> Array:
-    """Of one joint over time, so neighbouring rotations get the same sign."""
+    """Of one joint over time."""
     rows = np.array([transform_of(Matrix(matrix)) for matrix in matrices.tolist()])
-    flips = np.where((rows[1:, 3:7] * rows[:-1, 3:7]).sum(axis=1) < 0, -1, 1)
-    rows[1:, 3:7] *= np.cumprod(flips)[:, None]
+    rows[:, 3:7] = continuous(rows[:, 3:7])
     return rows
 
 

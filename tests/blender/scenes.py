@@ -11,6 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import addon_utils
 import bpy
 import numpy as np
 from mathutils import Vector
@@ -150,6 +151,28 @@ def dog(name="Dog", connect=False):
     return armature(name, dog_bones(), connect)
 
 
+def rigify(kind):
+    addon_utils.enable("rigify", default_set=True)
+    getattr(bpy.ops.object, f"armature_{kind}_metarig_add")()
+    bpy.ops.pose.rigify_generate()
+    return bpy.context.object
+
+
+def ik_dog():
+    """As people rig by hand: every bone has Deform on, and the feet copy their controls' rotation."""
+    bones = dog_bones()
+    for name, _, head, tail in [bone for bone in bones if bone[0] in FEET]:
+        bones.append((f"handle {name}", "root", head, tail))
+    dog = armature("Dog", bones)
+    for name in FEET:
+        foot = dog.pose.bones[name]
+        solver, copy = foot.parent.constraints.new("IK"), foot.constraints.new("COPY_ROTATION")
+        solver.chain_count = 2
+        solver.target = copy.target = dog
+        solver.subtarget = copy.subtarget = f"handle {name}"
+    return dog
+
+
 def hills(size=12.0, height=0.15, wave=1.1):
     count = 60
     xs = np.linspace(-size, size, count)
@@ -183,6 +206,11 @@ def key(owner, name, values):
     for frame, value in values.items():
         setattr(owner, name, value)
         owner.keyframe_insert(name, frame=frame)
+
+
+def curves(owner):
+    """Those of its action, by path and index."""
+    return {(curve.data_path, curve.array_index): curve for curve in sys.modules["sinew"].actions.assigned(owner)}
 
 
 def walk(walker, *others):

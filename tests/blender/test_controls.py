@@ -2,34 +2,23 @@
 
 import sys
 
-import addon_utils
 import bpy
 import numpy as np
 import scenes
+from mathutils import Vector
+from scenes import ik_dog, rigify
 
 PAWS = ["DEF-front_toe.L", "DEF-front_toe.R", "DEF-toe.L", "DEF-toe.R"]
 
 
-def rigify(kind):
-    addon_utils.enable("rigify", default_set=True)
-    getattr(bpy.ops.object, f"armature_{kind}_metarig_add")()
-    bpy.ops.pose.rigify_generate()
-    return bpy.context.object
-
-
-def ik_dog():
-    """As people rig by hand: every bone has Deform on, and the feet copy their controls' rotation."""
-    bones = scenes.dog_bones()
-    for name, _, head, tail in [bone for bone in bones if bone[0] in scenes.FEET]:
-        bones.append((f"handle {name}", "root", head, tail))
-    dog = scenes.armature("Dog", bones)
-    for name in scenes.FEET:
-        foot = dog.pose.bones[name]
-        solver, copy = foot.parent.constraints.new("IK"), foot.constraints.new("COPY_ROTATION")
-        solver.chain_count = 2
-        solver.target = copy.target = dog
-        solver.subtarget = copy.subtarget = f"handle {name}"
-    return dog
+def turns(rig, names, frames):
+    """Of each bone from its rest, as an axis times an angle."""
+    found = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        posed = (rig.pose.bones[name] for name in names)
+        found.append([(b.matrix @ b.bone.matrix_local.inverted()).to_quaternion().to_exponential_map() for b in posed])
+    return np.array(found)
 
 
 class Controls(scenes.Case):
@@ -56,7 +45,9 @@ class Controls(scenes.Case):
         controls = [leg.control for leg in walker.parts]
         self.assertEqual(controls, ["front_foot_ik.L", "front_foot_ik.R", "foot_ik.L", "foot_ik.R"])
         toes = [leg.toe_control for leg in walker.parts if leg.toe_control]
-        self.assertEqual(set(wolf.sinew.held.keys()), {"root", "torso", *controls, *toes})
+        trunk = [row.control for row in walker.trunk_controls]
+        self.assertEqual(trunk, ["hips", "chest", "shoulder.L", "shoulder.R"])
+        self.assertEqual(set(wolf.sinew.held.keys()), {"root", "torso", *controls, *toes, *trunk})
         self.assert_planted(wolf, ground, PAWS, 0.8, range(1, 181))
         self.assertGreater(np.linalg.norm(scenes.at(180, wolf, ["root"])), 3)
         self.assert_unstretched(wolf, ["ORG-shin.L", "ORG-front_shin.R"], range(1, 181, 3))
@@ -84,6 +75,49 @@ class Controls(scenes.Case):
         self.assertTrue(all(leg.toe_control for leg in walker.parts))
         self.assertLess(scenes.at(150, human, ["DEF-spine"])[0][1], -3)
         self.assert_unstretched(human, ["ORG-shin.L", "ORG-shin.R"], range(1, 150, 2))
+
+        trunk = {row.control: row.bone for row in walker.trunk_controls}
+        self.assertEqual(list(trunk), ["hips", "chest", "shoulder.L", "shoulder.R"])
+        bpy.ops.sinew.bake(frame_end=120, flat_feet=True, tolerance=0.005)
+        by_controls = turns(human, trunk.values(), range(60, 120))
+        for name in trunk:
+            curves = [c for c in scenes.curves(human).values() if c.data_path.startswith(f'pose.bones["{name}"].rot')]
+            swing = max(np.ptp([curve.evaluate(frame) for frame in range(60, 120)]) for curve in curves)
+            self.assertTrue(swing > 0.01 or name.startswith("shoulder"), name)
+        self.assert_close(scenes.at(120, human, ["root"]), (0, 0, 0), 1e-6)
+        self.assertLess(np.linalg.norm(np.diff(scenes.at(120, human, ["hand_ik.L", "torso"]), axis=0)), 1)
+        human.sinew.live, human.sinew.drive = True, "DEFORM"
+        miss = np.degrees(np.abs(turns(human, trunk.values(), range(60, 120)) - by_controls).max())
+        print(f"the trunk is within {miss:.1f} degrees", end=" ", file=sys.__stderr__)
+        self.assertLess(miss, 3)
+
+    def test_an_action_on_the_controls_is_a_style(self):
+        dog = ik_dog()
+        for name, phase in zip(scenes.FEET, (0, 0.5, 0.5, 0), strict=True):
+            handle = dog.pose.bones[f"handle {name}"]
+            for frame in range(25):
+                share = (frame / 24 + phase) % 1
+                swing = max(share - 0.6, 0) / 0.4
+                place = (0, 0.4 * (min(share / 0.6, 1) - swing) - 0.2, 0.12 * np.sin(np.pi * swing))
+                scenes.key(handle, "location", {frame: handle.bone.matrix_local.to_3x3().inverted() @ Vector(place)})
+        scenes.key(dog.pose.bones["hips"], "location", {0: (0, 0, -0.08), 24: (0, 0, -0.08)})
+        scenes.key(dog.pose.bones["chest"], "rotation_quaternion", {0: (1, 0, 0.05, 0), 24: (1, 0, 0.05, 0)})
+        ground = scenes.hills(height=0.1)
+        scenes.walk(dog, ground, scenes.add("Goal", location=(0, -9, 0))).auto_styles = True
+        for drive in ("AUTO", "CONTROLS"):
+            dog.sinew.drive = drive
+            self.assert_planted(dog, ground, scenes.FEET, 1, range(1, 130))
+            self.assertAlmostEqual(
+                (scenes.at(72, dog, ["hips"]) - scenes.at(120, dog, ["hips"]))[0][1], 1.33, delta=0.15
+            )
+            self.assertAlmostEqual(dog.pose.bones["chest"].rotation_quaternion.y, 0.05, delta=0.02)
+
+    def test_keys_on_a_foot_control_are_said_to_have_no_effect(self):
+        dog = ik_dog()
+        scenes.key(dog.pose.bones["handle back_foot.L"], "location", {1: (0, 0, 0), 9: (0, 0, 1)})
+        with scenes.reports() as said:
+            scenes.walk(dog)
+        self.assertIn("Warning: Keys on handle back_foot.L have no effect", said.getvalue())
 
     def test_hand_made_rig_moves_only_its_controls(self):
         dog, ground = ik_dog(), scenes.hills()

@@ -6,7 +6,7 @@ from unittest import mock
 import bpy
 import numpy as np
 import scenes
-from mathutils import Matrix, Vector
+from mathutils import Matrix, Quaternion, Vector
 from scenes import FEET, at
 from sinew import playback
 
@@ -205,7 +205,59 @@ class Walking(scenes.Case):
         self.assert_close(at(5, dog, FEET, "tail")[:, 2], 0.1, 0.01)
 
 
+class Keying(scenes.Case):
+    @staticmethod
+    def key_as_shown(bone, update=True):
+        bpy.context.view_layer.update()
+        for name in ("location", "rotation_quaternion", "scale"):
+            bone.keyframe_insert(name)
+        if update:
+            bpy.context.view_layer.update()
+
+    def test_keying_bones_as_they_are_shown_changes_nothing(self):
+        for update in (True, False):
+            dog, _ = chase(f"Dog {update}")
+            before = [at(frame, dog) for frame in (20, 90, 50)]
+            for name in ("root", "hips", "chest", "neck", "tail1"):
+                self.key_as_shown(dog.pose.bones[name], update)
+                at(50, dog)
+            self.assert_close([at(frame, dog) for frame in (20, 90, 50)], before, 1e-3)
+
+    def test_a_bone_that_is_posed_and_keyed_stays_as_it_was_posed_even_after_undo(self):
+        dog, _ = chase()
+        at(90, dog)
+        bpy.ops.ed.undo_push()
+        neck = dog.pose.bones["neck"]
+        neck.rotation_quaternion = posed = neck.rotation_quaternion @ Quaternion((1, 0, 0), 0.3)
+        self.key_as_shown(neck, update=False)
+        bpy.ops.ed.undo_push()
+        bpy.context.view_layer.update()
+        bpy.ops.ed.undo_push()
+        for _ in range(2):
+            dog = bpy.data.objects["Dog"]
+            at(90, dog)
+            self.assert_close(dog.pose.bones["neck"].rotation_quaternion, posed, 0.01)
+            self.assert_close(scenes.curves(dog)['pose.bones["neck"].rotation_quaternion', 1].evaluate(90), 0.15, 1e-3)
+            bpy.ops.ed.undo()
+
+    def test_a_key_that_is_edited_in_its_curve_is_left_as_it_is(self):
+        dog, _ = chase()
+        scenes.key(dog.pose.bones["neck"], "rotation_quaternion", {50: (1, 0, 0, 0)})
+        at(50, dog)
+        curve = scenes.curves(dog)['pose.bones["neck"].rotation_quaternion', 1]
+        curve.keyframe_points[0].co.y = 0.25
+        bpy.context.view_layer.update()
+        at(51, dog)
+        self.assertEqual(curve.evaluate(50), 0.25)
+
+
 class Faults(scenes.Case):
+    def test_follow_without_a_walker_is_said_to_have_no_effect(self):
+        scenes.dog().sinew.follow = scenes.add("Goal")
+        with scenes.reports() as said:
+            bpy.ops.sinew.add_processor(type="foot_placement")
+        self.assertIn("Warning: Follow has no effect without a walker", said.getvalue())
+
     def test_nothing_to_walk_on_changes_nothing(self):
         post = scenes.armature("Post", [("only", "", (0, 0, 0), (0, 0, 1))])
         with self.assertRaisesRegex(RuntimeError, "Found no legs"):

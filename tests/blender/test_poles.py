@@ -90,6 +90,25 @@ class Poles(scenes.Case):
                     line.cross(pole.head_local - root).angle(line.cross(bones["bone1"].head_local - root)), 1e-2
                 )
 
+    def test_a_straight_limb_gets_a_pole_where_it_would_bend_and_a_warning(self):
+        for ends, way in (([(0.1, 0, z) for z in (1, 0.5, 0)], -1), ([(x, 0, 1.4) for x in (0.2, 0.5, 0.8)], 1)):
+            bones = [
+                ("spine", "", (0, 0, 1), (0, 0, 1.5)),
+                ("target", "", ends[2], Vector(ends[2]) - Vector((0, 0.1, 0))),
+            ]
+            bones += [("bone0", "spine", *ends[:2], 0.7), ("bone1", "bone0", *ends[1:], 0.7)]
+            rig = scenes.armature("Straight", bones)
+            solver = rig.pose.bones["bone1"].constraints.new("IK")
+            solver.chain_count, solver.target, solver.subtarget = 2, rig, "target"
+            rig.sinew.forward = "-Y"
+            with scenes.reports() as said:
+                bpy.ops.sinew.add_pole()
+            self.assertRegex(said.getvalue(), "Warning: .*dead straight.*slight bend")
+            self.assert_close(
+                (rig.data.bones["bone1_pole"].head_local - Vector(ends[1])).normalized(), (0, way, 0), 1e-4
+            )
+            self.assertLess(from_rest(rig), 1e-3)
+
     def test_snap_ik_to_fk_on_one_chain(self):
         chance = random.Random(4)
         for _ in range(20):

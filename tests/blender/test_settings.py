@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import scenes
 from scenes import FEET, at
+from sinew.settings import part_name
 
 
 def walking():
@@ -164,6 +165,25 @@ class Springs(scenes.Case):
         dog = scenes.dog()
         bpy.ops.sinew.add_springs()
         self.assertIn("tail1", dog.sinew.processors[0].spring.parts[0].joints)
+
+    def test_a_strand_of_one_bone_is_found_and_swings(self):
+        dog = scenes.armature("Dog", [*scenes.dog_bones(), ("hair", "head", (0, -1.1, 1.45), (0, -0.85, 1.45))])
+        bpy.ops.sinew.add_springs()
+        scenes.key(dog, "location", {5: (0, 0, 0), 9: (1, 0, 0)})
+        at(8, dog)
+        self.assertGreater(dog.pose.bones["hair"].rotation_quaternion.angle, 0.01)
+
+    @scenes.needs_shared
+    def test_the_hair_that_the_command_lists_gets_springs(self):
+        model = self.folder / "godette.glb"
+        model.write_bytes((scenes.SHARED / "assets/vrm/godette.vrm").read_bytes())
+        listed = json.loads(scenes.command("inspect", model, "--json"))["appendages"]
+        hair = {strand["joints"][0] for strand in listed if strand["name"].endswith("hair")}
+        self.assertIn("FrontHair_L", hair)
+        avatar = scenes.imported(model, "ARMATURE")
+        scenes.select(avatar)
+        bpy.ops.sinew.add_springs()
+        self.assertEqual({part_name(chain) for chain in avatar.sinew.processors["hair"].spring.parts}, hair)
 
 
 RIG = {
