@@ -74,8 +74,8 @@ def frame_range(action: Any, curves: list[Any]) -> tuple[float, float]:
 
 
 def is_baked(action: Any) -> bool:
-    """One from the command, or from an earlier add-on, has only its name to show it."""
-    return bool(action.sinew.baked or re.match(r"sinew($|[._])", action.name))
+    """One from the command, or one that has been through a file, has only its name to show it."""
+    return bool(action.sinew.baked or re.search(r"(^|_)sinew($|[._])", action.name))
 
 
 def keyed(owner: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy import props
 
-from . import baking, playback, retarget
+from . import baking, channels, playback, retarget
 from .native import SinewError
 from .operating import Operator, armature_of, with_properties
 
@@ -153,6 +153,16 @@ class SINEW_OT_plant_feet(_Replay):
             capture = retarget.capture(armature, armature)
             self.replay(armature, capture, f"{capture.name}_planted", True)
         playback.refresh(context.scene)
+
+
+class SINEW_OT_unmute(Operator):
+    bl_idname, bl_label = "sinew.unmute", "Unmute Constraints"
+    bl_description = "Give the deform bones back to the rig, now that the action which moved them is not playing"
+
+    def run(self, context: Any, armature: Any) -> None:
+        if armature.sinew.live or not channels.left_muted(armature):
+            raise SinewError("No constraint was left muted; turn off Live, or unlink the action that mutes them")
+        channels.return_to_rig(armature)
 
 
 CLASSES = [value for name, value in list(globals().items()) if name.startswith("SINEW_OT_")]

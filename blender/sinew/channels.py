@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from mathutils import Euler, Matrix, Quaternion
 
+from . import actions
 from .core import Array
 from .settings import CHANNEL_COUNT
 
@@ -120,10 +121,24 @@ def muted_constraints(armature: Any) -> list[Any]:
     return [bone.constraints[name] for bone, name in owners if bone and name in bone.constraints]
 
 
+def left_muted(armature: Any) -> bool:
+    """Whether constraints are still off after the action that muted them has gone."""
+    muted = [constraint for constraint in muted_constraints(armature) if constraint.mute]
+    return bool(muted) and all(curve.data_path != muted[0].path_from_id("mute") for curve in actions.keyed(armature))
+
+
 def unmute_constraints(armature: Any) -> None:
     for constraint in muted_constraints(armature):
         constraint.mute = False
     _clear(armature.sinew.muted)
+
+
+def return_to_rig(armature: Any) -> None:
+    """A pose that is left in a deform bone would be added to what its constraints do."""
+    for bone in armature.pose.bones:
+        if bone.bone.use_deform:
+            bone.matrix_basis = Matrix()
+    unmute_constraints(armature)
 
 
 def release(armature: Any) -> None:

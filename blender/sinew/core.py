@@ -130,8 +130,10 @@ class Builder(_Owned):
         return document
 
 
-def propose(skeleton: Skeleton) -> Json:
+def propose(skeleton: Skeleton, clips: dict[str, Clip] | None = None) -> Json:
+    """What the clips move gets no spring."""
     builder = Builder()
+    builder.lend(clips or {})
     checked("builder_propose", builder.handle, skeleton.handle)
     return builder.document()
 

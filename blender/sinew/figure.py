@@ -228,9 +228,9 @@ class Figure:
         """The bones that a clip may move."""
         return set(self.bones.deform) if self.bones.rigged else set(range(len(self.bones.names)))
 
-    def proposal(self, type_name: str) -> list[Json]:
+    def proposal(self, type_name: str, clips: dict[str, core.Clip] | None = None) -> list[Json]:
         """The processors of a type that the library thinks the creature should have."""
-        sets = core.propose(self.skeleton).get("sets", [])
+        sets = core.propose(self.skeleton, clips).get("sets", [])
         return [processor for found in sets for processor in found["processors"] if processor["type"] == type_name]
 
     def local_pose(self, armature: Any, pose: Array) -> Array:

@@ -52,7 +52,8 @@ def _without_sinew(shown: Shown, joint: int, keyed: Array, mode: str) -> Array:
 def rewrite(armature: Any, shown: Shown) -> bool:
     """Says whether any key was of the shown pose. One that is typed, or moved in the Graph Editor, is left."""
     curves, found = actions.assigned(armature), False
-    if not curves or len(shown.seen) != len(armature.pose.bones):
+    # A bake has the shown pose in its keys too, and is not the animator's doing.
+    if not curves or actions.is_baked(armature.animation_data.action) or len(shown.seen) != len(armature.pose.bones):
         return False
     frame = armature.animation_data.nla_tweak_strip_time_to_scene(shown.frame, invert=True)
     by_path = {(curve.data_path, curve.array_index): curve for curve in curves}

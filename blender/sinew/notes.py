@@ -3,7 +3,7 @@
 from typing import Any
 
 from . import playback, styles
-from .settings import of_type, parts_of
+from .settings import has_styles, of_type, parts_of
 from .simulation import Simulation
 
 
@@ -23,6 +23,12 @@ def _ignored_follow(armature: Any) -> list[str]:
             "or move the armature by keys or Direct Control."]  # fmt: skip
 
 
+def _ignored_style(armature: Any, simulation: Simulation) -> list[str]:
+    if not simulation.figure.plan.controls or not simulation.figure.bones.constrained or not has_styles(armature):
+        return []
+    return ["A style moves only the controls under Legs and Body Controls. For all of it, drive the deform bones."]
+
+
 def of(armature: Any) -> list[str]:
     player = playback.players.get(armature.name_full)
     simulation = player.simulation if player and armature.name_full not in playback.faults else None
@@ -31,7 +37,11 @@ def of(armature: Any) -> list[str]:
     return [
         *_ignored_keys(armature, simulation),
         *_ignored_follow(armature),
-        *(f'"{name}" is assigned, so it plays over the styles.' for name in simulation.layers),
+        *_ignored_style(armature, simulation),
+        *(
+            f'"{name}" is assigned, so it plays over the styles; unlink it if it should not.'
+            for name in simulation.layers
+        ),
         *filter(None, map(styles.unused_note, of_type(armature, "walker"))),
         *simulation.rig.warnings(),
     ]

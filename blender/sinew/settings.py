@@ -159,7 +159,10 @@ def _type_group(name: str, on_style: Callable[[Any], None]) -> type:
         own.update(_style_properties(on_style))
         own["follow"] = _object("Follow", "What this walker follows, in place of what the armature follows")
         own["body_control"] = _text("Body Control", "The bone that moves the trunk and leaves the feet")
-        control, bone = _text("Control", "A bone that Sinew turns"), _text("Bone", "The deform bone that it stands for")
+        control, bone = (
+            _text("Control", "A bone that Sinew turns"),
+            _text("Turns As", "The deform bone that it follows"),
+        )
         own.update(trunk_controls=_list(_group("trunk", [], control=control, bone=bone)), active_trunk_control=_index())
         part["control"] = _text("Foot Control", "The bone that moves this foot through the rig's own IK")
         part["toe"] = _text("Toe", "The deform bone that bends as the heel lifts")

@@ -148,7 +148,10 @@ def add_found_springs(armature: Any) -> int:
     # A strand of one bone needs an end to swing, which in Blender is its tail.
     leaves = {tail_joint(name): name for joint, name in enumerate(known.names) if joint not in known.tree}
     plan = Plan(Stance.of(armature, armature.matrix_world), tails=tuple(leaves.values()))
-    springs = Figure(known, plan).proposal("spring")
+    figure = Figure(known, plan)
+    springs = figure.proposal("spring", styles.lent(armature, figure))
+    if not springs and figure.proposal("spring"):
+        raise SinewError("The styles already move all that could swing; to add springs anyway, select the bones")
     if not springs:
         raise SinewError("Found no tail, ears, hair or cloth; select the bones that should swing, in Pose Mode")
     for values in springs:

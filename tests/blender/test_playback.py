@@ -240,6 +240,16 @@ class Keying(scenes.Case):
             self.assert_close(scenes.curves(dog)['pose.bones["neck"].rotation_quaternion', 1].evaluate(90), 0.15, 1e-3)
             bpy.ops.ed.undo()
 
+    def test_a_bake_that_is_assigned_while_live_keeps_its_keys(self):
+        dog, _ = chase()
+        bpy.ops.sinew.bake(frame_end=60)
+        baked, curve = dog.animation_data.action, scenes.curves(dog)['pose.bones["root"].location', 2]
+        before, dog.sinew.live = [key.co.y for key in curve.keyframe_points], True
+        at(50, dog)
+        scenes.play(dog, baked, keep_pose=True)
+        at(51, dog)
+        self.assertEqual([key.co.y for key in curve.keyframe_points], before)
+
     def test_a_key_that_is_edited_in_its_curve_is_left_as_it_is(self):
         dog, _ = chase()
         scenes.key(dog.pose.bones["neck"], "rotation_quaternion", {50: (1, 0, 0, 0)})

@@ -96,6 +96,12 @@ class Captures(scenes.Case):
         self.assertLess(creep(rig, toes), 0.7 * loose)
         self.assertGreater(np.linalg.norm(at(frames[-1], rig, ["DEF-spine"]) - at(frames[0], rig, ["DEF-spine"])), 2)
         self.assertLess(directions(rig, ["DEF-upper_arm.L", "DEF-forearm.L"], frames)[:, 2].max(), -0.7)
+        with self.assertRaisesRegex(RuntimeError, "unlink the action"):
+            bpy.ops.sinew.unmute()
+        scenes.play(rig, None, keep_pose=True)
+        bpy.ops.sinew.unmute()
+        deform = [bone for bone in rig.data.bones if bone.use_deform]
+        self.assert_close(at(9, rig, [bone.name for bone in deform]), [bone.head_local for bone in deform], 1e-3)
 
     def test_what_cannot_be_retargeted_is_said_and_changes_nothing(self):
         made = human()

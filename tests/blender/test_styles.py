@@ -1,5 +1,6 @@
 """An armature's actions as a walker's styles."""
 
+import contextlib
 import json
 import math
 import sys
@@ -144,6 +145,16 @@ class Styles(scenes.Case):
         made.sinew.live = True
         self.assert_apart(at(70, made), plain, 0.1)
         self.assertEqual(playback.players[made.name].simulation.layers, [made.animation_data.action.name])
+
+    def test_a_tail_that_a_style_moves_gets_no_spring(self):
+        made, _ = self.walking()
+        bpy.ops.sinew.add_style(action=action("Trot").name)
+        with contextlib.suppress(RuntimeError):
+            bpy.ops.sinew.add_springs()
+        self.assertNotIn("tail", made.sinew.processors)
+        bpy.ops.sinew.remove(what="STYLE")
+        bpy.ops.sinew.add_springs()
+        self.assertIn("tail", made.sinew.processors)
 
     def test_an_edit_to_a_style_shows(self):
         made, walker = self.walking()
