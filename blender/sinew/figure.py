@@ -170,7 +170,10 @@ class Figure:
             raise SinewError("To drive controls, a walker needs a body control and one for each foot; "
                              "press Find Controls, choose them, or drive the deform bones")  # fmt: skip
         control = bones.find(walker.body_control, "Body control")
-        self._mount(control, body, bones.leaders[control])
+        # A style moves the pelvis itself, and not only the body that carries it.
+        hind = [list(ancestors(self.parents, bones.find(leg[0], "Leg root"))) for leg in walker.legs[-2:]]
+        pelvis = next(joint for joint in hind[0] if joint in hind[-1])
+        self._mount(control, pelvis if body in lineage(self.parents, pelvis) else body, bones.leaders[control])
         for root, tip, foot_control, toe, toe_control in walker.legs:
             hip, control = bones.find(root, "Leg root"), bones.find(foot_control, "Foot control")
             self._mount(control, bones.find(tip, "Leg tip"), bones.leaders[control])

@@ -91,6 +91,14 @@ class Controls(scenes.Case):
         print(f"the trunk is within {miss:.1f} degrees", end=" ", file=sys.__stderr__)
         self.assertLess(miss, 3)
 
+        bpy.ops.sinew.bake(name="Cycle", frame_start=50, frame_end=120)
+        human.sinew.live = True
+        bpy.ops.sinew.add_style(action="Cycle")
+        joints = ["DEF-thigh.L", "DEF-toe.R", "DEF-shoulder.L"]
+        whole = [scenes.at(frame, human, joints) for frame in range(60, 100, 4)]
+        human.sinew.drive = "CONTROLS"
+        self.assert_close([scenes.at(frame, human, joints) for frame in range(60, 100, 4)], whole, 0.03)
+
     def test_an_action_on_the_controls_is_a_style(self):
         dog = ik_dog()
         for name, phase in zip(scenes.FEET, (0, 0.5, 0.5, 0), strict=True):
