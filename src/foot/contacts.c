@@ -126,7 +126,7 @@ SkinnedContact sn_skin_contact(const SolePoint *contact, const SinewSkeleton *sk
     SkinnedContact skinned = {{*contact}, {1}};
     for (int i = 0; i < 4 && nearest; i++)
         total += nearest->weights[i];
-    for (int i = 0; i < 4 && total > 0; i++) {
+    for (int i = 0; i < 4 && nearest && total > 0; i++) {
         int joint = nearest->weights[i] > 0 && sn_in_subtree(skeleton, foot, nearest->joints[i])
                         ? nearest->joints[i]
                         : contact->joint;

@@ -64,6 +64,17 @@ static bool fit_leap(const Mover *mover, float gap, float height, Leap *leap) {
     return false;
 }
 
+/* To the nearest landing within `range` of the edge that is above `lowest`. */
+static bool find_leap(const Mover *mover, float range, float lowest, Leap *leap) {
+    int count = (int)(range / SEARCH_SPACING) + 1;
+    for (int i = 1; i <= count; i++) {
+        float gap = SEARCH_SPACING * (float)i, height = landing_height(mover, gap);
+        if (height > lowest && fit_leap(mover, gap, height, leap))
+            return true;
+    }
+    return false;
+}
+
 void sn_plan_leap(const Mover *mover, Support *support) {
     const Base *base = &mover->state->base;
     Vec3 course = mover->state->lookout.course;
@@ -73,12 +84,10 @@ void sn_plan_leap(const Mover *mover, Support *support) {
         base->distance_to_target < to_edge + LANDING_MARGIN)
         return;
     support->leap.searched = true;
-    int count = (int)(mover->settings->max_jump / SEARCH_SPACING) + 1;
-    for (int i = 1; i <= count; i++) {
-        float gap = SEARCH_SPACING * (float)i, height = landing_height(mover, gap);
-        if (height > -INFINITY && fit_leap(mover, gap, height, &support->leap))
-            return;
-    }
+    /* It goes across to a target beyond, rather than down into a gap that it could not climb out of. */
+    if (!find_leap(mover, f_min(mover->settings->max_jump, base->distance_to_target - to_edge), -SAME_LEVEL,
+                   &support->leap))
+        find_leap(mover, mover->settings->max_jump, -INFINITY, &support->leap);
 }
 
 float sn_time_to_leap(const Mover *mover) {

@@ -122,12 +122,16 @@ static bool analyse_take(Analysis *analysis, bool captured, Arena *scratch, Sine
     return found;
 }
 
+static bool begin_analysis(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, Arena *scratch) {
+    analysis->stances =
+        sn_arena_allocate(scratch, (size_t)rig->physique->leg_count, sizeof *analysis->stances);
+    return analysis->stances && sn_take_begin(&analysis->take, rig, clip, scratch);
+}
+
 bool sn_analyse(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, Arena *scratch,
                 SinewError *error) {
     Take *take = &analysis->take;
-    analysis->stances =
-        sn_arena_allocate(scratch, (size_t)rig->physique->leg_count, sizeof *analysis->stances);
-    if (!analysis->stances || !sn_take_begin(take, rig, clip, scratch))
+    if (!begin_analysis(analysis, rig, clip, scratch))
         return sn_fail_memory(error);
     if (!(take->duration >= SHORTEST_CYCLE))
         return sn_fail(error, SINEW_ERROR_INPUT, take->duration > 0 ? "is too short" : "holds one pose");
@@ -149,9 +153,7 @@ bool sn_analyse(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, 
 bool sn_analyse_flight(Analysis *analysis, const CycleRig *rig, const SinewClip *clip, Arena *scratch,
                        SinewError *error) {
     Take *take = &analysis->take;
-    analysis->stances =
-        sn_arena_allocate(scratch, (size_t)rig->physique->leg_count, sizeof *analysis->stances);
-    if (!analysis->stances || !sn_take_begin(take, rig, clip, scratch))
+    if (!begin_analysis(analysis, rig, clip, scratch))
         return sn_fail_memory(error);
     if (!(take->duration >= SHORTEST_CYCLE) || !sn_take_loops(take))
         return sn_fail(error, SINEW_ERROR_INPUT, "is no loop");

@@ -73,6 +73,19 @@ TEST(it_crouches_flies_and_lands_without_losing_speed) {
     }
 }
 
+TEST(it_jumps_across_a_shallow_gap_unless_its_target_is_in_it) {
+    for (int inside = 0; inside < 2; inside++) {
+        Trial trial;
+        trial_begin(&trial, BIPED, SWEPT({-5, 0}, {8, 0}, {8, -2}, {12, -2}, {12, 0}, {30, 0}),
+                    ", 'max_jump': 5, 'speed': 3");
+        Vec3 goal = inside ? v3(0, -2, 10.5f) : v3(0, 0, 20);
+        assert_int_equal(run_to(&trial, goal).landings, 1);
+        assert_near(trial.body.ground.y, goal.y, 1e-3);
+        assert_near(trial.body.position.z, goal.z, 0.1);
+        trial_end(&trial);
+    }
+}
+
 TEST(a_slow_walker_gathers_speed_for_a_gap) {
     Trial trial;
     trial_begin(&trial, BIPED, SWEPT({-5, 0}, {4, 0}, {4, -9}, {6, -9}, {6, 0}, {30, 0}), ", 'max_jump': 3");
@@ -163,6 +176,7 @@ TEST(a_clip_for_the_air_plays_there) {
 
 TEST_MAIN(cmocka_unit_test(it_stops_at_an_edge_from_any_speed_unless_it_may_jump),
           cmocka_unit_test(it_crouches_flies_and_lands_without_losing_speed),
+          cmocka_unit_test(it_jumps_across_a_shallow_gap_unless_its_target_is_in_it),
           cmocka_unit_test(a_slow_walker_gathers_speed_for_a_gap),
           cmocka_unit_test(it_follows_a_host_through_a_jump), cmocka_unit_test(a_rising_velocity_is_a_jump),
           cmocka_unit_test(it_falls_when_the_ground_goes_but_waits_when_there_is_none),

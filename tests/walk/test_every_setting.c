@@ -101,7 +101,7 @@ static const Case cases[] = {
     {"trigger_squash", "0.8", HEXAPOD, REACTIVE},
     {"trigger_stretch", "0.68", HEXAPOD, REACTIVE},
     {"trigger_urgent", "false", HEXAPOD, ", 'max_moving': 1"},
-    {"wall_probe", "0", HEXAPOD, ", 'max_step': 0.05, 'ground_probe_height': 0, 'speed': 2"},
+    {"wall_probe", "0", HEXAPOD, ", 'wall_probe_height': 0.01"},
     {"wall_probe_height", "0.01"},
     {"ground_probe", "0"},
     {"ground_probe_height", "0.01", HEXAPOD, ", 'stride': 0.5"},

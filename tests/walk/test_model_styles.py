@@ -26,7 +26,8 @@ class Styles(Command):
         """`stages`: a clip and a speed in leg lengths a second, each reached in 2 s and held for 2."""
         model = subject(name)
         triangles, route = model.line(150)
-        speeds = keyed(*((4 * i + end, speed) for i, (_, speed) in enumerate(stages) for end in (0, 2)), scale=model.leg)
+        holds = ((4 * i + end, speed) for i, (_, speed) in enumerate(stages) for end in (0, 2))
+        speeds = keyed(*holds, scale=model.leg)
         world = model.bake(
             triangles, path=route.tolist(), styles="auto", duration=4 * len(stages) - 2, settings={"speed": speeds}
         )

@@ -272,7 +272,8 @@ static Faults run_seed(Scene *scene, const Stage *stages, int kind, int seed) {
 }
 
 TEST(no_body_goes_through_a_surface_and_few_hover_or_flip_a_knee) {
-    int runs = getenv("SINEW_SOAK") ? atoi(getenv("SINEW_SOAK")) : USUAL_RUNS, rigs = 2 * SN_COUNT(models);
+    const char *wanted = getenv("SINEW_SOAK");
+    int runs = wanted ? atoi(wanted) : USUAL_RUNS, rigs = 2 * SN_COUNT(models);
     Arena arena = sn_arena(NULL);
     Stage stages[SN_COUNT(levels)];
     for (int i = 0; i < SN_COUNT(levels); i++) {
