@@ -33,7 +33,7 @@ endforeach()
 set_tests_properties(walk.quality walk.trials walk.model_styles PROPERTIES COST 200)
 set_tests_properties(packaging.fetch io.assets PROPERTIES COST 100)
 # `.ci/run quick` leaves these out.
-set_tests_properties(walk.quality walk.trials walk.model_styles io.assets io.formats io.retarget packaging.deb packaging.fetch
+set_tests_properties(walk.quality walk.trials walk.model_styles walk.soak foot_ik.stairs io.assets io.formats io.retarget packaging.deb packaging.fetch
     PROPERTIES LABELS slow)
 target_link_libraries(ground.embree PRIVATE $<TARGET_NAME_IF_EXISTS:embree>)
 

@@ -6,6 +6,7 @@
 #define RAMP_LAG 0.25f      /* seconds: a tread at a walk, so that stairs come out as a slope */
 #define FURTHEST_LEAD 0.8f  /* leg lengths: further on, the ground says little about this stride */
 #define COURSE_LAG 0.06f    /* seconds: evens out a root that is moved at another rate than the pose */
+#define FASTEST 50.0f       /* leg lengths a second: so that a wild pose is soon forgotten */
 #define STRIDING_SPEED 0.4f /* leg lengths a second: from here up, the body rides the ramp alone */
 /* How far a stride moves uphill for each unit of grade, as a share of the hip's height. It brings the
  * downhill foot under the body, which then need not crouch to reach it. */
@@ -25,7 +26,8 @@ void sn_follow_course(const FootIk *ik, const FootWork *feet) {
     if (ik->fresh || ik->delta_time < SN_SHORTEST_FRAME)
         return;
     Vec3 velocity = v3_scale(level(ik, mean_travel(ik, feet)), 1 / ik->delta_time);
-    ik->state->course = v3_lerp(ik->state->course, velocity, closing(ik, COURSE_LAG));
+    ik->state->course =
+        v3_lerp(ik->state->course, v3_limit(velocity, FASTEST * ik->setup->length), closing(ik, COURSE_LAG));
     ik->state->striding = f_smoothstep(2 * speed(ik) / STRIDING_SPEED - 1);
 }
 
@@ -72,5 +74,5 @@ void sn_shift_stride(const FootIk *ik, const IkFoot *foot, Vec3 arm) {
     /* Seen from above, a body that tips is shorter, and its feet draw in with it. */
     float secant = f_sqrt(1 + v3_dot(slope, slope));
     shift = v3_add_scaled(shift, slope, -ik->state->striding * v3_dot(arm, slope) / (secant * (1 + secant)));
-    state->shift = v3_lerp(state->shift, shift, closing(ik, GRADE_LAG));
+    state->shift = v3_lerp(state->shift, v3_limit(shift, ik->setup->length), closing(ik, GRADE_LAG));
 }

@@ -207,12 +207,24 @@ static void sample_ring(const Mover *mover, Support *support) {
     support->ring_normal = v3_unit_or(v3_cross(v3_unit(forward), v3_unit(side)), base->up);
 }
 
+/* A climber does not duck, so nothing else shows what overhangs its way. */
+static bool is_hip_way_barred(const Mover *mover) {
+    const Base *base = &mover->state->base;
+    float speed = v3_length(base->velocity);
+    return mover->climbs && base->steering && speed > 0 &&
+           sn_probe(mover, (Probe){v3_add_scaled(base->position, base->up, mover->physique->height),
+                                   v3_unit(base->velocity),
+                                   WALL_MARGIN + SN_SUPPORT_SPACING + speed * mover->delta_time})
+               .found;
+}
+
 void sn_sample_surroundings(const Mover *mover, MoverState *state) {
     Support *support = &state->support;
     sample_ring(mover, support);
     sn_look_ahead(mover, &state->lookout, support);
     sn_plan_leap(mover, support);
-    if (support->duck > 0 || (support->edge && v3_distance(support->edge_point, state->base.position) <
-                                                   sn_standoff(mover) + NEAR_EDGE))
+    if (support->duck > 0 || is_hip_way_barred(mover) ||
+        (support->edge &&
+         v3_distance(support->edge_point, state->base.position) < sn_standoff(mover) + NEAR_EDGE))
         support->since_contact = 0;
 }

@@ -9,10 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define USUAL_RUNS 192
-/* The limits that docs/walker.md states. */
-#define RUNS_PER_HOVER 500
-#define RUNS_PER_FLIP 40
+#define USUAL_RUNS 400
+#define RUNS_PER_FLIP 40 /* the limit that docs/walker.md states */
 #define SECONDS 12
 #define MOST_VERTICES 4096
 #define MOST_CLIPS 128
@@ -112,8 +110,8 @@ static SinewPoint random_floor(const Stage *stage, SinewPoint near, float range,
     for (int tries = 0; tries < 1000000; tries++) {
         int triangle = (int)(random_bits(random) % (uint64_t)stage->triangles.triangle_count);
         Vec3 a = corner(stage, triangle, 0), b = corner(stage, triangle, 1), c = corner(stage, triangle, 2);
-        Vec3 at =
-            v3_lerp(a, v3_lerp(b, c, random_between(random, 0.2f, 0.8f)), random_between(random, 0.4f, 0.8f));
+        Vec3 across = v3_lerp(b, c, random_between(random, 0.2f, 0.8f));
+        Vec3 at = v3_lerp(a, across, random_between(random, 0.4f, 0.8f));
         SinewPoint point = point_add(stage->triangles.origin, at),
                    above = point_add(point, v3(0, 1.5f * leg, 0));
         SinewNearest nearest;
@@ -271,7 +269,7 @@ static Faults run_seed(Scene *scene, const Stage *stages, int kind, int seed) {
     return faults;
 }
 
-TEST(no_body_goes_through_a_surface_and_few_hover_or_flip_a_knee) {
+TEST(no_body_hovers_or_goes_through_a_surface_and_few_knees_flip) {
     const char *wanted = getenv("SINEW_SOAK");
     int runs = wanted ? atoi(wanted) : USUAL_RUNS, rigs = 2 * SN_COUNT(models);
     Arena arena = sn_arena(NULL);
@@ -307,8 +305,8 @@ TEST(no_body_goes_through_a_surface_and_few_hover_or_flip_a_knee) {
     print_message("%d runs: %d through, %d hovering, %d flipped\n", runs, total.through, total.hovering,
                   total.flipped);
     assert_int_equal(total.through, 0);
-    assert_true(total.hovering <= runs / RUNS_PER_HOVER);
+    assert_int_equal(total.hovering, 0);
     assert_true(total.flipped <= runs / RUNS_PER_FLIP);
 }
 
-TEST_MAIN(cmocka_unit_test(no_body_goes_through_a_surface_and_few_hover_or_flip_a_knee))
+TEST_MAIN(cmocka_unit_test(no_body_hovers_or_goes_through_a_surface_and_few_knees_flip))

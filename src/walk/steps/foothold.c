@@ -53,6 +53,14 @@ static bool can_stand_on(const Mover *mover, const Trace *trace) {
                                  SLOPE_TOLERANCE * f_cos(mover->settings->max_slope * SN_RADIANS));
 }
 
+static bool is_any_foot_held(const Walk *walk, int except) {
+    for (int leg = 0; leg < walk->physique->leg_count; leg++) {
+        if (leg != except && step_of(walk, leg)->foothold.grounded)
+            return true;
+    }
+    return false;
+}
+
 /* Tries nearer and nearer to the base, or for a leg that reaches out sideways, to the point under its hip. */
 static Trace find_surface(const Walk *walk, int leg, Vec3 target, const HipPath *hip) {
     const Mover *mover = &walk->mover;
@@ -91,7 +99,12 @@ static Trace find_surface(const Walk *walk, int leg, Vec3 target, const HipPath 
         return best;
     best.end = sn_probe_nearest(mover, target, f_min(settings->air_probe, FURTHEST_NEAREST));
     best.up = mover->climbs ? best.end.normal : base->up;
-    return can_stand_on(mover, &best) ? best : (Trace){0};
+    if (can_stand_on(mover, &best))
+        return best;
+    /* On a rail, the base is the one place known to bear it. */
+    return is_any_foot_held(walk, leg)
+               ? (Trace){0}
+               : sn_trace(mover, from, base->up, v3_zero(), (TraceRays){0, settings->ground_probe});
 }
 
 /* A sole that slides off an edge must not end on a tread that is out of the leg's way. */
