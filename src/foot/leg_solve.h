@@ -22,7 +22,7 @@
 #define SWING_FOLD_SOFTNESS \
     0.5f /* a foot in the air need not be exact, so its leg eases into a fold this much sooner */
 #define LEAST_OUTWARD 0.35f /* of a sprawled leg's direction, for its swing */
-#define LEAST_ALONG 0.3f    /* the cosine of the widest that such a leg turns from its line */
+#define LEAST_ALONG 0.2f    /* the cosine of the widest that such a leg turns from its line */
 
 /* What the solve starts from. */
 typedef struct LegPose {
