@@ -11,6 +11,7 @@
 #define BIPED_RISE 0.01f
 #define FOOT_GAP 0.03f          /* from a sole to the middle line */
 #define WANTED_SWING_ROOM 0.27f /* of a sprawled leg, each way */
+#define DEEPEST_DUCK 0.35f
 #define HULL_SPACING 0.3f
 #define LEAST_TURN_RADIUS 0.3f
 /* Shares. */
@@ -240,5 +241,6 @@ bool sn_physique_prepare(Physique *physique, const Anatomy *anatomy, const Prepa
     physique->height = standing_height(physique);
     physique->wheelbase = physique->legs[0].hip.z - physique->legs[physique->leg_count - 1].hip.z;
     find_neutrals(physique);
+    physique->deepest_duck = physique->plan == BODY_SPRAWLED ? 0 : f_min(DEEPEST_DUCK, physique->fold);
     return true;
 }

@@ -12,7 +12,6 @@
 /* A slope or a stair may meet what is lower than this, and than that much more for each leg length out. */
 #define SN_LOW_POINT 0.45f
 #define SN_LOW_POINT_RISE 0.3f
-#define SN_DEEPEST_DUCK 0.35f
 /* An upright leg has this many times more room fore and aft than sideways. */
 #define SN_SIDESTEP_COST 2.2f
 
@@ -41,6 +40,7 @@ typedef struct Physique {
     float half_length;         /* to the body's furthest end */
     float front, back;         /* how far ahead and behind its soles reach, standing */
     float crown;               /* the height of the top of its trunk and head */
+    float deepest_duck;        /* how much lower than standing it can go under a ceiling */
     int hull_count;
     Vec3 hull[SN_MAX_HULL_POINTS]; /* the underside of the body, from the middle of the hips */
 } Physique;
@@ -50,11 +50,6 @@ typedef struct Physique {
 static inline bool sn_may_touch_ground(const Physique *physique, Vec3 point) {
     return point.y + physique->height <
            SN_LOW_POINT + SN_LOW_POINT_RISE * f_max(f_abs(point.x), f_abs(point.z));
-}
-
-/* How much lower than standing it can go under a ceiling. */
-static inline float sn_deepest_duck(const Physique *physique) {
-    return physique->plan == BODY_SPRAWLED ? 0 : f_min(SN_DEEPEST_DUCK, physique->fold);
 }
 
 /* The left hind leg, whose lift begins a stride. */

@@ -6,7 +6,6 @@
 #define LANDING_MARGIN 0.3f  /* from the far edge to the hind feet's */
 #define SEARCH_SPACING 0.25f
 #define SAME_LEVEL 0.5f
-#define WALL_MARGIN 0.3f
 #define DEEPEST_FALL 200.0f /* with no ground within this, a walker that may not jump waits for some */
 /* Leg lengths a second. */
 #define LEAST_HOP 1.5f
@@ -15,7 +14,6 @@
 #define LONGEST_LEAP 0.75f /* on the level: a slow walker gathers speed rather than fly higher */
 #define ARC_SPACING 0.1f
 #define SIGHTING_INTERVAL 0.1f
-#define SHORTEST_TICK 1e-6f
 #define ARC_SEGMENTS 12
 #define COS_FLOOR 0.5f
 
@@ -35,9 +33,8 @@ static float landing_height(const Mover *mover, float distance) {
     Vec3 edge = state->support.edge_point, up = state->base.up;
     RayHit hit = sn_probe(mover, probe_down(v3_add_scaled(edge, state->lookout.course, distance), up,
                                             mover->max_step, mover->settings->max_jump));
-    return hit.found && v3_dot(hit.normal, up) > f_cos(mover->settings->max_slope * SN_RADIANS)
-               ? v3_dot(v3_sub(hit.point, edge), up)
-               : -INFINITY;
+    return hit.found && v3_dot(hit.normal, up) > sn_cos_steepest(mover) ? v3_dot(v3_sub(hit.point, edge), up)
+                                                                        : -INFINITY;
 }
 
 /* Fits a leap to a landing `height` up that begins `gap` past the edge. It keeps its speed if it can. */
@@ -78,7 +75,7 @@ static bool find_leap(const Mover *mover, float range, float lowest, Leap *leap)
 void sn_plan_leap(const Mover *mover, Support *support) {
     const Base *base = &mover->state->base;
     Vec3 course = mover->state->lookout.course;
-    float to_edge = v3_dot(v3_sub(support->edge_point, base->position), course);
+    float to_edge = sn_distance_to_edge(mover->state);
     if (support->leap.searched || mover->settings->max_jump == 0 || !base->steering ||
         support->edge != EDGE_IMPASSABLE || v3_dot(support->edge_normal, course) <= 0 ||
         base->distance_to_target < to_edge + LANDING_MARGIN)
@@ -96,8 +93,7 @@ float sn_time_to_leap(const Mover *mover) {
     if (!state->support.leap.planned || !base->steering || state->flight.active ||
         v3_dot(base->course, state->lookout.course) < SN_COS_SAME_WAY || base->wanted_speed == 0)
         return INFINITY;
-    float left = v3_dot(v3_sub(state->support.edge_point, base->position), state->lookout.course) -
-                 state->support.leap.before;
+    float left = sn_distance_to_edge(state) - state->support.leap.before;
     return f_max(left, 0) /
            f_max(v3_dot(base->velocity, state->lookout.course), 0.5f * state->support.leap.speed);
 }
@@ -150,10 +146,11 @@ static void sight_landing(const Mover *mover, const Base *base, Flight *flight) 
 
 /* Walls stop it and let it slide down them, and a ceiling ends its rise. */
 static Vec3 collide(const Mover *mover, Vec3 move, Base *base, Flight *flight) {
-    const float heights[] = {mover->max_step, f_max(mover->physique->height, mover->max_step) + WALL_MARGIN};
+    const float heights[] = {mover->max_step,
+                             f_max(mover->physique->height, mover->max_step) + SN_WALL_MARGIN};
     for (int pass = 0; pass < 2 * SN_COUNT(heights) && v3_length(move) > 0; pass++) {
         Vec3 from = v3_add_scaled(base->position, base->up, heights[pass % SN_COUNT(heights)]);
-        RayHit hit = sn_probe(mover, (Probe){from, v3_unit(move), v3_length(move) + WALL_MARGIN});
+        RayHit hit = sn_probe(mover, (Probe){from, v3_unit(move), v3_length(move) + SN_WALL_MARGIN});
         if (!hit.found || v3_dot(hit.normal, base->up) >= COS_FLOOR)
             continue;
         move = v3_reject(move, hit.normal);
@@ -185,7 +182,7 @@ static bool fall(const Mover *mover, Base *base, Flight *flight) {
 /* Steering has taken the base along with the root, but for its height. */
 static void follow_root(const Mover *mover, Base *base, Flight *flight) {
     base->position = v3_add_scaled(base->position, base->up, base->float_height);
-    if (mover->delta_time > SHORTEST_TICK && flight->time > 0)
+    if (mover->delta_time > SN_SHORTEST_TICK && flight->time > 0)
         flight->rise_rate = f_clamp(base->float_height / mover->delta_time, -TERMINAL_SPEED, TERMINAL_SPEED);
     base->float_height = 0;
 }

@@ -81,7 +81,7 @@ static float duck_needed(const Mover *mover, Vec3 from, Vec3 to, Vec3 up) {
     float top = physique->crown + HEAD_ROOM;
     Vec3 way = v3_sub(to, from);
     Probe probes[] = {{v3_add_scaled(to, up, LOWEST_RAY), up, top - LOWEST_RAY},
-                      {v3_add_scaled(from, up, f_max(top - sn_deepest_duck(physique), mover->max_step)),
+                      {v3_add_scaled(from, up, f_max(top - physique->deepest_duck, mover->max_step)),
                        v3_unit(way), v3_length(way)}};
     RayHit hits[SN_COUNT(probes)];
     sn_probe_all(mover, probes, hits, SN_COUNT(probes));
@@ -116,7 +116,7 @@ static void march_on(const Mover *mover, float range, Lookout *lookout, Support 
         mark.duck = trace.met_edge || mover->climbs
                         ? 0
                         : duck_needed(mover, from, mark_point(lookout, &mark), lookout->up);
-        if (mark.duck > sn_deepest_duck(mover->physique) && mover->state->base.steering)
+        if (mark.duck > mover->physique->deepest_duck && mover->state->base.steering)
             trace = (Trace){.met_edge = true, .edge_point = from, .edge_normal = v3_negate(lookout->course)};
         if (trace.met_edge)
             meet_edge(mover, &trace, lookout, support);
@@ -137,7 +137,7 @@ static void read_marks(const Mover *mover, const Lookout *lookout, Support *supp
     support->duck = 0;
     for (const Mark *mark = lookout->marks; mark < lookout->marks + lookout->count; mark++) {
         if (mark->distance < mover->physique->radius + SPACING + speed * DUCKING_TIME)
-            support->duck = f_clamp(mark->duck, support->duck, sn_deepest_duck(mover->physique));
+            support->duck = f_clamp(mark->duck, support->duck, mover->physique->deepest_duck);
     }
 }
 

@@ -24,7 +24,7 @@ Trace sn_march(const Mover *mover, Vec3 from, Vec3 up, Vec3 offset, float margin
     span_pit(mover, from, v3_unit(offset), &trace);
     if (mover->climbs || trace.bridged)
         return trace;
-    bool steep = v3_dot(trace.end.normal, up) < f_cos(mover->settings->max_slope * SN_RADIANS);
+    bool steep = v3_dot(trace.end.normal, up) < sn_cos_steepest(mover);
     float rise = v3_dot(v3_sub(trace.end.point, from), up), total = steep ? *steep_rise + rise : 0;
     if (f_abs(total) <= f_max(mover->max_step, f_abs(*steep_rise))) {
         *steep_rise = total;

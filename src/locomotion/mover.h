@@ -14,6 +14,8 @@
 
 #define SN_SUPPORT_SPACING 0.12f /* leg lengths that the base goes between looks at the ground */
 #define SN_COS_SAME_WAY 0.7f     /* 45 degrees */
+#define SN_WALL_MARGIN 0.3f      /* leg lengths that the base keeps from a wall */
+#define SN_SHORTEST_TICK 1e-6f   /* seconds, that say anything about speed */
 #define SN_LOOKOUT_MARKS 48
 
 typedef struct Anchor {
@@ -195,6 +197,21 @@ bool sn_fly(const Mover *mover, MoverState *state);
 /* How far from a wall or a ledge the base stops. */
 static inline float sn_standoff(const Mover *mover) {
     return mover->physique->radius + SN_STOPPING_MARGIN;
+}
+
+/* Along the lookout's course. It means nothing while the support has no edge. */
+static inline float sn_distance_to_edge(const MoverState *state) {
+    return v3_dot(v3_sub(state->support.edge_point, state->base.position), state->lookout.course);
+}
+
+static inline float sn_cos_steepest(const Mover *mover) {
+    return f_cos(mover->settings->max_slope * SN_RADIANS);
+}
+
+/* The share of control that the settings give the host, which a base's own share eases towards. */
+static inline float sn_wanted_control(const Mover *mover, const Waypoint *target) {
+    return target->present && mover->settings->airborne == 0 ? or_auto(mover->settings->direct_control, 0)
+                                                             : 1;
 }
 
 static inline Vec3 base_side(const Base *base) {

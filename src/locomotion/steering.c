@@ -31,7 +31,6 @@
 #define STAGGER_LAG 0.8f
 #define PUSH_LAG 0.12f
 #define ACCELERATION_LAG 0.1f
-#define SHORTEST_TICK 1e-6f /* that says anything about speed */
 /* Leg lengths. */
 #define WIDEST_SLIDE 0.6f /* from an edge that it slides along */
 #define TETHER 0.3f       /* from hips that a surface holds back: by twice this, it goes no further */
@@ -131,12 +130,10 @@ static Vec3 slide(const Mover *mover, Vec3 velocity) {
 
 /* How far it can go before its feet reach a wall or a ledge that it cannot pass. */
 static float free_distance(const Mover *mover) {
-    const Base *base = &mover->state->base;
-    const Support *support = &mover->state->support;
-    Vec3 course = mover->state->lookout.course;
-    if (support->edge != EDGE_IMPASSABLE || slides_along_edge(mover) || sn_time_to_leap(mover) < INFINITY)
+    if (mover->state->support.edge != EDGE_IMPASSABLE || slides_along_edge(mover) ||
+        sn_time_to_leap(mover) < INFINITY)
         return INFINITY;
-    return f_max(v3_dot(v3_sub(support->edge_point, base->position), course) - sn_standoff(mover), 0);
+    return f_max(sn_distance_to_edge(mover->state) - sn_standoff(mover), 0);
 }
 
 static void find_course(const Mover *mover, const Waypoint *target, Base *base) {
@@ -201,8 +198,8 @@ static float corner_speed(const Mover *mover) {
     const Support *support = &state->support;
     if (!mover->climbs || (!support->on_corner && support->edge != EDGE_PASSABLE))
         return INFINITY;
-    float room = v3_dot(v3_sub(support->edge_point, state->base.position), state->lookout.course) -
-                 sn_standoff(mover) - v3_length(state->base.pilot_velocity) * STEERING_LAG;
+    float room = sn_distance_to_edge(state) - sn_standoff(mover) -
+                 v3_length(state->base.pilot_velocity) * STEERING_LAG;
     return f_sqrt(CORNER_SPEED * CORNER_SPEED +
                   (support->on_corner ? 0 : 2 * BRAKING * acceleration_of(mover) * f_max(room, 0)));
 }
@@ -291,7 +288,7 @@ static void leave_to_host(Base *base) {
 
 static void measure_motion(const Mover *mover, Vec3 move, float turn, bool smooth, Base *base) {
     float delta_time = mover->delta_time;
-    if (delta_time < SHORTEST_TICK) {
+    if (delta_time < SN_SHORTEST_TICK) {
         base->motion = v3_zero();
         return;
     }
@@ -322,9 +319,7 @@ void sn_push(Base *base, Vec3 move) {
 
 /* Where steering alone would be can lie far from the root, so a change of share is walked out. */
 static float share_control(const Mover *mover, const SteeringInput *input, Base *base) {
-    float wanted = input->target.present && mover->settings->airborne == 0
-                       ? or_auto(mover->settings->direct_control, 0)
-                       : 1;
+    float wanted = sn_wanted_control(mover, &input->target);
     if (!input->target.present || !input->host.present || mover->settings->airborne > 0)
         return base->control = wanted;
     Vec3 apart = v3_reject(v3_sub(v3_add(base->position, base->pilot), input->host.position), base->up);

@@ -24,8 +24,7 @@
 #define SINE_IN_LINE 0.01f /* a sample this nearly ahead or behind says nothing about roll */
 /* Leg lengths. */
 #define LONGEST_MOVE 0.3f /* of one march */
-#define WALL_MARGIN 0.3f
-#define NEAR_EDGE 1.0f /* past where it would stop */
+#define NEAR_EDGE 1.0f    /* past where it would stop */
 #define MOST_MOVES 16
 
 static const TraceRays all_rays = {INFINITY, INFINITY, INFINITY};
@@ -123,7 +122,7 @@ static bool sweep(const Mover *mover, MoverState *state, SupportChange *change) 
         Vec3 move = v3_limit(left, f_max(LONGEST_MOVE, v3_length(left) / (float)(MOST_MOVES - moves))),
              up = base->up;
         Trace trace = sn_march(mover, base->position, up, move,
-                               mover->climbs || !base->steering ? 0 : WALL_MARGIN, &support->steep_rise);
+                               mover->climbs || !base->steering ? 0 : SN_WALL_MARGIN, &support->steep_rise);
         bool over_ledge = trace.met_edge && v3_dot(trace.edge_normal, move) > 0;
         support->since_contact = trace.met_edge ? 0 : support->since_contact;
         if (trace.met_edge && !trace.end.found && base->steering &&
@@ -214,7 +213,7 @@ static bool is_hip_way_barred(const Mover *mover) {
     return mover->climbs && base->steering && speed > 0 &&
            sn_probe(mover, (Probe){v3_add_scaled(base->position, base->up, mover->physique->height),
                                    v3_unit(base->velocity),
-                                   WALL_MARGIN + SN_SUPPORT_SPACING + speed * mover->delta_time})
+                                   SN_WALL_MARGIN + SN_SUPPORT_SPACING + speed * mover->delta_time})
                .found;
 }
 
@@ -223,8 +222,8 @@ void sn_sample_surroundings(const Mover *mover, MoverState *state) {
     sample_ring(mover, support);
     sn_look_ahead(mover, &state->lookout, support);
     sn_plan_leap(mover, support);
-    if (support->duck > 0 || is_hip_way_barred(mover) ||
-        (support->edge &&
-         v3_distance(support->edge_point, state->base.position) < sn_standoff(mover) + NEAR_EDGE))
+    bool near_edge = support->edge &&
+                     v3_distance(support->edge_point, state->base.position) < sn_standoff(mover) + NEAR_EDGE;
+    if (support->duck > 0 || near_edge || is_hip_way_barred(mover))
         support->since_contact = 0;
 }

@@ -72,10 +72,6 @@ static Probe wall_probe(const Tracer *tracer) {
                    tracer->distance < SHORTEST_TRACE ? 0 : f_min(v3_length(line), tracer->rays.wall)};
 }
 
-static float cos_steepest(const Mover *mover) {
-    return f_cos(mover->settings->max_slope * SN_RADIANS);
-}
-
 /* True when what the wall probe met is in the way. Anything else changes where the ground is looked for. */
 static bool is_wall(Tracer *tracer, const RayHit *wall, float *distance) {
     float facing = v3_dot(wall->normal, tracer->up);
@@ -84,7 +80,7 @@ static bool is_wall(Tracer *tracer, const RayHit *wall, float *distance) {
         tracer->above = v3_dot(v3_sub(wall->point, tracer->from), tracer->up) - CEILING_GAP;
         return false;
     }
-    if (!tracer->mover->climbs && facing > cos_steepest(tracer->mover)) {
+    if (!tracer->mover->climbs && facing > sn_cos_steepest(tracer->mover)) {
         tracer->above += STEEPEST_RISE * tracer->distance;
         return false;
     }
@@ -110,7 +106,7 @@ static Trace find_ledge(const Tracer *tracer) {
 static bool is_too_steep(const Tracer *tracer, const RayHit *ground) {
     return !tracer->mover->climbs &&
            f_abs(v3_dot(v3_sub(ground->point, tracer->from), tracer->up)) > tracer->mover->max_step &&
-           v3_dot(ground->normal, tracer->up) < cos_steepest(tracer->mover);
+           v3_dot(ground->normal, tracer->up) < sn_cos_steepest(tracer->mover);
 }
 
 static Tracer begin_trace(const Mover *mover, Vec3 from, Vec3 up, Vec3 offset, TraceRays rays) {

@@ -203,9 +203,8 @@ static void take_requests(Plan *plan, const SteeringInput *steering) {
         return;
     state->requests = (Requests){0};
     /* In the update that gives it a target, the host's share has yet to drop. */
-    bool taking_over =
-        walk->settings->mover.airborne == 0 && or_auto(walk->settings->mover.direct_control, 0) < 1;
-    base->steering = steering->target.present && (base->control < 1 || taking_over);
+    base->steering = steering->target.present &&
+                     (base->control < 1 || sn_wanted_control(&walk->mover, &steering->target) < 1);
     Vec3 shove = v3_scale(anchor_vector(walk, requests.shove), walk->settings->stagger);
     sn_shove(base, shove);
     sn_recoil(walk, shove, &state->gesture);

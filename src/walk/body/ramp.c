@@ -38,12 +38,14 @@ static void add_foothold(const Walk *walk, Vec3 neutral, const Foothold *foothol
 static void add_passed_ground(const Walk *walk, Vec3 neutral, const Footstep *step, float share,
                               Moments *moments) {
     const Swing *swing = &step->swing;
-    float middle = 4 * share * (1 - share);
+    float middle = 4 * share * (1 - share),
+          long_stride = sn_long_stride(v3_distance(swing->from.point, step->foothold.point));
+    if (long_stride == 0)
+        return;
     Foothold passed = {v3_add_scaled(v3_lerp(swing->from.point, step->foothold.point, share), swing->up,
                                      swing->sag * middle),
                        .grounded = swing->from.grounded && step->foothold.grounded};
-    add_foothold(walk, neutral, &passed,
-                 middle * sn_long_stride(v3_distance(swing->from.point, step->foothold.point)), moments);
+    add_foothold(walk, neutral, &passed, middle * long_stride, moments);
 }
 
 /* The faces under the feet show a slope across the way, and the gait's grade one along it. */

@@ -49,8 +49,7 @@ static float effort_of(const Walk *walk, int leg, Vec3 point, const HipPath *hip
 
 static bool can_stand_on(const Mover *mover, const Trace *trace) {
     return trace->end.found &&
-           (mover->climbs || v3_dot(trace->end.normal, trace->up) >
-                                 SLOPE_TOLERANCE * f_cos(mover->settings->max_slope * SN_RADIANS));
+           (mover->climbs || v3_dot(trace->end.normal, trace->up) > SLOPE_TOLERANCE * sn_cos_steepest(mover));
 }
 
 static bool is_any_foot_held(const Walk *walk, int except) {
