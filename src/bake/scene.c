@@ -103,16 +103,6 @@ static bool add_rigs(const Scene *scene, SinewBuilder *builder, SinewError *erro
     return own != NULL;
 }
 
-static bool has_walker(const SinewBuilder *builder) {
-    SN_EACH (set, sn_value_get(builder->document, "sets")) {
-        SN_EACH (processor, sn_value_get(set, "processors")) {
-            if (strcmp(sn_value_get_text(processor, "type", ""), "walker") == 0)
-                return true;
-        }
-    }
-    return false;
-}
-
 static bool fail_without_walker(const Shot *shot, SinewError *error) {
     const Value *rig = sn_value_get(shot->tree, "rig");
     if (!rig)
@@ -132,7 +122,7 @@ static bool compile_rig(Scene *scene, SinewBuilder *builder, SinewError *error) 
     if ((proposed && !sn_lend_clips(scene, builder, error)) || !add_rigs(scene, builder, error) ||
         !add_library(scene, builder, error))
         return false;
-    if (scene->shot->walks && !has_walker(builder))
+    if (scene->shot->walks && !sn_listed_walker(builder, NULL))
         return fail_without_walker(scene->shot, error);
     for (int i = 0; i < scene->override_count; i++) {
         if (!sinew_builder_set(builder, scene->overrides[i].key, scene->overrides[i].value, error))

@@ -126,9 +126,7 @@ static bool ends_with_key(const char *set, const char *processor, const char *ke
            (strncmp(key, set, length) == 0 && key[length] == '.' && strcmp(key + length + 1, processor) == 0);
 }
 
-/* The one that the shot names, or else the first. */
-static Value *shot_walker(const Shot *shot, const SinewBuilder *builder) {
-    const char *key = sn_value_get_text(shot->tree, "walker", NULL);
+Value *sn_listed_walker(const SinewBuilder *builder, const char *key) {
     SN_EACH (set, sn_value_get(builder->document, "sets")) {
         SN_EACH (processor, sn_value_get(set, "processors")) {
             if (is_walker(processor) && (!key || ends_with_key(sn_value_get_text(set, "name", ""),
@@ -171,7 +169,7 @@ bool sn_lend_clips(Scene *scene, SinewBuilder *builder, SinewError *error) {
 
 bool sn_give_styles(const Shot *shot, SinewBuilder *builder, SinewError *error) {
     const Value *given = sn_value_get(shot->tree, "styles");
-    Value *walker = shot_walker(shot, builder);
+    Value *walker = sn_listed_walker(builder, sn_value_get_text(shot->tree, "walker", NULL));
     if (!sn_has_styles(shot) || (!given && sn_value_get(walker, "styles")))
         return true;
     if (!walker)

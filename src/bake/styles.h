@@ -16,5 +16,7 @@ void sn_release_clips(LentClips *lent);
 
 /* Whether the model has a clip that its walker could move as, and was given no styles. */
 bool sn_has_unused_cycle(const Scene *scene);
+/* The walker that `key` names, or with no key the first. NULL when there is none. */
+Value *sn_listed_walker(const SinewBuilder *builder, const char *key);
 
 #endif

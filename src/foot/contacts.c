@@ -117,8 +117,10 @@ SkinnedContact sn_skin_contact(const SolePoint *contact, const SinewSkeleton *sk
     const SinewSkinVertex *nearest = NULL;
     float least = SAME_POINT * leg_length, total = 0;
     for (int i = 0; i < skeleton->vertex_count; i++) {
+        if (skeleton->vertices[i].joints[0] != contact->joint)
+            continue;
         float distance = v3_distance(skeleton->vertices[i].position, point);
-        if (distance < least && skeleton->vertices[i].joints[0] == contact->joint) {
+        if (distance < least) {
             nearest = &skeleton->vertices[i];
             least = distance;
         }

@@ -155,13 +155,13 @@ static float needed_rise(const FootIk *ik, const IkFoot *foot) {
     const GroundPlane *planes = foot->work->planes;
     Vec3 centre = foot_centre(foot);
     float most = -HUGE_VALF,
-          tick = plane_height(ik, &planes[1], centre) - plane_height(ik, &planes[0], centre);
-    bool stepped = is_stair(ik, f_abs(tick));
+          step = plane_height(ik, &planes[1], centre) - plane_height(ik, &planes[0], centre);
+    bool stepped = is_stair(ik, f_abs(step));
     for (int i = 0; i < foot->leg->sole.count; i++) {
         Vec3 point = placed_point(foot, i);
         Vec3 to_heel = level(ik, v3_sub(point, planes[0].point)),
              to_toe = level(ik, v3_sub(point, planes[1].point));
-        bool toe = stepped ? tick > 0 : v3_dot(to_toe, to_toe) < v3_dot(to_heel, to_heel);
+        bool toe = stepped ? step > 0 : v3_dot(to_toe, to_toe) < v3_dot(to_heel, to_heel);
         most = f_max(most, plane_height(ik, &planes[toe], point) - height(ik, point));
     }
     return most;
@@ -175,17 +175,17 @@ static float smooth_steps(const FootIk *ik, const IkFoot *foot, float support, f
     FootWork *work = foot->work;
     const FootIkSetup *setup = ik->setup;
     Vec3 centre = foot_centre(foot);
-    float ahead = setup->floor + work->level, tick = STEP_HEIGHT * setup->length;
+    float ahead = setup->floor + work->level, step = STEP_HEIGHT * setup->length;
     float wanted =
-        ahead > ground_under(ik, foot) + tick ? f_max(ahead - LIFT_SHARE * lift, support) : support;
+        ahead > ground_under(ik, foot) + step ? f_max(ahead - LIFT_SHARE * lift, support) : support;
     float jump = wanted - plane_height(ik, &state->ground, centre);
-    if (f_abs(jump) > tick && !airborne && !ik->fresh)
+    if (f_abs(jump) > step && !airborne && !ik->fresh)
         state->lag.value = f_clamp(state->lag.value - jump, -setup->length, setup->length);
     float least = support - wanted - lift;
     float depth = least - ease(&state->lag, 0, easing(STEP_LAG, ik->delta_time));
     /* A foot that runs into a riser takes the shorter way out: it waits there while it rises. */
     Vec3 move = level(ik, v3_sub(centre, state->ground.point));
-    if (!state->locked && state->swing > 0 && depth > f_max(v3_length(move), tick)) {
+    if (!state->locked && state->swing > 0 && depth > f_max(v3_length(move), step)) {
         state->offset = v3_sub(state->offset, move);
         centre = foot_centre(foot);
     } else if (depth > 0) {

@@ -73,8 +73,7 @@ static bool is_crouched(const Candidate *candidate) {
 }
 
 static bool goes_same_way(const CycleFacts *a, const CycleFacts *b) {
-    return a->strides && b->strides &&
-           f_abs(sn_wrap_near((a->direction - b->direction) / (2 * SN_PI))) * 2 * SN_PI < SAME_DIRECTION;
+    return a->strides && b->strides && f_abs(sn_nearest_turn(a->direction - b->direction)) < SAME_DIRECTION;
 }
 
 /* Whether `later`, which is less plain, has no place beside `kept`. What is slower than a plain walk is a

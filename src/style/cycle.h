@@ -92,4 +92,9 @@ static inline float sn_wrap_near(float phase) {
     return phase - f_round(phase);
 }
 
+/* The same angle, from -pi to pi. */
+static inline float sn_nearest_turn(float radians) {
+    return 2 * SN_PI * sn_wrap_near(radians / (2 * SN_PI));
+}
+
 #endif

@@ -92,7 +92,7 @@ static void try_windows(const Frame *frames, int count, int leg_count, int first
             continue;
         float mismatch = 0.5f * (distance_between(start, &frames[last], leg_count) +
                                  distance_between(start + span, &frames[last + span], leg_count));
-        float turn = 2 * SN_PI * f_abs(sn_wrap_near((frames[last].heading - start->heading) / (2 * SN_PI)));
+        float turn = f_abs(sn_nearest_turn(frames[last].heading - start->heading));
         float cost = (mismatch + LEAST_MISMATCH + TURN_COST * turn) * (1 + LENGTH_COST * seconds) / step;
         if (cost < best->cost)
             *best = (Window){first, last, cost, mismatch / step};

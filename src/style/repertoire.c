@@ -219,7 +219,7 @@ static int group_named(Repertoire *repertoire, const char *name, Preparation *pr
 }
 
 static float angle_between(float a, float b) {
-    return 2 * SN_PI * f_abs(sn_wrap_near((a - b) / (2 * SN_PI)));
+    return f_abs(sn_nearest_turn(a - b));
 }
 
 static Ladder *ladder_for(StyleGroup *group, float direction) {

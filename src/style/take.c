@@ -153,10 +153,6 @@ void sn_take_leg(const Take *take, int index, LegSample *sample) {
     }
 }
 
-static float nearest_turn(float radians) {
-    return 2 * SN_PI * sn_wrap_near(radians / (2 * SN_PI));
-}
-
 void sn_take_close(Take *take, bool aligned) {
     take->closed = false;
     take->origin = take->travel = v3_zero();
@@ -166,12 +162,12 @@ void sn_take_close(Take *take, bool aligned) {
     float facing = sn_take_heading(take), heading = 0;
     sn_take_sample(take, 1);
     Vec3 travel = v3_reject(v3_sub(sn_take_hips(take), first), AXIS_UP);
-    float turn = nearest_turn(sn_take_heading(take) - facing);
+    float turn = sn_nearest_turn(sn_take_heading(take) - facing);
     for (int i = 0; i < CENTRING_SAMPLES; i++) {
         float share = (float)i / CENTRING_SAMPLES;
         sn_take_sample(take, share);
         centre = v3_add(centre, v3_add_scaled(sn_take_hips(take), travel, -share));
-        heading += nearest_turn(sn_take_heading(take) - facing - turn * share) / CENTRING_SAMPLES;
+        heading += sn_nearest_turn(sn_take_heading(take) - facing - turn * share) / CENTRING_SAMPLES;
     }
     take->origin = v3_reject(v3_scale(centre, 1.0f / CENTRING_SAMPLES), AXIS_UP);
     take->travel = travel;

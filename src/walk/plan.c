@@ -55,7 +55,7 @@ Walk sn_walk(const SinewCharacter *character, const Processor *processor, const 
         (Control)settings->control == CONTROL_VELOCITY
             ? v3_length(settings->velocity) / (character->root.scale * walker->physique.space.length)
             : -1;
-    walk.mover.auto_speed = mix ? sn_own_speed(&walk, character) : 1;
+    walk.mover.auto_speed = mix && sn_is_word(settings->mover.speed) ? sn_own_speed(&walk, character) : 1;
     walk.mover.foresight =
         walker->physique.radius +
         f_min(STRIDES_SEEN * (mix ? mix->stride : state->gait.pace / f_max(state->gait.frequency, 1)),

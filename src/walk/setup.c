@@ -91,8 +91,7 @@ static bool find_leg_tops(Preparation *preparation) {
                          sn_is_carried(skeleton, &walker->carriers, skeleton->parents[parent]);)
             top = parent;
         walker->leg_tops[leg] = top;
-        if (walker->style.swing.hip_give > 0 && walker->goals_only == 0 &&
-            !sn_prepare_writes(preparation, top))
+        if (can_give(walker) && !sn_prepare_writes(preparation, top))
             return false;
     }
     return true;

@@ -29,6 +29,11 @@ typedef struct Walker {
     Repertoire repertoire;
 } Walker;
 
+/* Whether the tops of its legs ride up under a hard fold. */
+static inline bool can_give(const Walker *walker) {
+    return walker->style.swing.hip_give > 0 && walker->goals_only == 0;
+}
+
 /* gait.c */
 typedef struct Gait {
     GaitPattern pattern;

@@ -29,7 +29,7 @@
 #define AIR_LAG 0.12f /* seconds; it is left twice this before it lands */
 
 static float turn_between(float from, float to) {
-    return 2 * SN_PI * sn_wrap_near((to - from) / (2 * SN_PI));
+    return sn_nearest_turn(to - from);
 }
 
 /* The share of each group. The first has what the others leave. */

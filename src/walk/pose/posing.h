@@ -61,10 +61,6 @@ static inline Wide give_of(const Walker *walker, const Leg *leg, Wide lacking) {
     return most * x * x / (1.0f + x * x);
 }
 
-static inline bool can_give(const Walker *walker) {
-    return walker->style.swing.hip_give > 0 && walker->goals_only == 0;
-}
-
 /* `shift` is in model space. */
 static inline void shift_leg(Tick *tick, const Walker *walker, int leg, WVec3 shift) {
     int top = walker->leg_tops[leg];
