@@ -1,5 +1,6 @@
 """F-curves, in actions with slots (Blender 4.4 on) and without."""
 
+import functools
 import hashlib
 import re
 from collections.abc import Iterator
@@ -36,6 +37,7 @@ def _collections(owner: Any) -> Iterator[Any]:
         yield from _curves_in(user.action, getattr(user, "action_slot", None))
 
 
+@functools.cache
 def bone_in(path: str) -> str:
     match = _BONE_PATH.match(path)
     return str(bpy.utils.unescape_identifier(match[1])) if match else ""

@@ -26,6 +26,12 @@ def lineage(parents: list[int], joint: int) -> list[int]:
     return [joint, *ancestors(parents, joint)]
 
 
+def meeting(parents: list[int], joints: list[int]) -> int:
+    """The lowest bone that is above them all."""
+    above = [list(ancestors(parents, joint)) for joint in joints]
+    return next((joint for joint in above[0] if all(joint in other for other in above)), NONE)
+
+
 def fingerprint(armature: Any) -> int:
     bones = armature.data.bones
     rest = np.empty(16 * len(bones), np.float32)

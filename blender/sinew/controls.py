@@ -8,7 +8,7 @@ import numpy as np
 from mathutils import Matrix
 
 from . import channels, core
-from .bones import NONE, PARENTING, Bones, ancestors, lineage, subtargets
+from .bones import NONE, PARENTING, Bones, ancestors, lineage, meeting, subtargets
 from .core import Array
 from .figure import Figure
 
@@ -145,17 +145,12 @@ def _find_body(prober: _Prober, legs: list[_Leg]) -> str:
     return prober.first(set(filter(prober.is_movable, candidates)), moves_hips_alone)
 
 
-def _meeting(bones: Bones, legs: list[_Leg]) -> int:
-    """The lowest bone that carries them all."""
-    above = [list(ancestors(bones.tree, leg.hip)) for leg in legs]
-    return next((joint for joint in above[0] if all(joint in other for other in above)), NONE)
-
-
 def _find_trunk(prober: _Prober, legs: list[_Leg], body: int, tags: dict[str, int]) -> dict[str, int]:
     """The controls that turn the hips, the chest and the shoulders, each with its bone."""
     bones, front = prober.bones, legs[:2] if len(legs) > 3 else []
-    pelvis = _meeting(bones, legs[-2:])
-    chest = _meeting(bones, front) if front else tags.get("upper_chest", tags.get("chest", NONE))
+    pelvis = meeting(bones.tree, [leg.hip for leg in legs[-2:]])
+    tagged = tags.get("upper_chest", tags.get("chest", NONE))
+    chest = meeting(bones.tree, [leg.hip for leg in front]) if front else tagged
     if NONE in (pelvis, chest) or pelvis == chest:
         return {}
     shoulders = [bones.tree[leg.hip] for leg in front] or [tags.get(f"{s}_shoulder", NONE) for s in ("left", "right")]

@@ -13,7 +13,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from . import channels, core, space
-from .bones import NONE, Bones, ancestors, lineage
+from .bones import NONE, Bones, ancestors, lineage, meeting
 from .core import Array, Json
 from .mounts import Mounts, Posed, Waist
 from .native import SinewError
@@ -155,8 +155,7 @@ class Figure:
             return self.bones.index[walker.body]
         if len(self.plan.walkers) == 1 or not walker.legs:
             return self._body if self.plan.controls else NONE
-        above = [list(ancestors(self.parents, self.bones.find(leg[0], "Leg root"))) for leg in walker.legs]
-        return next(joint for joint in above[0] if all(joint in other for other in above))
+        return meeting(self.parents, [self.bones.find(leg[0], "Leg root") for leg in walker.legs])
 
     def _mount(self, control: int, joint: int, measured_from: int) -> None:
         if control not in lineage(self.parents, joint):
@@ -171,8 +170,7 @@ class Figure:
                              "press Find Controls, choose them, or drive the deform bones")  # fmt: skip
         control = bones.find(walker.body_control, "Body control")
         # A style moves the pelvis itself, and not only the body that carries it.
-        hind = [list(ancestors(self.parents, bones.find(leg[0], "Leg root"))) for leg in walker.legs[-2:]]
-        pelvis = next(joint for joint in hind[0] if joint in hind[-1])
+        pelvis = meeting(self.parents, [bones.find(leg[0], "Leg root") for leg in walker.legs[-2:]])
         self._mount(control, pelvis if body in lineage(self.parents, pelvis) else body, bones.leaders[control])
         for root, tip, foot_control, toe, toe_control in walker.legs:
             hip, control = bones.find(root, "Leg root"), bones.find(foot_control, "Foot control")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from mathutils import Matrix, Quaternion
 
 from . import space
-from .bones import NONE, Bones, ancestors
+from .bones import Bones, ancestors
 from .core import Array
 
 
@@ -59,5 +59,5 @@ class Mounts:
         for joint in self._staying:
             posed[joint] = in_place[joint]
         for joint, leader in enumerate(bones.leaders):
-            if leader != NONE and leader in self._staying and joint not in self._staying | bones.constrained:
+            if leader in self._staying and joint not in self._staying and joint not in bones.constrained:
                 written.setdefault(joint, leader)
