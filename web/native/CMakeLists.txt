@@ -3,6 +3,13 @@ cmake_minimum_required(VERSION 3.20)
 project(sinew-web LANGUAGES C)
 
 find_program(WASM_OPT wasm-opt REQUIRED)
+find_program(SINEW_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
+find_program(SINEW_PYTHON python3 REQUIRED)
+# Each file stops half way, as IR, for callee_copies.py.
+set(CMAKE_C_COMPILE_OBJECT
+    "<CMAKE_C_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -S -emit-llvm -Xclang -disable-llvm-passes -fno-discard-value-names -o <OBJECT>.ll <SOURCE>"
+    "\"${SINEW_PYTHON}\" -IS \"${PROJECT_SOURCE_DIR}/callee_copies.py\" <OBJECT>.ll"
+    "<CMAKE_C_COMPILER> <FLAGS> -Qunused-arguments -o <OBJECT> -c <OBJECT>.ll")
 get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory(${root} core EXCLUDE_FROM_ALL)
 set_target_properties(sinew_core sinew_core_w1 sinew_core_w4 PROPERTIES POSITION_INDEPENDENT_CODE OFF)
@@ -36,14 +43,18 @@ set_source_files_properties(${rarely_run} TARGET_DIRECTORY sinew_core PROPERTIES
 function(sinew_wasm name)
     add_executable(${name} libc.c ${ARGN})
     set_target_properties(${name} PROPERTIES SUFFIX .wasm C_STANDARD 17)
-    target_include_directories(${name} PRIVATE ${root}/src)
+    target_include_directories(${name} PRIVATE ${root}/include ${root}/src)
     target_compile_options(${name} PRIVATE -Os -ffp-contract=off)
-    target_link_libraries(${name} PRIVATE sinew)
+    # Not the archive: an older clang's archiver cannot index a newer one's objects.
+    target_link_libraries(${name} PRIVATE sinew_core sinew_core_w1 sinew_core_w4)
     # With the stack first, an overflow traps and so cannot overwrite data. It also leaves the lowest
     # addresses unused, which lets wasm-opt fold offsets into loads.
     target_link_options(${name} PRIVATE -flto LINKER:--stack-first,-z,stack-size=1048576,--strip-debug)
+    # Strength reduction adds a local for each address in a loop, and inlining a large function into its one caller
+    # adds more. Both make code that compresses worse.
+    target_link_options(${name} PRIVATE LINKER:-mllvm,-disable-lsr)
     add_custom_command(TARGET ${name} POST_BUILD COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory
-        -Oz --flatten --rereloop -Oz -Oz --strip-debug --strip-producers --strip-target-features
+        --one-caller-inline-max-function-size=60 -Oz --strip-debug --strip-producers --strip-target-features
         $<TARGET_FILE:${name}> -o $<TARGET_FILE:${name}>)
 endfunction()
 
