@@ -51,7 +51,7 @@ static bool propose(SinewBuilder *builder, const SinewSkeleton *skeleton, Arena 
     Value *rig = sn_value_new(arena, VALUE_OBJECT), *sets = sn_draft_list(&draft, rig, "sets");
     sn_draft_number(&draft, rig, "version", SN_RIG_VERSION);
     propose_tags(&draft, rig, builder->document);
-    if (anatomy.leg_count > 0)
+    if (anatomy.leg_count > 0 && sn_processor_type_named("walker"))
         propose_walker(&draft, &anatomy, sets);
     if (draft.out_of_memory ||
         (!has_springs(builder->document) && !sn_propose_springs(&draft, &anatomy, &builder->clips, sets)))

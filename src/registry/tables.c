@@ -11,9 +11,14 @@
 #include "processors/list.h"
 #undef PROCESSOR
 
+/* Only this names the types, so the linker drops the code of those that it leaves out. */
 static const ProcessorType *const types[] = {
 #define PROCESSOR(name) &sn_##name##_processor,
+#ifdef SN_LITE
+#include "processors/lite_list.h"
+#else
 #include "processors/list.h"
+#endif
 #undef PROCESSOR
 };
 
@@ -69,14 +74,36 @@ const ProcessorType *sn_processor_type(int index) {
     return index >= 0 && index < SN_COUNT(types) ? types[index] : NULL;
 }
 
-const ProcessorType *sn_processor_type_of(const Value *processor, SinewError *error) {
-    const char *name = sn_value_get_text(processor, "type", "");
-    Suggestion suggestion = sn_suggestion(name);
+const ProcessorType *sn_processor_type_named(const char *name) {
     for (int i = 0; i < SN_COUNT(types); i++) {
         if (strcmp(types[i]->settings->name, name) == 0)
             return types[i];
-        sn_suggestion_offer(&suggestion, types[i]->settings->name);
     }
+    return NULL;
+}
+
+const ProcessorType *sn_processor_type_of(const Value *processor, SinewError *error) {
+    const char *name = sn_value_get_text(processor, "type", "");
+    const ProcessorType *type = sn_processor_type_named(name);
+    if (type)
+        return type;
+#ifdef SN_LITE
+    static const char *const full_types[] = {
+#define PROCESSOR(name) #name,
+#include "processors/list.h"
+#undef PROCESSOR
+    };
+    for (int i = 0; i < SN_COUNT(full_types); i++) {
+        if (strcmp(full_types[i], name) == 0) {
+            sn_value_fail(sn_value_get(processor, "type"), error,
+                          "sinew-lite.wasm has no \"%s\" processor; load sinew.wasm in its place", name);
+            return NULL;
+        }
+    }
+#endif
+    Suggestion suggestion = sn_suggestion(name);
+    for (int i = 0; i < SN_COUNT(types); i++)
+        sn_suggestion_offer(&suggestion, types[i]->settings->name);
     if (name[0])
         sn_value_fail(sn_value_get(processor, "type"), error, "unknown processor type \"%s\"", name);
     else

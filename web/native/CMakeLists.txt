@@ -1,4 +1,5 @@
-# sinew.wasm, and the determinism scenario over the same objects. Configure with cmake/WebToolchain.cmake.
+# sinew.wasm, sinew-lite.wasm and the determinism scenario, all from the same objects.
+# Configure with cmake/WebToolchain.cmake.
 cmake_minimum_required(VERSION 3.20)
 project(sinew-web LANGUAGES C)
 
@@ -27,6 +28,8 @@ function(core_sources result)
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
 core_sources(rarely_run */*)
+set_source_files_properties(${rarely_run} libc.c glue.c DIRECTORY . ${root}
+    PROPERTIES OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/callee_copies.py)
 core_sources(every_frame walk/* locomotion/* foot/leg foot/*.wide ground/*.wide ground/group_query math/* pose/*.wide
     pose/clip_sample solve/*.wide spring/advance.wide character/update character/incoming processor/*.wide processor/query
     processors/walker processors/spring)
@@ -40,11 +43,18 @@ list(REMOVE_ITEM every_frame ${excepted} ${occasional})
 list(REMOVE_ITEM rarely_run ${every_frame})
 set_source_files_properties(${rarely_run} TARGET_DIRECTORY sinew_core PROPERTIES COMPILE_OPTIONS -fno-inline-functions)
 
+# Each program compiles its own list of processors.
+set(registry ${root}/src/registry/tables.c)
+get_target_property(shared_sources sinew_core SOURCES)
+list(REMOVE_ITEM shared_sources ${registry})
+set_target_properties(sinew_core PROPERTIES SOURCES "${shared_sources}")
+
+file(GLOB text_sources CONFIGURE_DEPENDS text/*.c)
 function(sinew_wasm name)
-    add_executable(${name} libc.c ${ARGN})
+    add_executable(${name} libc.c ${text_sources} ${registry} ${ARGN})
     set_target_properties(${name} PROPERTIES SUFFIX .wasm C_STANDARD 17)
     target_include_directories(${name} PRIVATE ${root}/include ${root}/src)
-    target_compile_options(${name} PRIVATE -Os -ffp-contract=off)
+    target_compile_options(${name} PRIVATE -Oz -ffp-contract=off)
     # Not the archive: an older clang's archiver cannot index a newer one's objects.
     target_link_libraries(${name} PRIVATE sinew_core sinew_core_w1 sinew_core_w4)
     # With the stack first, an overflow traps and so cannot overwrite data. It also leaves the lowest
@@ -61,11 +71,16 @@ endfunction()
 sinew_wasm(print-hash ${root}/tests/determinism/print_hash.c ${root}/tests/determinism/scenario.c)
 sinew_wasm(module glue.c)
 set_target_properties(module PROPERTIES OUTPUT_NAME sinew)
+sinew_wasm(sinew-lite glue.c)
+target_compile_definitions(sinew-lite PRIVATE SN_LITE)
 
-# It exports what the TypeScript declares, and the linker drops the rest.
+# They export what the TypeScript declares, and the linker drops the rest.
 set(declarations ${PROJECT_SOURCE_DIR}/../src/exports.ts)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${declarations})
 file(READ ${declarations} declared)
 string(REGEX MATCHALL "\n  [a-z_]+\\(" exports "${declared}")
 list(TRANSFORM exports REPLACE "\n  ([a-z_]+)\\(" "LINKER:--export=\\1")
 target_link_options(module PRIVATE -nostartfiles LINKER:--no-entry ${exports})
+# The bindings call these only through a walker.
+list(FILTER exports EXCLUDE REGEX "_(walker|cycle)_")
+target_link_options(sinew-lite PRIVATE -nostartfiles LINKER:--no-entry ${exports})

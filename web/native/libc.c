@@ -1,4 +1,8 @@
 /* Smaller stand-ins for parts of wasi-libc. */
+#include "text/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* With bulk memory, each of these is one instruction. */
@@ -14,9 +18,27 @@ void *memset(void *to, int byte, size_t size) {
     return __builtin_memset(to, byte, size);
 }
 
-/* printf links every error's text for "%m", which the core never uses. */
-char *strerror(int number) {
-    static char none[1];
-    (void)number;
-    return none;
+double strtod(const char *restrict text, char **restrict end) {
+    return web_strtod(text, end);
+}
+
+int vsnprintf(char *restrict buffer, size_t capacity, const char *restrict format, va_list arguments) {
+    return web_vsnprintf(buffer, capacity, format, arguments);
+}
+
+int snprintf(char *restrict buffer, size_t capacity, const char *restrict format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = web_vsnprintf(buffer, capacity, format, arguments);
+    va_end(arguments);
+    return length;
+}
+
+/* The core looks only for short words. */
+char *strstr(const char *text, const char *word) {
+    for (size_t length = strlen(word); strncmp(text, word, length) != 0; text++) {
+        if (!*text)
+            return NULL;
+    }
+    return (char *)text;
 }

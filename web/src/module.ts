@@ -15,7 +15,6 @@ export let wasm = new Proxy({} as Exports, {
   },
 });
 
-const WASI_NOT_SUPPORTED = 58;
 /** Room for a SinewError, and for the small structs of one call. */
 export let ERROR: Pointer = 0,
   FIRST: Pointer = 0,
@@ -35,17 +34,14 @@ async function load(source?: WasmSource): Promise<void> {
     nearest: forward("nearest"),
     place: forward("place"),
   };
-  // libc's snprintf links these in, and never calls them.
-  const noFiles = (): number => WASI_NOT_SUPPORTED;
-  const wasi = { fd_close: noFiles, fd_seek: noFiles, fd_write: noFiles };
-  const { instance } = await WebAssembly.instantiate(bytes, { host, wasi_snapshot_preview1: wasi });
+  const { instance } = await WebAssembly.instantiate(bytes, { host });
   wasm = instance.exports as unknown as Exports;
   ERROR = wasm.malloc(ERROR_LAYOUT.bytes + 2 * MOST_BYTES);
   FIRST = ERROR + ERROR_LAYOUT.bytes;
   SECOND = FIRST + MOST_BYTES;
 }
 
-/** Loads the WebAssembly module, once. It is found beside this file unless `source` gives it. */
+/** Loads the WebAssembly module, once. It is found beside this file unless `source` gives it or the lite one. */
 export function init(source?: WasmSource): Promise<void> {
   loading ??= load(source).catch((error: unknown) => {
     loading = undefined;

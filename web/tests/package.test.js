@@ -51,6 +51,13 @@ oldest.writePage(
   "given.ts",
   `import { init } from "sinew-web";\nimport url from "sinew-web/sinew.wasm?url";\nawait init(url);\n${APP}`,
 );
+latest.writePage(
+  "lite.html",
+  "lite.js",
+  `${example("Only IK and springs")}
+import { describeSettings } from "sinew-web";
+globalThis.tables = describeSettings().map(({ name }) => name);`,
+);
 latest.write("walking.jsx", example("React Three Fiber"));
 latest.writePage(
   "react.html",
@@ -123,6 +130,16 @@ test("and its types check", () => {
 
 test("the example for React Three Fiber walks under StrictMode", async () => {
   await expectWalk(await develop(vite, latest), "react.html");
+});
+
+test("the example for IK and springs loads the lite module", async (context) => {
+  const server = await develop(vite, latest);
+  context.after(() => server.close());
+  const { page, problems } = await openPage(browser, `${server.resolvedUrls.local[0]}lite.html`);
+  const tables = await (await page.waitForFunction(() => globalThis.tables, null, { polling: 50 })).jsonValue();
+  assert.ok(tables.includes("spring") && !tables.includes("walker"));
+  assert.deepEqual(problems, []);
+  await page.close();
 });
 
 test("the example for Node walks", () => {

@@ -17,7 +17,7 @@ import {
   Walker,
 } from "../index.js";
 import { bindClips } from "./clips.js";
-import { compile, createClip, finishRig, giveStyles, NO_WALKER, type Styles, withBuilder } from "./compile.js";
+import { compile, createClip, finishRig, giveStyles, noWalker, type Styles, withBuilder } from "./compile.js";
 import { createSkeleton, descendants, type Model, type ModelSource, nodesOf, openModel } from "./model.js";
 import { readPose, writePose } from "./pose.js";
 import { RootLink } from "./root.js";
@@ -145,7 +145,7 @@ export class Actor {
 
   #needWalker(): Walker {
     if (this.#walker) return this.#walker;
-    throw new SinewError(NO_WALKER);
+    throw new SinewError(noWalker());
   }
 
   #needTarget(): string {

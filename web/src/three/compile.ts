@@ -6,6 +6,7 @@ import {
   Rig,
   type RigFile,
   type RigSource,
+  settingsOf,
   SinewError,
   type Skeleton,
 } from "../index.js";
@@ -17,7 +18,12 @@ import { hasSecondaryMotion } from "./vrm.js";
 export type StyleChoice = string | { clip: string; group?: string };
 export type Styles = StyleChoice | readonly StyleChoice[];
 
-export const NO_WALKER = `the rig has no walker; if no legs were found, list them as {"type": "walker", "legs": [{"root": HIP, "tip": FOOT}]}`;
+const NO_LEGS = `the rig has no walker; if no legs were found, list them as {"type": "walker", "legs": [{"root": HIP, "tip": FOOT}]}`;
+
+/** Why a rig has none. */
+export function noWalker(): string {
+  return settingsOf("walker").length > 0 ? NO_LEGS : "sinew-lite.wasm has no walker; load sinew.wasm in its place";
+}
 
 export function withBuilder<Result>(work: (builder: Builder) => Result): Result {
   const builder = new Builder();
@@ -57,7 +63,7 @@ function walkersOf(builder: Builder): { key: string; file: ProcessorFile }[] {
 
 export function giveStyles(builder: Builder, styles: Styles): void {
   const walker = walkersOf(builder).at(0);
-  if (!walker) throw new SinewError(`there are styles, but ${NO_WALKER}`);
+  if (!walker) throw new SinewError(`there are styles, but ${noWalker()}`);
   // As JSON, so that a name with a comma in it, or one that looks like a number, stays a name.
   builder.set(`${walker.key}.styles`, JSON.stringify(styles));
 }
