@@ -1,7 +1,7 @@
 # libsinew: needs only libc. Processors and files named *.wide.c are compiled once for each lane width.
 set(core_sources)
 foreach(part base math text pose ground solve anatomy settings processor chain body spring foot foot_ik style locomotion walk
-        registry author compile character)
+        registry author compile character cycles)
     file(GLOB_RECURSE part_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${part}/*.c)
     list(APPEND core_sources ${part_sources})
 endforeach()

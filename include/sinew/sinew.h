@@ -5,6 +5,7 @@
 #include "base.h"
 #include "blend.h"
 #include "character.h"
+#include "cycles.h"
 #include "ground.h"
 #include "keys.h"
 #include "pose.h"

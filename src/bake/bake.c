@@ -1,7 +1,6 @@
 #include "bake/bake.h"
 
 #include "bake/reduction.h"
-#include "io/files.h"
 #include "io/gltf/build.h"
 #include "processor/compiled.h"
 
@@ -139,12 +138,8 @@ bool sn_bake_save(const Bake *bake, const char *output, SinewError *error) {
             1 + sn_model_find_clip(scene->model, sn_value_get_text(scene->shot->tree, "clip", ""), NULL);
         bake->recording->clip_length = sinew_clip_duration(scene->clip);
     }
-    if (scene->shot->tolerance > 0 && (sn_has_ending(output, ".bvh") || sn_has_ending(output, ".vrma")))
-        sn_model_warn(scene->model, "the tolerance is ignored, since %s gets every frame; use .glb", output);
-    else if (scene->shot->tolerance > 0 &&
-             !sn_reduce_recording(bake->recording, (float)scene->shot->tolerance, scene->arena, error))
-        return false;
-    return sinew_model_save(scene->model, bake->recording, output, error);
+    return sn_reduce_for_output(bake->recording, scene, output, error) &&
+           sinew_model_save(scene->model, bake->recording, output, error);
 }
 
 void sn_bake_end(Bake *bake) {

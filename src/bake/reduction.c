@@ -32,7 +32,7 @@ static bool reduce_channel(Recording *recording, int channel, float tolerance, b
     return true;
 }
 
-bool sn_reduce_recording(Recording *recording, float distance, Arena *arena, SinewError *error) {
+static bool reduce_recording(Recording *recording, float distance, Arena *arena, SinewError *error) {
     int count = 3 * recording->skeleton->joint_count;
     bool *moving = SN_NEW(arena, bool, count), *kept = SN_NEW(arena, bool, recording->frame_count);
     float *tolerances = SN_NEW(arena, float, count);
@@ -45,4 +45,12 @@ bool sn_reduce_recording(Recording *recording, float distance, Arena *arena, Sin
         done =
             !moving[channel] || reduce_channel(recording, channel, tolerances[channel], kept, arena, error);
     return done;
+}
+
+bool sn_reduce_for_output(Recording *recording, const Scene *scene, const char *output, SinewError *error) {
+    if (scene->shot->tolerance > 0 && sn_holds_one_animation(output))
+        sn_model_warn(scene->model, "the tolerance is ignored, since %s gets every frame; use .glb", output);
+    else if (scene->shot->tolerance > 0)
+        return reduce_recording(recording, (float)scene->shot->tolerance, scene->arena, error);
+    return true;
 }

@@ -52,7 +52,7 @@ bool sn_propose_rig(SinewBuilder *builder, const SinewModel *model, const SinewS
 
 /* The rig of a shot that names none. */
 static bool add_default_rig(const Scene *scene, SinewBuilder *builder, SinewError *error) {
-    return scene->shot->walks || sn_has_styles(scene->shot)
+    return scene->shot->needs_walker || sn_has_styles(scene->shot)
                ? sn_propose_rig(builder, scene->model, scene->skeleton, error)
                : sinew_model_add_rig(scene->model, scene->skeleton, builder, error);
 }
@@ -111,8 +111,8 @@ static bool fail_without_walker(const Shot *shot, SinewError *error) {
             "%s: found no legs; `sinew inspect` shows its joints, and a rig can list legs by them, as "
             "{\"type\": \"walker\", \"legs\": [{\"root\": HIP, \"tip\": FOOT}]}",
             shot->model);
-    sn_fail(error, SINEW_ERROR_INPUT,
-            "the rig has no walker to follow the path; add {\"type\": \"walker\"} to a set");
+    sn_fail(error, SINEW_ERROR_INPUT, "the rig has no walker to %s; add {\"type\": \"walker\"} to a set",
+            shot->walks ? "follow the path" : "take the steps");
     return shot->rig_path ? sn_error_prefix(error, "%s", shot->rig_path) : sn_value_locate(rig, error);
 }
 
@@ -122,7 +122,7 @@ static bool compile_rig(Scene *scene, SinewBuilder *builder, SinewError *error) 
     if ((proposed && !sn_lend_clips(scene, builder, error)) || !add_rigs(scene, builder, error) ||
         !add_library(scene, builder, error))
         return false;
-    if (scene->shot->walks && !sn_listed_walker(builder, NULL))
+    if (scene->shot->needs_walker && !sn_listed_walker(builder, NULL))
         return fail_without_walker(scene->shot, error);
     for (int i = 0; i < scene->override_count; i++) {
         if (!sinew_builder_set(builder, scene->overrides[i].key, scene->overrides[i].value, error))

@@ -46,6 +46,9 @@ static bool lend(const Lender *lender, const char *name, SinewClip *clip, SinewE
 
 /* One that cannot be read keeps its place, so that numbers mean what `sinew inspect` shows. */
 static bool lend_own(const Lender *lender, SinewError *error) {
+    ClipList *clips = &lender->builder->clips;
+    if (sinew_model_clip_count(lender->model) > 0)
+        clips->first_numbered = clips->count;
     for (int index = 0; index < sinew_model_clip_count(lender->model); index++) {
         char number[16];
         snprintf(number, sizeof number, "#%d", index);

@@ -31,6 +31,33 @@ bool sn_put_number(Value *shot, const char *key, const Arguments *arguments, Sin
                    "--%s %s: this is not a finite number; give one above 0, such as 1.5 or 30", key, text);
 }
 
+static bool put_list(Value *shot, const char *key, const char *option, const Arguments *arguments,
+                     SinewError *error) {
+    for (const GivenOption *given = arguments->given; given < arguments->given + arguments->count; given++) {
+        if (strcmp(given->option->name, option) != 0)
+            continue;
+        Value *list = sn_value_get(shot, key);
+        if (!sn_value_append(list ? list
+                                  : sn_value_put(shot, key, sn_value_new(arguments->arena, VALUE_LIST)),
+                             sn_value_text(arguments->arena, given->value)))
+            return sn_fail_memory(error);
+    }
+    return true;
+}
+
+bool sn_put_character(Value *shot, const Arguments *arguments, SinewError *error) {
+    Arena *arena = arguments->arena;
+    if (sn_option(arguments, "avatar-springs") &&
+        !sn_value_put(shot, "avatar_springs", sn_value_bool(arena, true)))
+        return sn_fail_memory(error);
+    return sn_put_text(shot, "forward", sn_option(arguments, "forward"), arena, error) &&
+           sn_put_text(shot, "rig", sn_option(arguments, "rig"), arena, error) &&
+           sn_put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
+           put_list(shot, "styles", "style", arguments, error) &&
+           put_list(shot, "styles_from", "style-from", arguments, error) &&
+           sn_put_number(shot, "fps", arguments, error);
+}
+
 static bool read_overrides(const Arguments *arguments, Override *overrides, int *count, SinewError *error) {
     for (const GivenOption *given = arguments->given; given < arguments->given + arguments->count; given++) {
         if (strcmp(given->option->name, "set") != 0)
@@ -117,6 +144,11 @@ static void print_summary(const Record *record, const char *output, const char *
            100 * worst[FAULT_BODY_SINK].value);
 }
 
+void sn_mention_unused_cycle(const Scene *scene) {
+    if (sn_has_unused_cycle(scene))
+        puts("This model has cycles of its own: add --style auto to walk as they do.");
+}
+
 static bool bake_scene(Scene *scene, const Arguments *arguments, SinewError *error) {
     const char *output = sn_option(arguments, "output"), *report = sn_option(arguments, "report");
     Progress progress = sn_progress_begin();
@@ -127,8 +159,8 @@ static bool bake_scene(Scene *scene, const Arguments *arguments, SinewError *err
     sn_hold_interrupts(true);
     baked = baked && sn_bake_save(&bake, output, error) && (!report || write_report(&bake, report, error));
     sn_hold_interrupts(false);
-    if (baked && scene->shot->walks && sn_has_unused_cycle(scene))
-        puts("This model has cycles of its own: add --style auto to walk as they do.");
+    if (baked && scene->shot->walks)
+        sn_mention_unused_cycle(scene);
     if (baked)
         print_summary(&bake.record, output, report);
     sn_bake_end(&bake);
@@ -142,7 +174,7 @@ static bool read_output_options(Shot *shot, const Arguments *arguments, SinewErr
            sn_put_number(given, "tolerance", arguments, error) && sn_shot_read_output(shot, given, error);
 }
 
-bool sn_run_shot(Shot *shot, const Arguments *arguments, SinewError *error) {
+bool sn_run_scene(Shot *shot, const Arguments *arguments, SceneWork *work, SinewError *error) {
     Override *overrides = SN_NEW(arguments->arena, Override, arguments->count);
     int count = 0;
     if (!overrides)
@@ -162,7 +194,11 @@ bool sn_run_shot(Shot *shot, const Arguments *arguments, SinewError *error) {
         sn_warn(scene.rig->anatomy.too_many_legs);
     bool baked = opened && spare_companions(&scene, sn_option(arguments, "output"), error) &&
                  spare_companions(&scene, sn_option(arguments, "report"), error) &&
-                 bake_scene(&scene, arguments, error);
+                 work(&scene, arguments, error);
     sn_scene_close(&scene);
     return baked;
+}
+
+bool sn_run_shot(Shot *shot, const Arguments *arguments, SinewError *error) {
+    return sn_run_scene(shot, arguments, bake_scene, error);
 }

@@ -1,6 +1,7 @@
 /* Every command, in the order that help lists them. Included once for each meaning of SN_COMMAND. */
 SN_COMMAND(walk)
 SN_COMMAND(bake)
+SN_COMMAND(cycles)
 SN_COMMAND(rig)
 SN_COMMAND(verify)
 SN_COMMAND(inspect)

@@ -2,24 +2,8 @@
 #include "bake/shot/open.h"
 #include "cli/baking.h"
 
-#include <string.h>
-
-static bool put_list(Value *shot, const char *key, const char *option, const Arguments *arguments,
-                     SinewError *error) {
-    for (const GivenOption *given = arguments->given; given < arguments->given + arguments->count; given++) {
-        if (strcmp(given->option->name, option) != 0)
-            continue;
-        Value *list = sn_value_get(shot, key);
-        if (!sn_value_append(list ? list
-                                  : sn_value_put(shot, key, sn_value_new(arguments->arena, VALUE_LIST)),
-                             sn_value_text(arguments->arena, given->value)))
-            return sn_fail_memory(error);
-    }
-    return true;
-}
-
 static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *error) {
-    static const char *const same_names[] = {"ground", "path", "forward", "up", "rig", "clip"};
+    static const char *const same_names[] = {"ground", "path", "up", "clip"};
     Arena *arena = arguments->arena;
     const char *model = arguments->operand;
     if (!sn_put_text(shot, "model", model ? model : SN_DEMO_CREATURE, arena, error) ||
@@ -32,15 +16,10 @@ static bool describe_shot(Value *shot, const Arguments *arguments, SinewError *e
     }
     if (!sn_value_put(shot, "with_ground", sn_value_bool(arena, sn_option(arguments, "with-ground") != NULL)))
         return sn_fail_memory(error);
-    if (sn_option(arguments, "avatar-springs") &&
-        !sn_value_put(shot, "avatar_springs", sn_value_bool(arena, true)))
-        return sn_fail_memory(error);
-    return sn_put_text(shot, "clip_up", sn_option(arguments, "clip-up"), arena, error) &&
+    return sn_put_character(shot, arguments, error) &&
            sn_put_text(shot, "clip_from", sn_option(arguments, "clip-from"), arena, error) &&
            sn_put_text(shot, "ground_nodes", sn_option(arguments, "ground-nodes"), arena, error) &&
-           put_list(shot, "styles", "style", arguments, error) &&
-           put_list(shot, "styles_from", "style-from", arguments, error) &&
-           sn_put_number(shot, "speed", arguments, error) && sn_put_number(shot, "fps", arguments, error);
+           sn_put_number(shot, "speed", arguments, error);
 }
 
 static bool run(const Arguments *arguments, SinewError *error) {
@@ -65,16 +44,11 @@ const Command sn_walk_command = {
             {"up", "AXIS", "which way is up in the ground's file (default: +Y)"},
             {"path", "\"x,y,z x,y,z ...\"", "points to pass (default: across the largest walkable area)"},
             {"speed", "UNITS_PER_S", "how fast (default: the first style's speed, or what suits the legs)"},
-            FORWARD_OPTION,
-            {"rig", "FILE", "a rig with a walker (default: what `sinew rig` writes)"},
-            {"avatar-springs", NULL, "keep a VRM avatar's own springs and constraints under that rig"},
-            {"style", "CLIP", "move as this clip or file does; auto takes all the model's cycles",
-             OPTION_REPEATS},
-            {"style-from", "FILE", "take styles from this file's clips too, retargeted", OPTION_REPEATS},
+            CHARACTER_OPTIONS,
             {"clip", "NAME", "a clip to play on the upper body, or #0"},
             {"clip-from", "FILE", "take that clip, or the first, from another file"},
             {"clip-up", "AXIS", "which way is up in those files (default: +Y, or --up without --ground)"},
-            {"fps", "N", "frames a second (default: 60)"},
+            FPS_OPTION,
             SET_OPTION,
             NAME_OPTION,
             TOLERANCE_OPTION,

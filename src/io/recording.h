@@ -25,7 +25,8 @@ typedef struct SinewRecording {
      */
     int clip;
     float clip_length;
-    TagList tags; /* optional: the rig's own, for a .vrma */
+    TagList tags;                      /* optional: the rig's own, for a .vrma */
+    const struct SinewRecording *next; /* optional: another animation to save with it */
 } Recording;
 
 /* A loop's last moment shows its last key, so that a clip baked for its own length does not end on its first.
@@ -49,6 +50,8 @@ bool sn_recorded_at_rest(const Recording *recording, int channel);
 bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error);
 /* Refuses a name that promises a format which is not written, so that a caller can do so before its work. */
 bool sn_check_output_name(const char *path, SinewError *error);
+/* BVH and VRM Animation files do, and they have a key on every frame. */
+bool sn_holds_one_animation(const char *path);
 /* The bytes of such a .glb, in the arena. */
 bool sn_model_to_glb(const SinewModel *model, const Recording *recording, Arena *arena, Bytes *glb,
                      SinewError *error);

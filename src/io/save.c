@@ -113,9 +113,10 @@ static bool prepare(Output *output, const SinewModel *model, const Recording *re
         if (!sn_draft_image(draft, model, sn_json_item(draft->root, "images", i), folder, error))
             return false;
     }
-    if (recording &&
-        (!sn_draft_record(draft, recording, error) || !sn_draft_carry(draft, model, recording, error)))
-        return false;
+    for (const Recording *each = recording; each; each = each->next) {
+        if (!sn_draft_record(draft, each, error) || !sn_draft_carry(draft, model, each, error))
+            return false;
+    }
     /* Players take a .vrma's first animation. */
     json_t *animations = json_object_get(draft->root, "animations");
     while (recording && path && sn_has_ending(path, ".vrma") && json_array_size(animations) > 1)
@@ -154,9 +155,16 @@ bool sn_check_output_name(const char *path, SinewError *error) {
     return true;
 }
 
+bool sn_holds_one_animation(const char *path) {
+    return sn_has_ending(path, ".bvh") || sn_has_ending(path, ".vrma");
+}
+
 bool sn_model_save(const SinewModel *model, const Recording *recording, const char *path, SinewError *error) {
     if (!sn_check_output_name(path, error) || !sn_spare_companions(model, path, error))
         return false;
+    if (recording && recording->next && sn_holds_one_animation(path))
+        return sn_fail(error, SINEW_ERROR_INPUT,
+                       "%s can hold only one animation; choose one with --only, or use .glb", path);
     bool bvh = sn_has_ending(path, ".bvh"), new_vrma = sn_has_ending(path, ".vrma") && !sn_is_vrma(model);
     if ((bvh || new_vrma) && recording && sn_clip_has_more(model, recording->clip - 1))
         sn_model_warn(model, "the clip's morph weights and animation pointers are left out of %s; use .glb",

@@ -8,9 +8,9 @@ const NamedClip *sn_find_clip(const ClipList *clips, const char *name) {
         if (strcmp(clips->items[i].name, name) == 0)
             return &clips->items[i];
     }
-    for (int i = 0; i < clips->count && name[0] == '#'; i++) {
+    for (int i = clips->first_numbered; i < clips->count && name[0] == '#'; i++) {
         char number[16];
-        snprintf(number, sizeof number, "#%d", i);
+        snprintf(number, sizeof number, "#%d", i - clips->first_numbered);
         if (strcmp(number, name) == 0)
             return &clips->items[i];
     }

@@ -12,6 +12,7 @@ typedef struct NamedClip {
 typedef struct ClipList {
     int count;
     NamedClip *items;
+    int first_numbered; /* the one that "#0" means */
 } ClipList;
 
 /* By name, or the third for "#2". NULL when there is none. */

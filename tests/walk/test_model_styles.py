@@ -85,6 +85,15 @@ class Styles(Command):
         self.assertGreater((world[:, hand, 1, 3] - model.walker.hips(world)[:, 1]).min(), 0.25 * model.leg)
         self.assertEqual(trials.over(model.figures(world, model.line(5)[0]), trials.limits("flat", 1.2)), [])
 
+    def test_a_number_means_the_models_clip_though_another_file_lends_its_own(self):
+        model, capture = subject(HUMAN), next(SHARED.glob("assets/**/cmu_walk.bvh"))
+        number = [clip["name"] for clip in model.walker.model.json["animations"]].index("Walk_Loop")
+        walks = [
+            model.walk(*model.line(2), None, "--style-from", capture, "--style", clip)
+            for clip in (f"#{number}", "Walk_Loop")
+        ]
+        self.assertEqual(walks[0].tolist(), walks[1].tolist())
+
     def test_the_command_says_what_there_is(self):
         horse = subject("m2m_horse").path
         self.assertIn("--style auto", self.sinew("walk", horse, "-o", "out.glb").stdout)

@@ -220,7 +220,7 @@ static bool read_walk(Shot *shot, Arena *arena, SinewError *error) {
                                        "there is a speed but no \"path\"; add one, or \"path\": \"auto\"");
     if (sn_value_get(shot->tree, "root"))
         return sn_value_fail(path, error, "\"path\" and \"root\" both move the character; keep one");
-    shot->walks = true;
+    shot->walks = shot->needs_walker = true;
     if (speed && !(speed->kind == VALUE_TEXT && strcmp(speed->text, "auto") == 0)) {
         if (!sn_value_expect(speed, VALUE_NUMBER, "speed", error))
             return false;

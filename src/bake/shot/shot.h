@@ -32,6 +32,7 @@ typedef struct Shot {
     SinewVec3 clip_up;   /* and that of `clip_from` */
     bool with_ground;    /* the output gets the ground too */
     bool walks;          /* a walker follows a path */
+    bool needs_walker;   /* for that, or to make cycles */
     int path_count;      /* 0 when the path is to be found */
     const SinewPoint *path;
     double speed; /* 0 when the rig decides it */

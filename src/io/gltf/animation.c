@@ -19,11 +19,21 @@ static void note_use(const Uses *uses, const json_t *object, const char *key, ui
         uses->users[index] |= user;
 }
 
-static bool drop_animations(json_t *root, const char *name, const Uses *accessors) {
+static const char *name_of(const Recording *recording) {
+    return recording->name ? recording->name : DEFAULT_NAME;
+}
+
+static bool is_replaced(const json_t *animation, const Recording *recording) {
+    return recording && (strcmp(sn_json_text(animation, "name"), name_of(recording)) == 0 ||
+                         is_replaced(animation, recording->next));
+}
+
+/* Those of the recordings that follow go now too, while their data may still be last in the file. */
+static bool drop_animations(json_t *root, const Recording *recording, const Uses *accessors) {
     json_t *kept = json_array();
     for (int index = 0; index < sn_json_count(root, "animations"); index++) {
         json_t *animation = sn_json_item(root, "animations", index);
-        bool old = strcmp(sn_json_text(animation, "name"), name) == 0;
+        bool old = is_replaced(animation, recording);
         for (int i = 0; i < sn_json_count(animation, "samplers"); i++) {
             note_use(accessors, sn_json_item(animation, "samplers", i), "input", old ? BY_OLD : BY_KEPT);
             note_use(accessors, sn_json_item(animation, "samplers", i), "output", old ? BY_OLD : BY_KEPT);
@@ -50,14 +60,14 @@ static bool drop_dead(json_t *list, const Uses *uses, json_t *stub) {
     return done;
 }
 
-static bool drop_earlier(SinewModel *draft, const char *name) {
+static bool drop_earlier(SinewModel *draft, const Recording *recording) {
     static const uint8_t nothing[4];
     json_t *root = draft->root;
     Uses accessors = {sn_json_count(root, "accessors")}, views = {sn_json_count(root, "bufferViews")};
     accessors.users = SN_NEW(&draft->arena, uint8_t, accessors.count);
     views.users = SN_NEW(&draft->arena, uint8_t, views.count);
     int spare = sn_add_buffer(draft, (Bytes){nothing, sizeof nothing}, NULL);
-    if (!accessors.users || !views.users || spare < 0 || !drop_animations(root, name, &accessors))
+    if (!accessors.users || !views.users || spare < 0 || !drop_animations(root, recording, &accessors))
         return false;
     for (int index = 0; index < accessors.count; index++) {
         const json_t *accessor = sn_json_item(root, "accessors", index),
@@ -93,8 +103,7 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
     if (frames == 0 || recording->skeleton->joint_count > sn_json_count(draft->root, "nodes"))
         return sn_fail(error, SINEW_ERROR_INPUT, "the animation has no frames, or is of another model");
     SinewChannel *channels = SN_NEW(&draft->arena, SinewChannel, total);
-    const char *name = recording->name ? recording->name : DEFAULT_NAME;
-    if (!channels || !drop_earlier(draft, name))
+    if (!channels || !drop_earlier(draft, recording))
         return sn_fail_memory(error);
     for (int i = 0; i < total; i++) {
         const RecordedChannel *own = &recording->channels[i];
@@ -115,5 +124,5 @@ bool sn_draft_record(SinewModel *draft, const Recording *recording, SinewError *
         if (!channels[count++].values)
             return sn_fail_memory(error);
     }
-    return sn_add_animation(draft, name, channels, count, error) >= 0;
+    return sn_add_animation(draft, name_of(recording), channels, count, error) >= 0;
 }
