@@ -6,7 +6,8 @@ from typing import Any
 import bpy
 from bpy import props
 
-from . import baking, channels, playback, retarget
+from . import baking, channels, cycles, playback, retarget, settings
+from .fields import title
 from .native import SinewError
 from .operating import Operator, armature_of, with_properties
 
@@ -27,6 +28,11 @@ def _key_properties() -> dict[str, Any]:
     }
 
 
+def _keep_polish() -> Any:
+    about = "Carry over your edits to the last bake of this name"
+    return props.BoolProperty(name="Keep Polish", description=about, default=True)
+
+
 @with_properties(
     **_key_properties(),
     frame_start=_once(props.IntProperty, "Start", "The scene's unless given"),
@@ -39,9 +45,7 @@ def _key_properties() -> dict[str, Any]:
     flat_feet=props.BoolProperty(
         name="Flat Curves for Feet", description="Leave the root behind, so that a planted foot's control holds still"
     ),
-    keep_polish=props.BoolProperty(
-        name="Keep Polish", description="Carry over your edits to the last bake of this name", default=True
-    ),
+    keep_polish=_keep_polish(),
 )
 class SINEW_OT_bake(Operator):
     bl_idname, bl_label = "sinew.bake", "Bake to Action"
@@ -87,6 +91,65 @@ class SINEW_OT_bake(Operator):
             scene.frame_end = last
         self.warn(warnings)
         self.report({"INFO"}, f'Baked frames {first} to {last} into "{armature.sinew.baked_action.name}"')
+
+
+def _cycle_properties() -> dict[str, Any]:
+    items = [(kind, title(kind), "Bake this cycle; Shift-click to choose several") for kind in cycles.KINDS]
+    made = {"cycles": props.EnumProperty(name="Cycles", items=items, default=set(cycles.KINDS), options={"ENUM_FLAG"})}
+    for kind in cycles.KINDS:
+        about = "Its length. With 0 it takes the nearest to the gait's own"
+        made[f"{kind}_frames"] = props.IntProperty(name="Frames", description=about, min=0, soft_max=240)
+        about = f"{'Degrees' if 'turn' in kind else 'Units'} a second. With 0 it suits the walker and its styles"
+        if kind != "idle":
+            made[f"{kind}_speed"] = props.FloatProperty(name="Speed", description=about, min=0)
+    return made
+
+
+@with_properties(
+    **_key_properties(),
+    **_cycle_properties(),
+    in_place=props.BoolProperty(name="In Place", description="Leave out the root motion"),
+    keep_polish=_keep_polish(),
+)
+class SINEW_OT_bake_cycles(Operator):
+    bl_idname, bl_label = "sinew.bake_cycles", "Bake Cycles"
+    bl_description = "Make an idle, a walk, a run, a walk backwards, both strafes and both turns, as actions that loop"
+    bl_options = {"UNDO"}
+
+    def invoke(self, context: Any, _event: Any) -> Any:
+        self.name = baking.default_name(armature_of(context))
+        return context.window_manager.invoke_props_dialog(self, width=380)
+
+    def draw(self, _context: Any) -> None:
+        table = self.layout.column(align=True)
+        for kind in cycles.KINDS:
+            row = table.row(align=True)
+            row.prop_enum(self, "cycles", kind)
+            for name in (f"{kind}_frames", f"{kind}_speed"):
+                cell = row.row(align=True)
+                cell.active = kind in self.cycles
+                cell.prop(self, name) if hasattr(self, name) else cell.label()
+        table.label(text="0 is automatic", icon="INFO")
+        column = self.layout.column()
+        column.use_property_split, column.use_property_decorate = True, False
+        for name in ("name", "in_place", "tolerance", "markers", "keep_polish"):
+            column.prop(self, name)
+
+    def run(self, context: Any, armature: Any) -> None:
+        wanted = [
+            cycles.Wanted(kind, getattr(self, f"{kind}_frames"), getattr(self, f"{kind}_speed", 0))
+            for kind in cycles.KINDS
+            if kind in self.cycles
+        ]
+        if not any(settings.of_type(armature, "walker")):
+            raise SinewError("There is no walker to make cycles of; press Walk first")
+        if not wanted:
+            raise SinewError("Choose at least one cycle")
+        name = self.name or baking.default_name(armature)
+        options = baking.Options(name, self.tolerance, self.markers, keep_polish=self.keep_polish)
+        made, warnings = cycles.bake(armature, context.scene, wanted, self.in_place, options)
+        self.warn(warnings)
+        self.report({"INFO"}, "Baked " + ", ".join(f'"{each.name}" ({each.frame_end:.0f} frames)' for each in made))
 
 
 def _contact_height() -> Any:

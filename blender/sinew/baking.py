@@ -1,5 +1,7 @@
 """Turns the live motion into an action, and back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -92,9 +94,9 @@ def _flat_feet(armature: Any, wanted: bool, warnings: list[str]) -> list[str]:
     return feet if wanted else []
 
 
-def _mark(action: Any, motion: Motion, options: Options, own: list[tuple[int, str]]) -> list[str]:
-    """Replaces the footfalls on the baked frames, and returns the names that footfalls have in the action."""
-    legs, markers = sorted({leg for _, leg in motion.footfalls}), action.pose_markers
+def _mark(action: Any, motion: Motion, options: Options, own: list[tuple[int, str]], known: list[str]) -> list[str]:
+    """Replaces the footfalls on the baked frames. Returns the names that footfalls have, with those already known."""
+    legs, markers = sorted({*known, *(leg for _, leg in motion.footfalls)}), action.pose_markers
     for index in reversed(range(len(markers))):
         if markers[index].name in legs and motion.first <= markers[index].frame <= motion.last:
             markers.remove(markers[index])
@@ -128,9 +130,9 @@ def _check_into(armature: Any, action: Any, written: list[Track]) -> None:
             raise SinewError(f'"{action.name}" has a modifier or samples on {curve.data_path}; turn them into keys')
 
 
-def _write(armature: Any, motion: Motion, written: list[Track], options: Options) -> list[str]:
-    """Assigns an action with the tracks in it, and returns warnings."""
-    into, source, slot = options.into, armature.sinew.source_action, armature.sinew.source_slot
+def write(armature: Any, motion: Motion, written: list[Track], options: Options, source: Any) -> list[str]:
+    """Assigns an action with the tracks in it, and returns warnings. A new one is a copy of `source`, if given."""
+    into, slot = options.into, armature.sinew.source_slot
     earlier = into or _last_bake(armature, options.name)
     found = polish.of(earlier, armature)
     kept = found if options.keep_polish else polish.Polish(untouched=found.untouched)
@@ -144,7 +146,7 @@ def _write(armature: Any, motion: Motion, written: list[Track], options: Options
     lost = [] if into else kept.add_curves(writer, written)
     # A range leaves the frames round it as they were baked before.
     ends = [motion.first, motion.last, *((found.first, found.first + found.count - 1) if into and found.count else ())]
-    legs = _mark(action, motion, options, kept.markers)
+    legs = _mark(action, motion, options, kept.markers, found.legs if into else [])
     polish.record(action, writer, written, kept, np.arange(min(ends), max(ends) + 1), legs)
     if not into:
         number = earlier.sinew.number + 1 if earlier else 0
@@ -152,6 +154,16 @@ def _write(armature: Any, motion: Motion, written: list[Track], options: Options
     action.sinew.baked = True
     names = ", ".join(sorted({actions.bone_in(path) or path for path in lost}))
     return [f'Edits to {names} do not fit this bake, and are only in "{earlier.name}"'] if lost else []
+
+
+@contextmanager
+def leaving_live(armature: Any, moved: set[int]) -> Iterator[None]:
+    """The action that is assigned meanwhile takes over from Live, which remembers its own."""
+    own, data = armature.sinew, armature.animation_data
+    own.source_action, own.source_slot = data and data.action, actions.slot_name(armature)
+    yield
+    channels.hold(armature, moved, channels.unmoved(armature), armature.pose.bones.keys())
+    own.baked_action, own.live = armature.animation_data.action, False
 
 
 def bake(armature: Any, scene: Any, first: int, last: int | None, options: Options) -> tuple[int, list[str]]:
@@ -164,16 +176,13 @@ def bake(armature: Any, scene: Any, first: int, last: int | None, options: Optio
         warnings = notes.of(armature)
         feet = _flat_feet(armature, options.flat_feet, warnings)
         written = tracks.of(armature, bones.of(armature), motion, options.tolerance, feet)
-        source = armature.animation_data and armature.animation_data.action
         if options.into:
             _check_into(armature, options.into, written)
-        if source and source == options.into:
-            source = _new_action(source, f"{source.name}_source")
-            warnings.append(f'Live now plays "{source.name}", which is "{options.into.name}" as it was')
-        own.source_action, own.source_slot = source, actions.slot_name(armature)
-        warnings += _write(armature, motion, written, options)
-        channels.hold(armature, motion.moved, channels.unmoved(armature), armature.pose.bones.keys())
-        own.baked_action, own.live = armature.animation_data.action, False
+        with leaving_live(armature, motion.moved):
+            if own.source_action and own.source_action == options.into:
+                own.source_action = _new_action(options.into, f"{options.into.name}_source")
+                warnings.append(f'Live now plays "{own.source_action.name}", which is "{options.into.name}" as it was')
+            warnings += write(armature, motion, written, options, own.source_action)
     playback.refresh(scene)
     return motion.last, warnings
 
@@ -195,5 +204,5 @@ def keep(armature: Any, figure: Figure, motion: Motion, options: Options) -> Any
     writer = Writer(armature)
     for track in tracks.of(armature, figure.bones, motion, options.tolerance):
         writer.write(track)
-    _mark(armature.animation_data.action, motion, options, [])
+    _mark(armature.animation_data.action, motion, options, [], [])
     return armature.animation_data.action

@@ -293,6 +293,21 @@ class Character(_Owned):
         return found
 
 
+class Cycle(_Owned):
+    """Each list has an entry for every frame of the loop, and one for its end."""
+
+    def __init__(self, definition: Any, joint_count: int) -> None:
+        super().__init__("cycle", definition)
+        made = structs.Cycle.from_address(self.handle)
+        count = made.frames + 1
+        floats = (ctypes.c_float * (count * joint_count * len(IDENTITY))).from_address(made.poses)
+        self.poses = list(np.array(floats, np.float32).reshape(count, joint_count, -1))
+        self.roots = list((structs.Placement * count).from_address(made.roots))
+        self.footfalls: list[int] = list((ctypes.c_uint64 * count).from_address(made.footfalls))
+        self.speed: float = made.speed
+        self.warning: str = (made.warning or b"").decode()
+
+
 @functools.cache
 def preset_values(preset: str) -> dict[str, float]:
     """The spring settings that some preset changes, with their values in this one."""

@@ -250,16 +250,16 @@ class Figure:
         return local
 
     def bases(
-        self, armature: Any, before: Array, character: core.Character, to_armature: Matrix, root_stays: bool = False
+        self, armature: Any, before: Array, pose: Array, matrices: Array, to_armature: Matrix, root_stays: bool = False
     ) -> dict[int, Matrix]:
-        """The matrix_basis of each bone that must move for the armature to match the character."""
-        changed = np.flatnonzero((character.pose != before)[: len(self.bones.names)].any(axis=1)).tolist()
+        """The matrix_basis of each bone that must move for the armature to match a pose."""
+        changed = np.flatnonzero((pose != before)[: len(self.bones.names)].any(axis=1)).tolist()
         written = {joint: self.parents[joint] for joint in changed if joint not in self._left_to_rig} | self._placed
-        posed = Posed(character.matrices, to_armature)
+        posed = Posed(matrices, to_armature)
         for waist in self._mounts.waists:
             waist.share_turn(posed, self.rest)
         if root_stays:
-            self._mounts.leave_root(self.bones, posed, Posed(character.matrices, self.to_model.inverted()), written)
+            self._mounts.leave_root(self.bones, posed, Posed(matrices, self.to_model.inverted()), written)
         for joint in changed:
             if self.bones.connected[joint] and joint in written:
                 self._shift_by_parent(joint, posed, written)

@@ -77,6 +77,8 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "walker_analyse": (c_bool, _P, c_int, _P, _P, _P),
     "walker_start": (c_bool, _P, c_int, _P, _P, _P),
     "walker_advance": (c_bool, _P, c_int, _P, _P, _P),
+    "cycle_create": (_P, _P, _P),
+    "cycle_destroy": (None, _P),
     "pole_angle": (c_bool, _P, c_int, structs.Vec3, _P, _P),
     "limb_match": (c_bool, _P, _P, _P),
 }

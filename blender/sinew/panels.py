@@ -31,6 +31,8 @@ class SINEW_PT_character(Panel):
             row.prop(own, "live", toggle=True, icon="PLAY")
             row.operator("sinew.bake", text="Bake", icon="ACTION")
             row.operator("sinew.refresh", text="", icon="FILE_REFRESH")
+        if any(settings.of_type(armature, "walker")):
+            layout.operator("sinew.bake_cycles", icon="FILE_MOVIE")
         if armature.mode == "POSE":
             layout.operator("sinew.walk", text="Walk with Selected Legs").selected = True
         player = playback.players.get(armature.name_full)

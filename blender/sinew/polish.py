@@ -46,6 +46,7 @@ class Polish:
     curves: list[Any] = field(default_factory=list)  # others that were added or changed
     removed: list[str] = field(default_factory=list)  # others that were deleted
     markers: list[tuple[int, str]] = field(default_factory=list)
+    legs: list[str] = field(default_factory=list)  # markers of these names are footfalls, and no polish
     restored: list[str] = field(default_factory=list)  # the paths of baked curves that were deleted
     untouched: dict[str, str] = field(default_factory=dict)  # a digest of each other curve before any polish
 
@@ -81,7 +82,7 @@ def of(action: Any, armature: Any) -> Polish:
         return Polish()
     arrays = np.load(io.BytesIO(base64.b64decode(action.sinew.record)))
     facts = json.loads(arrays["facts"].tobytes())
-    found = Polish(facts["first"], facts["count"], facts["paths"], untouched=facts["untouched"])
+    found = Polish(facts["first"], facts["count"], facts["paths"], legs=facts["legs"], untouched=facts["untouched"])
     curves = {_name_of(curve): curve for curve in actions.motion_for(action, armature)[1]}
     for number, path in enumerate(found.paths):
         written = arrays[f"written{number}"]
@@ -100,7 +101,7 @@ def of(action: Any, armature: Any) -> Polish:
     others = {name: curve for name, curve in curves.items() if not name.endswith(".mute/0")}
     found.curves = [curve for name, curve in others.items() if actions.digest(curve) != found.untouched.get(name)]
     found.removed = [name for name in found.untouched if name not in curves]
-    found.markers = [(m.frame, m.name) for m in action.pose_markers if m.name not in facts["legs"]]
+    found.markers = [(m.frame, m.name) for m in action.pose_markers if m.name not in found.legs]
     return found
 
 

@@ -116,6 +116,6 @@ def play(armature: Any, played: Capture, placement: Json | None) -> tuple[Motion
         character.do("character_set_root" if index else "character_teleport", space.placement_of(root))
         character.update(seconds if index else 0, floor.interface)
         placed = to_armature @ space.matrix_of_placement(character.root())
-        bases = figure.bases(armature, figure.skeleton.rest, character, placed)
+        bases = figure.bases(armature, figure.skeleton.rest, character.pose, character.matrices, placed)
         motion.add(armature, rest, bases, [legs[leg]["name"] for _, leg in character.footfalls()])
     return motion, rig.warnings()

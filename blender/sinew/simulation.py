@@ -189,6 +189,11 @@ class Simulation:
             character.pose[joint] = space.transform_of(to_model @ sample.matrices[name])
         character.update(seconds, interface, native.STAGES_AFTER_BODY)
 
+    def _input_pose(self) -> Array:
+        pose = self._incoming[1].copy()
+        pose[self.left_to_styles] = self.figure.skeleton.rest[self.left_to_styles]
+        return pose
+
     def _step(self, armature: Any, sample: Sample, index: int) -> None:
         before = self._moments[index - 1] if index else self._start
         if self._at != index - 1:
@@ -201,8 +206,7 @@ class Simulation:
         arrived = self._steer(sample)
         if self._incoming[0] is not sample.pose:
             self._incoming = sample.pose, self.figure.local_pose(armature, sample.pose)
-        self.character.pose[:] = self._incoming[1]
-        self.character.pose[self.left_to_styles] = self.figure.skeleton.rest[self.left_to_styles]
+        self.character.pose[:] = self._input_pose()
         self._update(sample, self._seconds if index else 0)
         self._at = index
         if index == len(self._moments):
@@ -227,13 +231,38 @@ class Simulation:
 
     def bases(self, armature: Any, root_stays: bool = False) -> dict[int, Matrix]:
         to_world = space.TO_BLENDER @ space.matrix_of_placement(self.character.root())
-        to_armature = self._moments[self._at].sample.matrices[self._name].inverted_safe() @ to_world
-        return self.figure.bases(armature, self._incoming[1], self.character, to_armature, root_stays)
+        to_armature = self.sample.matrices[self._name].inverted_safe() @ to_world
+        pose, matrices = self.character.pose, self.character.matrices
+        return self.figure.bases(armature, self._incoming[1], pose, matrices, to_armature, root_stays)
+
+    def bases_of(self, armature: Any, pose: Array, root_motion: Any) -> dict[int, Matrix]:
+        """For a pose of a cycle, which starts where the armature is."""
+        to_armature = self.figure.to_model.inverted() @ space.matrix_of_placement(root_motion)
+        return self.figure.bases(armature, self._incoming[1], pose, self.figure.skeleton.matrices(pose), to_armature)
+
+    def cycle(self, kind: int, fps: float, frames: int, speed: float) -> core.Cycle:
+        """Of the first walker, with the settings and the incoming pose of this frame."""
+        pose = self._input_pose()
+        definition = native.sized(structs.CycleDef, character=self.character.handle, walker=self._walkers[0].id)
+        definition.kind, definition.fps, definition.frames, definition.speed = kind, fps, frames, speed
+        definition.input = pose.ctypes.data
+        return core.Cycle(definition, len(pose))
+
+    def _leg_name(self, key: tuple[int, int]) -> str:
+        return self._leg_names.get(key, f"leg_{key[1] + 1}")
+
+    def legs_named(self, bits: int) -> list[str]:
+        """Of the first walker."""
+        return [self._leg_name((self._walkers[0].id, leg)) for leg in range(bits.bit_length()) if bits >> leg & 1]
+
+    @property
+    def sample(self) -> Sample:
+        return self._moments[self._at].sample
 
     @property
     def footfalls(self) -> list[str]:
         """The legs that came down on this frame."""
-        return [self._leg_names.get(key, f"leg_{key[1] + 1}") for key in self._moments[self._at].footfalls]
+        return [self._leg_name(key) for key in self._moments[self._at].footfalls]
 
     @property
     def arrived(self) -> bool:

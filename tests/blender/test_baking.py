@@ -132,6 +132,18 @@ class Baking(scenes.Case):
         self.assertLess(np.abs(np.diff(after[:, hips, 0])).max(), 0.25 * np.abs(aside - before)[:, hips, 0].max())
         self.assertAlmostEqual(len(action.pose_markers), markers, delta=4)
 
+    def test_a_short_range_does_not_turn_the_other_legs_markers_into_polish(self):
+        dog, walker = walking()
+        bpy.ops.sinew.bake()
+        action = dog.animation_data.action
+        frame = action.pose_markers[8].frame
+        bpy.ops.sinew.bake(into=action.name, frame_start=frame, frame_end=frame + 1)
+        walker.speed, marked = 1.6, []
+        for keep_polish in (True, False):
+            bpy.ops.sinew.bake(keep_polish=keep_polish)
+            marked.append(sorted((marker.frame, marker.name) for marker in dog.animation_data.action.pose_markers))
+        self.assertEqual(*marked)
+
     def test_an_action_that_cannot_take_a_range_is_left_alone(self):
         dog, _ = walking()
         bpy.ops.sinew.bake()
