@@ -1,5 +1,6 @@
 // Joins the page's controls to the work in hand.
 import type { Exhibit } from "./exhibit.js";
+import { exportCycles } from "./files/cycles.js";
 import { pack } from "./files/glb.js";
 import { listenForFiles } from "./files/listen.js";
 import { detectTextureSupport } from "./files/load.js";
@@ -35,6 +36,8 @@ export class App implements Viewer {
     button("reset").onclick = () => this.#enqueue(() => workspace.resetScene());
     button("save-rig").onclick = () => this.#save("rig.json", ({ tuning }) => tuning?.save() ?? "");
     button("save-model").onclick = () => this.#save("glb", ({ asset }) => pack(asset.file));
+    button("export-cycles").onclick = () =>
+      this.#enqueue(async () => this.exhibit && exportCycles(this.exhibit, find("#in-place", HTMLInputElement).checked));
     find("#caption", HTMLDetailsElement).open = !matchMedia(SMALL_SCREEN).matches;
     listenForKeys(this.player, travel);
     // After the event's own listeners, whose change belongs to the gesture.
@@ -70,6 +73,10 @@ export class App implements Viewer {
     if (exhibit) void attempt(() => download(`${exhibit.stem}.${ending}`, content(exhibit)));
   }
 
+  #offerCycles(): void {
+    find("#cycles", HTMLElement).hidden = !this.exhibit?.actor?.walker;
+  }
+
   #showHistory(): void {
     const { done, undone } = this.#workspace.history;
     for (const [id, word, step] of [
@@ -83,6 +90,7 @@ export class App implements Viewer {
     this.player.show(exhibit);
     showTabs(scenesWith(own), scene);
     for (const id of ["record", "save-rig", "open-rig", "reset"]) button(id).disabled = !exhibit.actor;
+    this.#offerCycles();
     const files = filesSection(own, (label, change) => this.#enqueue(() => this.#workspace.changeFiles(label, change)));
     this.#panel.show(exhibit, scene.id === OWN_SCENE ? files : undefined);
     for (const note of exhibit.notes) tell(note);
@@ -91,6 +99,7 @@ export class App implements Viewer {
   changed(): void {
     this.player.changed();
     this.#panel.refresh();
+    this.#offerCycles();
     this.#showHistory();
   }
 }

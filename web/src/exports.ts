@@ -119,4 +119,6 @@ export interface Exports {
   sinew_walker_analyse(rig: Pointer, walker: number, clip: Pointer, style: Pointer, error: Pointer): Flag;
   sinew_walker_start(character: Pointer, walker: number, ground: Pointer, route: Pointer, error: Pointer): Flag;
   sinew_walker_advance(character: Pointer, walker: number, route: Pointer, arrived: Pointer, error: Pointer): Flag;
+  sinew_cycle_create(def: Pointer, error: Pointer): Pointer;
+  sinew_cycle_destroy(cycle: Pointer): void;
 }

@@ -4,6 +4,7 @@ import { wasm } from "./module.js";
 
 export { Builder, type Finding, type ProcessorFile, type RigFile, type RigSource, type SetFile } from "./builder.js";
 export { Character } from "./character.js";
+export { type Cycle, CYCLE_KINDS, type CycleKind, type CycleOptions } from "./cycles.js";
 export {
   Ground,
   type GroundQueries,

@@ -1,4 +1,5 @@
 import type { Character } from "./character.js";
+import { type Cycle, type CycleKind, type CycleOptions, makeCycle } from "./cycles.js";
 import type { Pointer } from "./exports.js";
 import { type Ground, rethrowFromGround } from "./ground.js";
 import { allocate, check, getInt, heap, putInt, putPoint, putVector, readText } from "./memory.js";
@@ -122,6 +123,11 @@ export class Walker {
     if (wasm.sinew_walker_analyse(this.character.rig.pointer, this.#id, clip.pointer, FIRST, ERROR))
       return new Style().read(FIRST);
     throw new SinewError(`the clip is no cycle: it ${readText(ERROR + ERROR_LAYOUT.message)}`);
+  }
+
+  /** A loop of how it moves with its present settings, over `input`. The character itself is left as it is. */
+  cycle(kind: CycleKind, options: CycleOptions = {}): Cycle {
+    return makeCycle(this.character, this.#id, kind, options);
   }
 
   /** Moves each point to the surface nearest to it, and stands the character on the first, facing the second. */
