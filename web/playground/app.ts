@@ -37,7 +37,9 @@ export class App implements Viewer {
     button("save-rig").onclick = () => this.#save("rig.json", ({ tuning }) => tuning?.save() ?? "");
     button("save-model").onclick = () => this.#save("glb", ({ asset }) => pack(asset.file));
     button("export-cycles").onclick = () =>
-      this.#enqueue(async () => this.exhibit && exportCycles(this.exhibit, find("#in-place", HTMLInputElement).checked));
+      this.#enqueue(
+        async () => this.exhibit && exportCycles(this.exhibit, find("#in-place", HTMLInputElement).checked),
+      );
     find("#caption", HTMLDetailsElement).open = !matchMedia(SMALL_SCREEN).matches;
     listenForKeys(this.player, travel);
     // After the event's own listeners, whose change belongs to the gesture.

@@ -44,29 +44,28 @@ function channel(poses: Float32Array[], rest: Float32Array, at: number, size: nu
 
 /** Each takes the place of any of its name. */
 export async function addAnimations(source: GltfFile, rest: Float32Array, takes: Take[]): Promise<ArrayBuffer> {
-    const json = structuredClone(source.json),
-      { binary } = source;
-    const buffers = (json.buffers ??= []),
-      views = (json.bufferViews ??= []),
-      accessors = (json.accessors ??= []);
-    const parts: BlobPart[] = binary ? [binary.slice(), new Uint8Array(padded(binary.length) - binary.length)] : [];
-    const buffer = binary ? 0 : buffers.length;
-    let byteOffset = padded(binary?.length ?? 0);
-    const store = (values: Float32Array, size: number, bounds = {}): number => {
-      const bufferView = views.push({ buffer, byteOffset, byteLength: values.byteLength }) - 1;
-      parts.push(values.slice());
-      byteOffset += values.byteLength;
-      return (
-        accessors.push({
-          bufferView,
-          componentType: FLOAT,
-          count: values.length / size,
-          type: size === 1 ? "SCALAR" : `VEC${size}`,
-          ...bounds,
-        }) - 1
-      );
-    };
-
+  const json = structuredClone(source.json),
+    { binary } = source;
+  const buffers = (json.buffers ??= []),
+    views = (json.bufferViews ??= []),
+    accessors = (json.accessors ??= []);
+  const parts: BlobPart[] = binary ? [binary.slice(), new Uint8Array(padded(binary.length) - binary.length)] : [];
+  const buffer = binary ? 0 : buffers.length;
+  let byteOffset = padded(binary?.length ?? 0);
+  const store = (values: Float32Array, size: number, bounds = {}): number => {
+    const bufferView = views.push({ buffer, byteOffset, byteLength: values.byteLength }) - 1;
+    parts.push(values.slice());
+    byteOffset += values.byteLength;
+    return (
+      accessors.push({
+        bufferView,
+        componentType: FLOAT,
+        count: values.length / size,
+        type: size === 1 ? "SCALAR" : `VEC${size}`,
+        ...bounds,
+      }) - 1
+    );
+  };
 
   for (const { name, times, poses, scenery } of takes) {
     const keys = Float32Array.from(times),
@@ -88,11 +87,11 @@ export async function addAnimations(source: GltfFile, rest: Float32Array, takes:
     ];
   }
 
-    const blob = new Blob(parts, { type: "application/octet-stream" });
-    buffers[buffer] = binary
-      ? { ...buffers[0], byteLength: byteOffset }
-      : { byteLength: byteOffset, uri: await dataUri(blob) };
-    return pack({ json, binary: binary && new Uint8Array(await blob.arrayBuffer()) });
+  const blob = new Blob(parts, { type: "application/octet-stream" });
+  buffers[buffer] = binary
+    ? { ...buffers[0], byteLength: byteOffset }
+    : { byteLength: byteOffset, uri: await dataUri(blob) };
+  return pack({ json, binary: binary && new Uint8Array(await blob.arrayBuffer()) });
 }
 
 /** glTF animates no node that has a matrix. */

@@ -11,13 +11,11 @@ export async function exportCycles({ actor, walker, asset, stem }: Exhibit, inPl
   if (!actor || !walker) throw new Error("Cycles need a walker that is switched on.");
   const tops = inPlace ? [] : topJoints(actor, asset.file),
     cycles = CYCLE_KINDS.map((kind) => ({ kind, ...walker.cycle(kind, { fps: FPS }) }));
-  const takes = cycles.map(
-    ({ kind, poses, worldPoses }): Take => ({
-      name: `sinew_${kind}`,
-      times: poses.map((_, frame) => frame / FPS),
-      poses: poses.map((pose, frame) => withTravel(pose, worldPoses[frame], tops)),
-    }),
-  );
+  const takes = cycles.map(({ kind, poses, worldPoses }): Take => ({
+    name: `sinew_${kind}`,
+    times: poses.map((_, frame) => frame / FPS),
+    poses: poses.map((pose, frame) => withTravel(pose, worldPoses[frame], tops)),
+  }));
   const name = `${stem}.cycles.glb`,
     speeds = cycles
       .filter(({ speed }) => speed > 0)
