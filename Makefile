@@ -24,6 +24,9 @@ needs_arm     := gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cro
 needs_lint    := clang:clang clang-format:clang-format clang-tidy:clang-tidy mypy:mypy
 
 need = @scripts/need $(1)
+# Clang 19 makes a smaller and faster web module than older ones, which still pass the checks.
+want_clang_19 = @[ "$$(clang -dumpversion | cut -d. -f1)" -ge 19 ] || \
+    scripts/need clang-19:clang-19 lld-19:wasm-ld-19 libclang-rt-19-dev-wasm32 || echo "Going on with the default clang."
 generator = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja)
 configure = @cmake -S . -B $(BUILD) $(generator) $(1) $(CMAKE_FLAGS) >/dev/null
 compile = @cmake --build $(BUILD) --target $(1)
@@ -61,6 +64,7 @@ test-platforms: test-programs
 later-packages:
 	$(call need,$(needs_arm) $(needs_blender) $(needs_web) chromium:chromium \
 	    gcc-mingw-w64-x86-64-win32:x86_64-w64-mingw32-gcc)
+	$(want_clang_19)
 	@scripts/need-npm web
 	@$(MAKE) --no-print-directory blender-program
 
@@ -76,6 +80,7 @@ $(BUILD)/sinew-bench:
 
 web:
 	$(call need,$(needs_web))
+	$(want_clang_19)
 	@scripts/need-npm web
 	@cmake -S web/native -B build-web -G Ninja -DCMAKE_TOOLCHAIN_FILE="$(CURDIR)/cmake/WebToolchain.cmake" $(CMAKE_FLAGS) >/dev/null
 	@cmake --build build-web
