@@ -7,6 +7,8 @@
 #define SN_MAX_LEG_JOINTS (SN_MAX_LEG_BONES + 1)
 /* The share of its natural bend that a joint other than the knee keeps at full reach. */
 #define SN_LEAST_FOLD 0.35f
+#define SN_USUAL_FOOT 0.25f /* leg lengths from ankle to toes */
+#define SN_USUAL_TOES 0.105f
 #define SN_MOST_BEND 2.4f /* radians, of such a joint */
 
 /* Vectors are in the space of the hip's parent, at rest. */
@@ -57,6 +59,24 @@ typedef struct Leg {
 /* How much shorter than at full reach it can get, in character space. */
 static inline float sn_leg_fold(const Leg *leg) {
     return leg->length * (1 - leg->shortest / leg->reach);
+}
+
+/* The share of a heel's rise that the toe joint takes. For the rest the foot rolls on to its tip, as it must
+ * where that joint is far back. */
+static inline float sn_toe_share(const Leg *leg) {
+    float toes = leg->sole.centre.z + leg->sole.high.z - leg->toe_position.z;
+    return leg->toe < 0 ? 0 : SN_USUAL_TOES / f_max(toes, SN_USUAL_TOES);
+}
+
+/* From the sole's centre: what a flat foot then turns about. */
+static inline Vec3 sn_ball_of(const Leg *leg) {
+    return v3_lerp(v3(0, 0, leg->sole.high.z), v3_sub(leg->toe_position, leg->sole.centre),
+                   sn_toe_share(leg));
+}
+
+/* Of a usual foot's roll: a longer one lifts its ankle as far by a smaller angle. */
+static inline float sn_roll_share(const Leg *leg) {
+    return SN_USUAL_FOOT / f_max(leg->sole.centre.z + leg->sole.high.z - leg->end.z, SN_USUAL_FOOT);
 }
 
 /* `knee_forward` is the side that the first joint of a straight, upright leg bends to. False when it has no

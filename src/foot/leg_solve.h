@@ -21,6 +21,7 @@
 #define KNEE_SOFTNESS 0.1f /* in that cosine */
 #define SWING_FOLD_SOFTNESS \
     0.5f /* a foot in the air need not be exact, so its leg eases into a fold this much sooner */
+#define FOLD_SOFTNESS 0.45f /* radians, over which a lesser joint eases into its tightest */
 #define LEAST_OUTWARD 0.35f /* of a sprawled leg's direction, for its swing */
 #define LEAST_ALONG 0.2f    /* the cosine of the widest that such a leg turns from its line */
 
@@ -59,6 +60,12 @@ SN_INLINE WQuat hinge_turn(const LegSolution *solution, int index, WVec3 hinge) 
     return wq_make(wv3_scale(hinge, solution->sines[index]), solution->cosines[index]);
 }
 
+/* Nears `most` ever more slowly over the last `width`, since a knee would snap as it got there. */
+static inline Wide soften_limit(Wide value, Wide most, Wide width) {
+    Wide overlap = wf_max(width - wf_abs(value - most), wf_splat(0));
+    return wf_min(value, most) - overlap * overlap / wf_max(4.0f * width, wf_splat(SN_TINY));
+}
+
 /* How much of the shortening from `unfolded` to `distance` the wrist takes. */
 static inline Wide wrist_shortening(const Leg *leg, Wide unfolded, Wide distance, Wide curl) {
     Wide slack = wf_max(unfolded - distance, wf_splat(0)),
@@ -84,7 +91,8 @@ static inline void fold_from_rest(const Leg *leg, Wide distance, Wide curl, LegS
         const LegJoint *joint = &leg->joints[i];
         if (i == leg->knee)
             continue;
-        Wide bend = wf_min(fold * joint->bend, wf_splat(joint->most_bend));
+        Wide bend = soften_limit(fold * joint->bend, wf_splat(joint->most_bend),
+                                 wf_splat(f_min(joint->most_bend - joint->bend, FOLD_SOFTNESS)));
         if (i == leg->wrist)
             bend = wf_min(bend, wf_splat(joint->bend)) + wrist_bend;
         wf_sincos((bend - joint->rest_bend) * 0.5f, &solution->sines[i], &solution->cosines[i]);
@@ -125,12 +133,6 @@ static inline WVec3 leg_span(const LegPose *pose, const LegSolution *solution, i
         span = wv3_add(span, wq_rotate(*turn, pose->bones[i]));
     }
     return span;
-}
-
-/* Nears `most` ever more slowly over the last `width`, since a knee would snap as it got there. */
-static inline Wide soften_limit(Wide value, Wide most, Wide width) {
-    Wide overlap = wf_max(width - wf_abs(value - most), wf_splat(0));
-    return wf_min(value, most) - overlap * overlap / wf_max(4.0f * width, wf_splat(SN_TINY));
 }
 
 /* Turns the knee until `upper` and `lower` together are `distance` long, by the law of cosines on their parts

@@ -18,6 +18,9 @@
 #define NOT_OF_ARM 0.05f    /* of a vertex's weight */
 #define SHOULDER_SHARE 0.6f /* of holding a long arm up; the elbow does the rest */
 #define HELD_AHEAD_SWING 0.3f
+#define CURL_BY_ELBOW 0.45f
+#define FINGER_GATHERING 0.6f /* of the way to the line of the arm */
+#define MOST_FINGER_JOINTS 4
 #define FEWEST_HAND_JOINTS 7 /* of one that has fingers */
 /* Cosines. */
 #define COS_ALONG_ARM 0.85f
@@ -59,8 +62,9 @@ static void measure_arm(const Rigging *rigging, int top, Vec3 along, float *leng
     }
 }
 
-/* Fingers that are spread flat, palm down, close a little. The thumb is the one that points ahead. */
-static void relax_fingers(Rigging *rigging, int hand, Vec3 along) {
+/* Fingers that are spread flat, palm down, draw together and close a little, and close further as the elbow
+ * bends for a run. The thumb is the one that points ahead. */
+static void relax_fingers(Rigging *rigging, int hand, Vec3 along, Channel elbow) {
     const SinewSkeleton *skeleton = rigging->preparation->skeleton;
     for (int i = 1; i < skeleton->subtree_size[hand]; i++) {
         int joint = skeleton->order[skeleton->rank[hand] + i], child = sn_first_child(skeleton, joint);
@@ -68,9 +72,27 @@ static void relax_fingers(Rigging *rigging, int hand, Vec3 along) {
             sn_next_sibling(skeleton, child) >= 0)
             continue;
         Vec3 bone = v3_unit(v3_sub(joint_position(rigging, child), joint_position(rigging, joint)));
-        if (v3_dot(bone, along) > COS_ALONG_ARM)
-            sn_drive(rigging, joint, CHANNEL_ARMS_DOWN, v3_scale(v3_cross(AXIS_UP, bone), FINGER_CURL), true);
+        Vec3 inward = v3_cross(AXIS_UP, bone);
+        bool finger = v3_dot(bone, along) > COS_ALONG_ARM;
+        /* A bone of the palm has a finger's three and its tip below it. */
+        if (finger && skeleton->subtree_size[joint] <= MOST_FINGER_JOINTS) {
+            sn_drive(rigging, joint, CHANNEL_ARMS_DOWN, v3_scale(inward, FINGER_CURL), true);
+            sn_drive(rigging, joint, elbow, v3_scale(inward, CURL_BY_ELBOW), false);
+        }
+        if (skeleton->parents[joint] == hand)
+            sn_drive(rigging, joint, CHANNEL_ARMS_DOWN,
+                     v3_scale(AXIS_UP, FINGER_GATHERING * v3_dot(v3_cross(bone, along), AXIS_UP)), !finger);
     }
+}
+
+static void raise_and_spread(Rigging *rigging, int top, float freedom) {
+    sn_drive(rigging, top, CHANNEL_ARM_SPREAD, v3(0, 0, f_sign(joint_position(rigging, top).x) * freedom),
+             true);
+    sn_drive(rigging, top, CHANNEL_ARM_RAISE, v3(-freedom, 0, 0), false);
+}
+
+void sn_rig_authored_arm(Rigging *rigging, const JointChain *arm) {
+    raise_and_spread(rigging, arm->joints[0], 1);
 }
 
 void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
@@ -88,10 +110,9 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
     Quat lower = held_out ? q_arc(along, hanging) : q_identity();
     sn_yield_to_clip(rigging, top);
     sn_drive(rigging, top, CHANNEL_ARMS_DOWN, q_to_turn(lower), true);
-    sn_drive(rigging, top, CHANNEL_ARM_SWING,
-             v3(side * (along.z > COS_HELD_AHEAD ? HELD_AHEAD_SWING : 1 / f_max(f_max(length, 2 * ahead), 1)),
-                0, 0),
-             true);
+    float freedom = along.z > COS_HELD_AHEAD ? HELD_AHEAD_SWING : 1 / f_max(f_max(length, 2 * ahead), 1);
+    raise_and_spread(rigging, top, freedom);
+    sn_drive(rigging, top, CHANNEL_ARM_SWING, v3(side * freedom, 0, 0), false);
     sn_lift_if_low(rigging, arm, lower, 0, 1);
     if (arm->count < 2 || along.z > COS_HELD_AHEAD)
         return;
@@ -100,7 +121,7 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
     sn_drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN,
              v3_scale(bend, held_out && ahead < 0.5f * length ? f_min(held_up, 1) : 0), false);
     if (arm->count > 2 && held_out)
-        relax_fingers(rigging, arm->joints[2], along);
+        relax_fingers(rigging, arm->joints[2], along, side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS);
 }
 
 static Vec3 bone_from(const Rigging *rigging, int joint, int next) {

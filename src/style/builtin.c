@@ -9,8 +9,17 @@
 #define WAVE_OVERLAP 0.02f
 #define LEAST_WAVE_DUTY 0.6f
 #define MOST_WAVE_DUTY 0.9f
-#define BIPED_WALK ((GaitPattern){0, 0.5f, 0.62f})
-#define LONG_SPINE_HIP_FREEDOM 0.35f
+#define BIPED_WALK ((GaitPattern){0, 0.5f, 0.61f})
+#define RIGID_HIP_FREEDOM 0.4f
+#define SCUTTLING_SPEED 2.0f
+#define SCUTTLING_RANGE 1.5f
+#define MOST_STEP_REACH 1.2f
+#define MOST_OWN_TRAIL 0.05f
+#define WALKING_DROP 0.062f /* leg lengths that the hips are down as a foot lands and leaves */
+/* Leg lengths, of a wrist's arm. Long cannon bones go with a stiff back, as a horse's do. */
+#define LONG_CANNON 0.12f
+#define LONG_CANNON_RANGE 0.08f
+#define STIFF_BACK 0.55f
 #define MOST_HIP_TURN 1.2f /* radians */
 #define GRADE_SHIFT 0.25f
 #define CYCLE_GRADE_SHIFT 0.12f
@@ -19,7 +28,7 @@
 #define SHORTEST_SEE_SAW 0.3f /* leg lengths between the front hips and the back */
 
 static const GaitPattern named_patterns[GAIT_COUNT] = {
-    [GAIT_WALK] = {0.25f, 0.5f, 0.66f},     [GAIT_RUN] = {0.5f, 0.5f, 0.36f},
+    [GAIT_WALK] = {0.25f, 0.5f, 0.66f},     [GAIT_RUN] = {0.5f, 0.5f, 0.34f},
     [GAIT_TROT] = {0.5f, 0.5f, 0.46f},      [GAIT_PACE] = {0, 0.5f, 0.5f},
     [GAIT_GALLOP] = {0.42f, 0.14f, 0.3f},   [GAIT_TRIPOD] = {0.5f, 0.5f, 0.55f},
     [GAIT_RIPPLE] = {1.0f / 3, 0.5f, 0.68f}};
@@ -28,6 +37,7 @@ static const Style quadruped = {
     .timing = {.slowest = GAIT_WALK,
                .change_count = 2,
                .changes = {{GAIT_TROT, 1.4f, 0.6f}, {GAIT_GALLOP, 3.6f, 0.8f}},
+               .shortest_swing = 0.3f,
                .step_length = 0.72f,
                .sidestep_cost = SN_SIDESTEP_COST,
                .turn_as_sidestep = 1,
@@ -40,31 +50,22 @@ static const Style quadruped = {
                  .near_tries = 4,
                  .retry_cost = 0.15f,
                  .max_step = 0.5f},
-    .swing = {.lift = 0.085f,
-              .shoulder_give = 0.18f,
-              .hip_give = 0.06f,
-              .running_lift = 0.09f,
-              .trail_angle = 30,
-              .lead_angle = 4,
-              .peak_pitch = 2.1f,
-              .turn_from = 0.35f,
-              .turn_to = 0.9f},
+    .swing = {.shoulder_give = 0.18f, .hip_give = 0.06f, .shoulder_slide = 0.16f},
     .body = {.pitch_follow = 0.95f,
              .climbing_pitch_follow = 1,
              .slope_roll = 0.5f,
              .see_saw = 0.7f,
-             .bob = 0.35f,
              .standing_slack = 0.001f,
              .moving_slack = 0.02f,
              .lean_roll = 3},
-    /* A pelvis that carries all of a long body turns the whole animal, so it turns little. */
-    .sway = {.rhythmic = true, .hip_freedom = 0.12f, .side_shift = 0.3f, .counter_turn = 1, .spine_bend = 1}};
+    .sway = {.counter_turn = 1, .spine_bend = 1}};
 
 static const Style biped = {
     .timing = {.slowest = GAIT_WALK,
                .change_count = 1,
-               .changes = {{GAIT_RUN, 1.8f, 0.7f}},
-               .step_length = 0.72f,
+               .changes = {{GAIT_RUN, 1.9f, 0.6f}},
+               .shortest_swing = 0.38f,
+               .step_length = 0.8f,
                .sidestep_cost = SN_SIDESTEP_COST,
                .turn_as_sidestep = 1,
                .most_hurry = 1.5f,
@@ -77,27 +78,16 @@ static const Style biped = {
                  .near_tries = 4,
                  .retry_cost = 0.15f,
                  .max_step = 0.5f},
-    .swing = {.lift = 0.06f,
-              .running_lift = 0.09f,
-              .trail_angle = 38,
-              .level_lead_angle = 14,
-              .peak_pitch = 1.35f,
-              .turn_from = 0.1f,
-              .turn_to = 0.8f},
-    .body =
-        {.bob = 0.85f, .standing_slack = 0.001f, .moving_slack = 0.01f, .lean_pitch = 3.5f, .lean_roll = 3},
-    .sway = {.rhythmic = true,
-             .hip_freedom = 1,
-             .side_shift = 1,
-             .counter_turn = 1.7f,
-             .spine_bend = 0.4f,
-             .arm_swing = 1}};
+    .swing = {.lands_flat = true},
+    .body = {.standing_slack = 0.001f, .moving_slack = 0.002f, .lean_pitch = 3.5f, .lean_roll = 3},
+    .sway = {.counter_turn = 1.7f, .spine_bend = 0.4f}};
 
 static const Style sprawled = {
     .timing = {.slowest = GAIT_WALK,
                .change_count = 1,
                .changes = {{GAIT_TRIPOD, 0.3f, 0.8f}},
                .flight_speed = 5,
+               .shortest_swing = 0.26f,
                .step_length = 0.5f,
                .sidestep_cost = 1,
                .most_hurry = 1},
@@ -108,18 +98,11 @@ static const Style sprawled = {
                  .retry_cost = 0.005f,
                  .max_step = 0.35f,
                  .climbs = true},
-    .swing = {.lift = 0.15f,
-              .lifts_sideways = true,
-              .trail_angle = 30,
-              .lead_angle = 4,
-              .peak_pitch = 2.1f,
-              .turn_from = 0.35f,
-              .turn_to = 0.9f},
+    .swing = {.lifts_sideways = true},
     .body = {.rides_on_belly = true,
              .pitch_follow = 1,
              .climbing_pitch_follow = 1,
              .roll_follow = 1,
-             .bob = 1,
              .standing_slack = 0.08f,
              .moving_slack = 0.08f},
     .sway = {.counter_turn = 1, .spine_bend = 1}};
@@ -147,30 +130,80 @@ static void fit_timing(const Physique *physique, StyleTiming *timing) {
         timing->change_count = 1;
         timing->changes[0] = change_from_ripple(physique->row_count);
     }
+    if (physique->plan == BODY_SPRAWLED) {
+        GaitChange *last = &timing->changes[timing->change_count++];
+        *last = (GaitChange){GAIT_TRIPOD,
+                             f_max(SCUTTLING_SPEED, timing->changes[0].speed + timing->changes[0].range),
+                             SCUTTLING_RANGE, &sn_sprawled_run};
+    }
 }
 
-Style sn_builtin_style(const Physique *physique, bool long_spine) {
+static const GaitForm *form_of(const Physique *physique, const UpperBody *upper, GaitName name) {
+    bool flies = name == GAIT_RUN || name == GAIT_TROT || name == GAIT_PACE || name == GAIT_GALLOP;
+    if (physique->plan == BODY_SPRAWLED)
+        return &sn_sprawled_walk;
+    if (physique->plan == BODY_QUADRUPED)
+        return name == GAIT_GALLOP ? &sn_quadruped_gallop : flies ? &sn_quadruped_trot : &sn_quadruped_walk;
+    if (upper->level_trunk)
+        return flies ? &sn_bird_run : &sn_bird_walk;
+    return flies ? &sn_person_run : &sn_person_walk;
+}
+
+/* How far ahead of its neutral position a foot can be, on a straight leg and pitched about `pivot`. `way` is
+ * 1 ahead and -1 behind. */
+static float furthest_foot(const Physique *physique, Vec3 pivot, float degrees, float way) {
+    const Leg *leg = &physique->legs[0];
+    Vec3 ankle = v3_sub(v3_sub(leg->end, leg->sole.centre), pivot);
+    ankle = v3_add(pivot, q_rotate(q_about(AXIS_SIDE, degrees * SN_RADIANS * sn_roll_share(leg)), ankle));
+    float drop = f_min(leg->hip.y, leg->end.y + leg->length) - WALKING_DROP - ankle.y;
+    return leg->hip.z + way * f_safe_sqrt(leg->length * leg->length - drop * drop) - ankle.z -
+           physique->neutrals[0].z;
+}
+
+/* A longer foot rolls further, so it takes a longer step, and has more of it behind the hip. */
+static void fit_step(const Physique *physique, const GaitForm *walk, StyleTiming *timing) {
+    const Leg *leg = &physique->legs[0];
+    float ahead = furthest_foot(physique, v3(0, 0, leg->sole.low.z), -walk->strike, 1);
+    float step = ahead - furthest_foot(physique, sn_ball_of(leg), walk->push_off, -1);
+    timing->step_reach = f_clamp(step / physique->step_length, 1, MOST_STEP_REACH);
+    timing->trail = f_clamp(SN_FLAT_LEAD - ahead / f_max(step, SN_TINY), -MOST_OWN_TRAIL, MOST_OWN_TRAIL);
+}
+
+static void fit_sway(const Physique *physique, const UpperBody *upper, StyleSway *sway) {
+    sway->hip_freedom = (physique->plan == BODY_QUADRUPED && !upper->long_spine ? RIGID_HIP_FREEDOM : 1) /
+                        f_max(upper->long_spine ? 1 : physique->half_length, 1);
+    sway->upright = physique->plan == BODY_BIPED && !upper->level_trunk ? 1 : 0;
+    sway->suppleness = f_lerp(
+        1, STIFF_BACK,
+        f_smoothstep(
+            (physique->legs[0].wrist_arm * physique->legs[0].length / physique->legs[0].reach - LONG_CANNON) /
+            LONG_CANNON_RANGE));
+}
+
+Style sn_builtin_style(const Physique *physique, const UpperBody *upper) {
     static const Style *const plans[] = {
         [BODY_BIPED] = &biped, [BODY_QUADRUPED] = &quadruped, [BODY_SPRAWLED] = &sprawled};
     Style style = *plans[physique->plan];
     fit_timing(physique, &style.timing);
+    fit_sway(physique, upper, &style.sway);
+    for (int name = 0; name < GAIT_COUNT; name++)
+        style.forms[name] = form_of(physique, upper, (GaitName)name);
+    style.timing.step_reach = 1;
+    if (physique->plan == BODY_BIPED && physique->legs[0].flat)
+        fit_step(physique, style.forms[GAIT_WALK], &style.timing);
     style.body.speed_lean = 1;
     style.stepping.grade_shift = style.timing.fits_stride ? GRADE_SHIFT : 0;
-    if (physique->plan == BODY_BIPED)
-        style.sway.hip_freedom /= f_max(physique->half_length, 1);
-    else if (long_spine)
-        style.sway.hip_freedom = LONG_SPINE_HIP_FREEDOM;
     if (physique->wheelbase < SHORTEST_SEE_SAW)
         style.body.see_saw = 0;
     return style;
 }
 
 void sn_yield_to_cycles(Style *style, bool waist) {
-    style->sway.rhythmic = false;
+    for (int name = 0; name < GAIT_COUNT; name++)
+        style->forms[name] = NULL;
     style->sway.most_hip_turn = waist ? MOST_HIP_TURN : 0;
     style->body.speed_lean = 0;
-    style->body.bob = 1;
-    style->swing.running_lift = 0;
+    style->swing.shoulder_slide = style->timing.trail = 0;
     style->timing.fits_stride = true;
     style->timing.most_hurry = CYCLE_HURRY;
     style->stepping.grade_shift = CYCLE_GRADE_SHIFT;

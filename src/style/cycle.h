@@ -55,8 +55,9 @@ typedef struct CycleFacts {
 
 typedef struct Cycle {
     const char *name;
-    int group; /* in the repertoire */
-    bool made; /* it is no clip as it stands: one played backwards, or a mean pose */
+    int group;  /* in the repertoire */
+    bool made;  /* it is no clip as it stands: one played backwards, or a mean pose */
+    int source; /* the cycle that it was made from, or itself */
     CycleFacts facts;
     int row_count;
     float origin; /* the phase of its rows at which the shared clock is 0 */

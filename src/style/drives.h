@@ -37,6 +37,8 @@ void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, float
 
 /* arms.c */
 void sn_rig_arm(Rigging *rigging, const JointChain *arm);
+/* One that cycles move is only raised and spread. */
+void sn_rig_authored_arm(Rigging *rigging, const JointChain *arm);
 void sn_rig_wing(Rigging *rigging, const JointChain *wing);
 
 #endif

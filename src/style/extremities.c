@@ -2,6 +2,7 @@
 #include "style/drives.h"
 
 #define TAIL_DROOP 1.2f /* radians */
+#define FREE_FALL 0.7f  /* radians */
 #define MOST_LIFTING_JOINTS 3
 #define TIP_BIAS 0.6f /* how much being further out counts, against being lower */
 /* A tail droops when it is no longer than this times its height, and within this slope of level. */
@@ -47,6 +48,15 @@ static Vec3 lifting_axis(const Extremity *extremity) {
     return v3_unit_or(v3_cross(line, AXIS_UP), AXIS_SIDE);
 }
 
+/* 1 for a part that can pitch freely, and less for one that is long for its height. */
+static float room_to_fall(const Rigging *rigging, const Extremity *extremity) {
+    float room = 1;
+    for (const Vec3 *probe = extremity->probes; probe < extremity->probes + SN_EXTREMITY_PROBES; probe++)
+        room = f_min(room, (probe->y + rigging->physique->height) /
+                               f_max(FREE_FALL * f_abs(probe->z - extremity->root.z), SN_TINY));
+    return f_saturate(room);
+}
+
 /* Shares its lift among the chain's first `count` joints. */
 static void add_extremity(Rigging *rigging, const JointChain *chain, const Extremity *extremity, Vec3 axis,
                           int count, bool wags) {
@@ -54,13 +64,17 @@ static void add_extremity(Rigging *rigging, const JointChain *chain, const Extre
     UpperBody *upper = rigging->upper;
     if (upper->extremity_count == SN_MAX_EXTREMITIES)
         return;
+    float room = room_to_fall(rigging, extremity);
     count = i_max(i_min(count, MOST_LIFTING_JOINTS), 1);
     for (int i = 0; i < count; i++) {
         float share = shares[count - 1][i];
         sn_drive(rigging, chain->joints[i], (Channel)(CHANNEL_LIFT + upper->extremity_count),
                  v3_scale(axis, share), true);
-        if (wags)
-            sn_drive(rigging, chain->joints[i], CHANNEL_TAIL_YAW, v3(0, share, 0), false);
+        if (!wags)
+            continue;
+        sn_drive(rigging, chain->joints[i], CHANNEL_TAIL_YAW, v3(0, share, 0), false);
+        sn_drive(rigging, chain->joints[i], CHANNEL_TAIL_RAISE, v3(share * room, 0, 0), false);
+        sn_drive(rigging, chain->joints[i], CHANNEL_TAIL_LEVEL, v3(i == 0 ? 1 - room : 0, 0, 0), false);
     }
     upper->extremities[upper->extremity_count++] = *extremity;
 }

@@ -267,7 +267,8 @@ static bool add_cycle(Repertoire *repertoire, Gathering *gathering, Candidate *c
     int index = repertoire->cycle_count++;
     Cycle *cycle = &repertoire->cycles[index];
     *cycle = (Cycle){sn_arena_text(preparation->arena, candidate->name, strlen(candidate->name)),
-                     group_named(repertoire, candidate->group, preparation), candidate->made};
+                     group_named(repertoire, candidate->group, preparation), candidate->made,
+                     candidate->made ? candidate->source : index};
     if (cycle->group < 0)
         return false;
     if (!cycle->name || !sn_build_cycle(cycle, repertoire, &candidate->analysis, still, preparation->arena,
@@ -310,7 +311,7 @@ static bool complete_group(Repertoire *repertoire, Gathering *gathering, int ind
     if (group->ladder_count == 0)
         return true;
     const Candidate *slowest = &gathering->candidates[ahead->cycles[0]];
-    Candidate made = {slowest->name, slowest->group, true, slowest->analysis};
+    Candidate made = {slowest->name, slowest->group, true, slowest->analysis, .source = ahead->cycles[0]};
     if (group->idle < 0 && index == 0 && !add_cycle(repertoire, gathering, &made, true))
         return false;
     if (goes_back)

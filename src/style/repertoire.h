@@ -64,6 +64,7 @@ typedef struct Candidate {
     bool made;
     Analysis analysis;
     bool air;
+    int source; /* of one that is made */
 } Candidate;
 
 /* choose.c: for "auto". Sets the groups of cycles found in a model's clips, and puts the plain walk first. */

@@ -4,9 +4,12 @@
 #define SN_STYLE_STYLE_H
 
 #include "foot/physique.h"
+#include "style/form.h"
+#include "style/upper_body.h"
 
 #define SN_MAX_GAIT_CHANGES 2
 #define SN_FOOTHOLD_TRIES 6
+#define SN_FLAT_LEAD 0.45f /* of its stance: a flat foot lands this far ahead of its neutral position */
 
 typedef enum GaitName {
     GAIT_AUTO,
@@ -33,6 +36,7 @@ typedef struct GaitPattern {
 typedef struct GaitChange {
     GaitName gait;
     float speed, range;
+    const GaitForm *form; /* NULL for the gait's own */
 } GaitChange;
 
 typedef struct StyleTiming {
@@ -40,9 +44,13 @@ typedef struct StyleTiming {
     GaitName slowest;
     int change_count;
     GaitChange changes[SN_MAX_GAIT_CHANGES];
-    float flight_speed;     /* below it, no swing is lengthened so far that most feet are off the ground */
-    float step_length;      /* at a speed of 1; it grows with the root of the speed */
-    float sidestep_cost;    /* how many times more a sideways speed asks of a leg than a forward one */
+    float flight_speed;   /* below it, no swing is lengthened so far that most feet are off the ground */
+    float shortest_swing; /* seconds: rather than swing quicker, a leg spends less of its stride on the ground
+                           */
+    float step_reach;     /* of the physique's longest step: a foot that rolls far takes a longer one */
+    float trail;          /* added to each form's, for its own feet */
+    float step_length;    /* at a speed of 1; it grows with the root of the speed */
+    float sidestep_cost;  /* how many times more a sideways speed asks of a leg than a forward one */
     float turn_as_sidestep; /* 1 when a turn moves the feet sideways, and 0 when it moves them all ways */
     float most_hurry;       /* how much faster the clock may run for a foot that landed short */
     /* A trailing foot may lift early by this share of a stride, while that leaves a walk this duty. */
@@ -69,15 +77,11 @@ typedef struct StyleStepping {
 } StyleStepping;
 
 typedef struct StyleSwing {
-    float lift, running_lift; /* the height of a step, and how much more it is at a run */
-    bool lifts_sideways;      /* a step to the side is as high as one ahead */
-    float trail_angle;        /* degrees that the heel rises before the foot lifts */
-    float lead_angle;         /* degrees that the toes rise for landing */
-    float level_lead_angle;   /* and how many more on level ground */
-    float peak_pitch;         /* early in the air, in trail angles */
-    float shoulder_give,
-        hip_give; /* how far the top of a hard-folded leg rides up: a front leg's, and another's */
-    float turn_from, turn_to; /* the part of the swing in which it turns from that to the lead angle */
+    bool lifts_sideways; /* a step to the side is as high as one ahead */
+    bool lands_flat;     /* on a stair */
+    /* How far the top of a hard-folded leg rides up: a front leg's, and another's. */
+    float shoulder_give, hip_give;
+    float shoulder_slide; /* the share of a front foot's way forward and back that its shoulder goes too */
 } StyleSwing;
 
 typedef struct StyleBody {
@@ -88,33 +92,31 @@ typedef struct StyleBody {
     float roll_follow;                         /* likewise; a climber's is 1 */
     float slope_roll; /* otherwise, how far it rolls with the faces that its feet stand on */
     float see_saw;    /* how far it pitches when only one end must come down */
-    float bob;        /* the default of that setting */
     float standing_slack, moving_slack; /* what a leg keeps of its reach */
     float lean_pitch, lean_roll;        /* degrees: defaults of those settings */
     float speed_lean;                   /* 1 when it leans for its speed, and 0 when only for gathering it */
 } StyleBody;
 
-/* How far the feet's rhythm moves the rest. 1 is as far as a person's does. */
 typedef struct StyleSway {
-    bool rhythmic;
-    float hip_freedom;  /* the turn and list of the pelvis */
-    float side_shift;   /* of the weight over the standing leg */
-    float counter_turn; /* of the chest against the pelvis, in the pelvis's turns */
-    float spine_bend;   /* into a turn: 1 is as far as a long body's */
-    float arm_swing;
+    float hip_freedom;   /* of a form's turn and list: a pelvis that swings a long body turns less */
+    float counter_turn;  /* of the chest against the pelvis, in the pelvis's turns, where it has no legs */
+    float suppleness;    /* of a form's flex */
+    float upright;       /* 1 for a trunk that stands over the hips, and so can lean and slump */
+    float spine_bend;    /* into a turn: 1 is as far as a long body's */
     float most_hip_turn; /* from its facing towards its travel, for a cycle that goes another way */
 } StyleSway;
 
 typedef struct Style {
     StyleTiming timing;
+    const GaitForm *forms[GAIT_COUNT]; /* by name; NULL under cycles */
     StyleStepping stepping;
     StyleSwing swing;
     StyleBody body;
     StyleSway sway;
 } Style;
 
-/* builtin.c. A `long_spine` has hips at both ends. */
-Style sn_builtin_style(const Physique *physique, bool long_spine);
+/* builtin.c */
+Style sn_builtin_style(const Physique *physique, const UpperBody *upper);
 /* Takes out what cycles bring with them. With a `waist`, the hips can turn under the chest. */
 void sn_yield_to_cycles(Style *style, bool waist);
 

@@ -1,6 +1,8 @@
 #include "style/drives.h"
 
-#define NECK_RISE 1.15f /* radians */
+#define NECK_RISE 1.15f     /* radians */
+#define LEAST_OVERHANG 0.3f /* leg lengths */
+#define WINGLESS_HEAD_FREEDOM 0.2f
 
 static bool carries_leg(const Rigging *rigging, int joint, int row) {
     const Physique *physique = rigging->physique;
@@ -9,6 +11,24 @@ static bool carries_leg(const Rigging *rigging, int joint, int row) {
             return true;
     }
     return false;
+}
+
+static void add_levers(Rigging *rigging, int joint, float share) {
+    const Physique *physique = rigging->physique;
+    UpperBody *upper = rigging->upper;
+    if (!upper->levers)
+        upper->levers = SN_NEW(rigging->preparation->arena, Vec3, physique->leg_count);
+    rigging->failed |= !upper->levers;
+    for (int index = 0; index < physique->leg_count && upper->levers; index++) {
+        const Leg *leg = &physique->legs[index];
+        if (!sn_in_subtree(rigging->preparation->skeleton, joint, leg->joints[0].joint))
+            continue;
+        Vec3 lever = v3_scale(v3_sub(leg->hip, joint_position(rigging, joint)), share);
+        upper->levers[index] = v3_add(upper->levers[index], lever);
+        upper->mean_lever = v3_add_scaled(upper->mean_lever, lever, 1 / (float)physique->leg_count);
+    }
+    upper->long_spine = true;
+    upper->chord_share = f_saturate(2 * upper->mean_lever.z / f_max(physique->wheelbase, SN_TINY));
 }
 
 /* Only the joints beyond the hind hips, so that the pelvis keeps the body's own turn. */
@@ -22,22 +42,38 @@ static void rig_spine(Rigging *rigging, const JointChain *spine) {
         rigging->upper->waist = spine->joints[first];
         rigging->upper->to_pelvis = q_inverse(m_rotation(&pelvis));
     }
-    for (int i = first; i < spine->count && physique->row_count <= 2 && physique->plan != BODY_SPRAWLED;
-         i++) {
+    for (int i = first; i < spine->count && physique->row_count <= 2; i++) {
+        int joint = spine->joints[i];
         float share = 1.0f / (float)(spine->count - first);
-        sn_drive(rigging, spine->joints[i], CHANNEL_SPINE_YAW, v3(0, share, 0), false);
-        sn_drive(rigging, spine->joints[i], CHANNEL_SPINE_ROLL, v3(0, 0, share), false);
-        rigging->upper->long_spine |= physique->row_count == 2 && carries_leg(rigging, spine->joints[i], 0);
+        sn_drive(rigging, joint, CHANNEL_SPINE_PITCH, v3(share, 0, 0), false);
+        sn_drive(rigging, joint, CHANNEL_SPINE_YAW, v3(0, share, 0), false);
+        sn_drive(rigging, joint, CHANNEL_SPINE_ROLL, v3(0, 0, share), false);
+        if (physique->row_count == 2 && is_own(rigging, joint) && carries_leg(rigging, joint, 0))
+            add_levers(rigging, joint, share);
     }
+}
+
+static bool has(const Anatomy *anatomy, AppendageKind kind) {
+    for (int i = 0; i < anatomy->appendage_count; i++) {
+        if (anatomy->appendages[i].kind == kind)
+            return true;
+    }
+    return false;
+}
+
+/* Its head is further ahead of its hips than a stoop would put it. */
+static bool has_level_trunk(const Rigging *rigging, const Anatomy *anatomy) {
+    const JointChain *top = anatomy->neck.count ? &anatomy->neck : &anatomy->spine;
+    if (rigging->physique->plan != BODY_BIPED || top->count == 0)
+        return false;
+    Vec3 head = joint_position(rigging, top->joints[top->count - 1]);
+    return head.z > f_max(head.y - rigging->physique->rest_height, LEAST_OVERHANG);
 }
 
 /* A bird that was modelled in flight holds its head up to walk. */
 static void raise_neck(Rigging *rigging, const Anatomy *anatomy) {
     const JointChain *neck = &anatomy->neck;
-    bool winged = false;
-    for (int i = 0; i < anatomy->appendage_count; i++)
-        winged |= anatomy->appendages[i].kind == APPENDAGE_WING;
-    if (!winged || rigging->physique->plan != BODY_BIPED || neck->count < 2)
+    if (!has(anatomy, APPENDAGE_WING) || rigging->physique->plan != BODY_BIPED || neck->count < 2)
         return;
     int head = neck->joints[neck->count - 1];
     Vec3 line = v3_sub(joint_position(rigging, head), joint_position(rigging, neck->joints[0]));
@@ -49,6 +85,7 @@ static void raise_neck(Rigging *rigging, const Anatomy *anatomy) {
 }
 
 static void rig_neck(Rigging *rigging, const JointChain *neck) {
+    float dropped = 0;
     for (int i = 0; i < neck->count; i++) {
         float share = 1.0f / (float)neck->count;
         if (carries_leg(rigging, neck->joints[i], 0))
@@ -56,12 +93,18 @@ static void rig_neck(Rigging *rigging, const JointChain *neck) {
         sn_drive(rigging, neck->joints[i], CHANNEL_HEAD_YAW, v3(0, share, 0), false);
         sn_drive(rigging, neck->joints[i], CHANNEL_HEAD_PITCH, v3(share, 0, 0), false);
         sn_drive(rigging, neck->joints[i], CHANNEL_HEAD_ROLL, v3(0, 0, share), false);
+        if (i + 1 < neck->count)
+            dropped += 1.0f / (float)(neck->count - 1);
+        sn_drive(rigging, neck->joints[i], CHANNEL_NECK_DROP,
+                 v3(i + 1 < neck->count ? 1.0f / (float)(neck->count - 1) : -dropped, 0, 0), false);
     }
 }
 
 bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Anatomy *anatomy, int body,
                            bool authored, Preparation *preparation) {
     Rigging rigging = {upper, physique, preparation, body, authored};
+    upper->level_trunk = has_level_trunk(&rigging, anatomy);
+    upper->head_freedom = has(anatomy, APPENDAGE_WING) ? 1 : WINGLESS_HEAD_FREEDOM;
     rig_spine(&rigging, &anatomy->spine);
     if (!authored)
         raise_neck(&rigging, anatomy);
@@ -70,6 +113,8 @@ bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Ana
         const Appendage *appendage = &anatomy->appendages[i];
         if (!is_own(&rigging, appendage->chain.joints[0]))
             continue;
+        if (authored && appendage->kind == APPENDAGE_ARM)
+            sn_rig_authored_arm(&rigging, &appendage->chain);
         if (authored && (appendage->kind == APPENDAGE_ARM || appendage->kind == APPENDAGE_WING))
             sn_lift_if_low(&rigging, &appendage->chain, q_identity(), 0, 1);
         else if (appendage->kind == APPENDAGE_ARM && physique->plan != BODY_SPRAWLED)

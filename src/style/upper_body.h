@@ -7,7 +7,7 @@
 
 #define SN_MAX_EXTREMITIES 6
 #define SN_EXTREMITY_PROBES 3
-#define SN_DRIVE_TERMS 3
+#define SN_DRIVE_TERMS 4
 #define SN_MAX_OUTLINE_POINTS (SN_MAX_HULL_POINTS + SN_MAX_EXTREMITIES * (1 + SN_EXTREMITY_PROBES))
 #define SN_FURTHEST_DIP 2.0f /* leg lengths */
 
@@ -17,12 +17,20 @@ typedef enum Channel {
     CHANNEL_ARM_SWING, /* of the arms on the +x side */
     CHANNEL_ELBOW_PLUS,
     CHANNEL_ELBOW_MINUS,
+    CHANNEL_ARM_RAISE,  /* of both, forward */
+    CHANNEL_ARM_SPREAD, /* of both, outward */
+    CHANNEL_SPINE_PITCH,
     CHANNEL_SPINE_YAW,
     CHANNEL_SPINE_ROLL,
     CHANNEL_HEAD_YAW,
     CHANNEL_HEAD_PITCH,
     CHANNEL_HEAD_ROLL,
+    CHANNEL_NECK_DROP, /* the head keeps its level */
     CHANNEL_TAIL_YAW,
+    CHANNEL_TAIL_RAISE, /* as far as each has room to fall */
+    CHANNEL_TAIL_LEVEL, /* undoes the pelvis's pitch, for those that have none */
+    CHANNEL_WAVE_REAL,  /* with the next, the phasor of a wave down a long body */
+    CHANNEL_WAVE_IMAGINARY,
     CHANNEL_LIFT,
     CHANNEL_COUNT = CHANNEL_LIFT + SN_MAX_EXTREMITIES
 } Channel;
@@ -59,9 +67,15 @@ typedef struct UpperBody {
     IntList arms; /* the upper joints of arms and wings that are lowered unless a clip moves them */
     int extremity_count;
     Extremity extremities[SN_MAX_EXTREMITIES];
-    int waist;       /* of a biped: the joint that takes over a clip's turn of the pelvis, or -1 */
-    Quat to_pelvis;  /* from model space to that of its parent, at rest */
-    bool long_spine; /* it has hips at both ends */
+    int waist;          /* of a biped: the joint that takes over a clip's turn of the pelvis, or -1 */
+    Quat to_pelvis;     /* from model space to that of its parent, at rest */
+    bool long_spine;    /* it has hips at both ends */
+    bool level_trunk;   /* a biped's that is balanced across its hips, as a bird's is */
+    float head_freedom; /* of a form's head_bob: a heavy head keeps still */
+    /* A turn of the spine moves each leg's hip by its cross product with this. NULL when none moves. */
+    Vec3 *levers;
+    Vec3 mean_lever;
+    float chord_share; /* of that turn, by which the line from the back hips to the front turns */
 } UpperBody;
 
 /* With a `body` other than -1, only the joints below that are driven. Arms, wings and tails that are

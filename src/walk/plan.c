@@ -124,6 +124,7 @@ static void move_body(const Plan *plan) {
     const Walk *walk = &plan->walk;
     WalkerState *state = plan->state;
     Vec3 was = state->body.position.value;
+    sn_keep_rhythm(walk, &state->rhythm);
     Sway sway = sn_sway(walk, &state->gesture);
     BodyGoal goal = sn_turn_body(walk, &sway, &state->body);
     sn_place_body(walk, &goal, state->feet, &state->body);
@@ -321,8 +322,11 @@ void sn_walk_plan(SinewCharacter *character, const Processor *processor, const S
     state->root_turn = q_mul(root->rotation, q_inverse(given.rotation));
     state->mover.base.onward = 0;
     placement_store(&state->mover.root_was, *root);
-    state->posture.position = state->body.position.value;
-    state->posture.rotation = state->body.rotation;
+    const Rocking *rocking = &state->rhythm.now;
+    state->posture.position =
+        v3_add(state->body.position.value, q_rotate(state->body.rotation, rocking->offset));
+    state->posture.rotation = q_mul(state->body.rotation, q_from_turn(rocking->turn));
+    state->posture.flex = rocking->flex;
     state->posture.to_model_rotation = q_mul(q_inverse(root->rotation), anchor->rotation);
     state->posture.to_model = placement_between(anchor, root);
     state->started = placement_valid(root) && !is_lost(&plan.walk, root);

@@ -5,6 +5,8 @@
 #define LEGS_A_SECOND "leg lengths/s"
 #define OWN(member) LIVE(WalkerSettings, member)
 #define MOVER(member) .name = #member, .offset = offsetof(WalkerSettings, mover.member), .home = HOME_LIVE
+#define MANNER(key, index) \
+    .name = #key, .offset = offsetof(WalkerSettings, manners[index]), .home = HOME_LIVE, SHARE(0)
 #define LEG(member) PART(LegSettings, member)
 #define AUTO(low, high, in) NUMBER(SINEW_WORD(0), low, high, in), .words = "auto"
 #define LENGTH(value) NUMBER(value, 0, 100, LEGS)
@@ -87,6 +89,13 @@ static const Setting rows[] = {
      .meaning = "Which of the waiting feet goes first."},
     {LEG(priority), NUMBER(0, -1000, 1000, NULL), .meaning = "The lowest goes first, then the first listed."},
 
+    {MANNER(heavy, MANNER_HEAVY), .meaning = "A wide, low tread that sinks and rolls on each foot."},
+    {MANNER(bouncy, MANNER_BOUNCY), .meaning = "A spring in the step, with high feet and swinging arms."},
+    {MANNER(sneaking, MANNER_SNEAKING), .meaning = "Crouched and level, toes first, with the head forward."},
+    {MANNER(tired, MANNER_TIRED), .meaning = "Slumped, with a hanging head and short, low steps."},
+    {MANNER(proud, MANNER_PROUD), .meaning = "Chest out, head and tail high, with a swagger."},
+    {LEG(limp), SHARE(0), .meaning = "How far it spares a leg: give it to one, in the overrides."},
+
     {LEG(leg_weight), SHARE(1),
      .meaning = "Below 1 a leg limps. Below 0.5 it leaves the gait, and by 0 it has the incoming pose."},
     {LEG(step_height), AUTO(0, 10, LEGS), .main = true, .meaning = "How high a foot lifts."},
@@ -166,7 +175,7 @@ static const Setting rows[] = {
     {OWN(idle_step_time_max), SECONDS(0), .meaning = "When greater, each wait is random, up to this."},
     {OWN(idle_step_speed), NUMBER(0, 0, 100, LEGS_A_SECOND),
      .meaning = "The least speed at which idle steps happen."},
-    {OWN(seed), INTEGER(0, 0, 16777216), .meaning = "Chooses the random waits."},
+    {OWN(seed), INTEGER(0, 0, 16777216), .meaning = "Chooses the random waits, and where the idle starts."},
 
     {OWN(body_height), AUTO(0, 100, LEGS), .main = true, .meaning = "The height of the hips above the feet."},
     {OWN(body_offset), VECTOR(0, 0, 0, LEGS), .meaning = "Moves the body: to the left, up and forward."},
@@ -191,6 +200,10 @@ static const Setting rows[] = {
     {OWN(lean_pitch_lag), SECONDS(0.2f), .meaning = "How long the forward lean takes to follow."},
     {OWN(lean_roll_lag), SECONDS(0.2f), .meaning = "How long the sideways lean takes to follow."},
 
+    {OWN(idle), SHARE(1),
+     .meaning =
+         "How much it breathes, shifts its weight and looks about while standing, unless a style does."},
+    {OWN(idle_period), NUMBER(8, 0.5f, 3600, "s"), .meaning = "All of that repeats in this time."},
     {OWN(breath), SHARE(0), .meaning = "How much the body rises and falls while standing."},
     {OWN(breath_offset), NUMBER(-0.01f, -10, 10, LEGS), .meaning = "The middle of that wave."},
     {OWN(breath_size), LENGTH(0.01f), .meaning = "Its amplitude."},

@@ -4,6 +4,7 @@
 #define SN_WALK_SETTINGS_H
 
 #include "locomotion/settings.h"
+#include "style/form.h"
 
 typedef enum StepTiming { TIMING_TIME, TIMING_DISTANCE, TIMING_SPEED } StepTiming;
 typedef enum StepOrder { ORDER_FARTHEST, ORDER_PRIORITY } StepOrder;
@@ -12,7 +13,7 @@ typedef enum Climbing { CLIMB_AUTO, CLIMB_OFF, CLIMB_ON } Climbing;
 
 /* Those that each leg can override. */
 typedef struct LegSettings {
-    float leg_weight, step_height, step_timing, step_time, priority, phase, stance_width;
+    float leg_weight, limp, step_height, step_timing, step_time, priority, phase, stance_width;
     Vec3 foot_offset;
     float foot_roll, lead_angle, lead_rate, trail_angle, trail_rate, foot_spacing, foot_tilt;
     float predict, predict_lead, predict_trail, predict_turn;
@@ -39,6 +40,8 @@ typedef struct WalkerSettings {
     float breath, breath_offset, breath_size, breath_rate, sway;
     Vec3 sway_offset, sway_size, sway_rate;
     float bob, weight_shift, hip_turn, arm_lower, arm_swing, spine_bend, head_steady, tail_lift;
+    float manners[MANNER_COUNT];
+    float idle, idle_period;
     float layer, debug_leg;
 } WalkerSettings;
 

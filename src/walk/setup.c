@@ -142,7 +142,7 @@ bool sn_walker_prepare(Preparation *preparation) {
                                preparation))
         return false;
     walker->outline = sn_find_outline(&walker->physique, &walker->upper);
-    walker->style = sn_builtin_style(&walker->physique, walker->upper.long_spine);
+    walker->style = sn_builtin_style(&walker->physique, &walker->upper);
     for (int leg = 0; leg < anatomy.leg_count; leg++) {
         if (!own_leg(preparation, &walker->physique.legs[leg]))
             return false;

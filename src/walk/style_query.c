@@ -39,10 +39,7 @@ bool sinew_walker_style(const SinewCharacter *character, int walker, int index, 
     style.parameter = repertoire->groups[cycle->group].parameter;
     style.weight = 0;
     for (int i = 0; i < repertoire->cycle_count; i++)
-        style.weight +=
-            i == index || (repertoire->cycles[i].made && strcmp(repertoire->cycles[i].name, cycle->name) == 0)
-                ? cycle_weights(&walk)[i].weight
-                : 0;
+        style.weight += repertoire->cycles[i].source == index ? cycle_weights(&walk)[i].weight : 0;
     memcpy(out, &style, style.size);
     return true;
 }

@@ -10,6 +10,7 @@
 /* A foot trails at most this share of the longest step behind its neutral position. */
 #define SN_TRAIL_SHARE 0.55f
 
+#define SN_STAIR_STEEPNESS 0.35f
 #define SN_LIMP 0.4f         /* the share of its stance or swing that a leg gives up or takes on */
 #define SN_FLYING_DUTY 0.52f /* below it, every foot may be in the air */
 #define SN_LANDED 0.9999f    /* of a swing */
@@ -59,6 +60,9 @@ float sn_trail_left(const Walk *walk, int leg);
 float sn_on_stairs(const Gait *gait);
 /* 0 at a walk, and 1 in a gait that flies. */
 float sn_running(const Gait *gait);
+
+/* form.c: blends the gait's form towards that of its pattern and its manners. */
+void sn_choose_form(const Walk *walk, const GaitForm *of_gait, GaitForm *form);
 
 /* stance.c: writes each foot's `stance_shift`, and the gait's `lame` and `balance`. */
 void sn_choose_stance(const Walk *walk, Gait *gait, Foot *feet);
@@ -164,8 +168,20 @@ void sn_check_clearance(const Walk *walk, Clearance *clearance);
 /* Stops the hips short of any surface that they would cross on their way from `was`. */
 void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body);
 
+/* rhythm.c */
+void sn_keep_rhythm(const Walk *walk, Rhythm *rhythm);
+/* Where a hip that the last solve had at `hip` will be in some seconds, about the body's steady course. */
+Vec3 sn_rocked_hip(const Walk *walk, int leg, Vec3 hip, float seconds);
+/* Adds what the steps do to the spine, head, arms and tail. CHANNEL_ARM_SWING comes in as the size of that
+ * swing. */
+void sn_add_rhythm(const Walk *walk, float *channels);
+
+/* idle.c: what it does while it stands. */
+void sn_stir(const Walk *walk, Gesture *gesture, Vec3 *offset, Vec3 *turn);
+void sn_add_stirring(const Walk *walk, float *channels);
+
 /* gesture.c */
-/* The body's move and turn that come from the feet's rhythm, leaning and breathing, in character axes. */
+/* The body's move and turn that come from leaning, balance and standing, in character axes. */
 typedef struct Sway {
     Vec3 offset, turn;
 } Sway;
@@ -210,6 +226,11 @@ static inline bool sn_lands_in_stride(const Walk *walk) {
 /* 1 for a sound leg, falling to 0 for one that is about to leave the gait. Below 0 it has left. */
 static inline float soundness_of(const Walk *walk, int leg) {
     return 2 * walk->legs[leg].leg_weight - 1;
+}
+
+/* 0 for a leg that it walks on as on any other, and 1 for one that it spares all that it can. */
+static inline float lameness_of(const Walk *walk, int leg) {
+    return f_max(1 - f_saturate(soundness_of(walk, leg)), walk->legs[leg].limp);
 }
 
 static inline bool is_planted(const Footstep *step) {
@@ -271,12 +292,12 @@ static inline float sn_time_to_lift(const Walk *walk, int leg) {
 
 static inline float duty_of(const Walk *walk, int leg) {
     float duty = walk->mix ? walk->mix->legs[leg].timing.duty : walk->state->gait.pattern.duty;
+    duty += walk->mix ? walk->state->gait.form.duty * f_min(duty, 1 - duty) : 0;
     if (!walk->state->gait.lame)
         return duty;
     /* A hurt leg spares itself, and its opposite stands for longer. */
     int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
-    float spared =
-        (opposite < 0 ? 1 : f_saturate(soundness_of(walk, opposite))) - f_saturate(soundness_of(walk, leg));
+    float spared = lameness_of(walk, leg) - (opposite < 0 ? 0 : lameness_of(walk, opposite));
     return duty - SN_LIMP * spared * f_min(duty, 1 - duty);
 }
 
@@ -292,13 +313,28 @@ static inline float of_longest_step(const Walk *walk, float share) {
 
 /* The furthest that a leg's planted foot should pass under the body. */
 static inline float stance_of(const Walk *walk, int leg) {
-    return (walk->mix ? walk->mix->legs[leg].timing.stance : walk->physique->step_length) *
+    return (walk->mix ? walk->mix->legs[leg].timing.stance : walk->state->gait.longest_step) *
            f_max(walk->settings->stride, 1);
 }
 
 /* Where the leg ends, with its foot as posed. */
 static inline Vec3 leg_end(const FootPose *pose) {
     return v3_add(v3_add(pose->goal.point, pose->roll.offset), pose->goal.to_end);
+}
+
+/* 1 on the level, and 0 on stairs, where a gait keeps none of its flourish. */
+static inline float levelness(const Walk *walk) {
+    return 1 - f_saturate(walk->state->gait.steepness / SN_STAIR_STEEPNESS);
+}
+
+static inline float trail_of(const Walk *walk) {
+    return (walk->state->gait.form.trail + walk->style->timing.trail) * levelness(walk);
+}
+
+/* The share of a foot's way forward and back that the top of its leg goes too. */
+static inline float slide_of(const Walk *walk, int leg) {
+    return can_give(walk->walker) && walk->physique->legs[leg].row == 0 ? walk->style->swing.shoulder_slide
+                                                                        : 0;
 }
 
 static inline Easing walk_easing(const Walk *walk, float lag) {

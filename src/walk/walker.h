@@ -37,6 +37,7 @@ static inline bool can_give(const Walker *walker) {
 /* gait.c */
 typedef struct Gait {
     GaitPattern pattern;
+    GaitForm form;
     float frequency;   /* strides a second */
     float step_length; /* how far a planted foot passes under the body */
     float longest_step;
@@ -79,6 +80,7 @@ typedef struct Swing {
     int clocked; /* its duration follows the gait */
     Vec3 up;
     float height, early, late; /* the lift, and more of it early and late to clear what is in the way */
+    float kick, linger;        /* as its form had them */
     float sag;       /* how far the ground rises above the straight line, halfway along a long stride */
     float ceiling;   /* above its start: that is high enough to clear everything */
     float spare;     /* how much lower its middle could be, and still clear everything */
@@ -158,13 +160,43 @@ typedef struct Body {
     int held;      /* clearance.c: a surface stopped the hips in the last tick */
 } Body;
 
+/* A wave of the stride, as a complex number: times the clock's own, its real part is the wave's value. */
+typedef struct Phasor {
+    float real, imaginary;
+} Phasor;
+
+/* Of a pair of legs. Each wave is 1 in mid-stance. */
+typedef struct Beat {
+    Phasor together; /* the mean of both, which cancels unless they bound */
+    Phasor apart;    /* half of the +x leg's less the other's */
+    Phasor each;     /* the mean of both, twice a stride */
+} Beat;
+
+/* The body's move and turn about its steady course, in its own axes, and the chest's turn from the pelvis. */
+typedef struct Rocking {
+    Vec3 offset, turn, flex;
+} Rocking;
+
+/* rhythm.c */
+typedef struct Rhythm {
+    Beat ends[2];   /* the back and the front */
+    Phasor hurt;    /* the wave of the legs that limp */
+    Vec3 hurt_at;   /* where they are: -1 to 1 for their side and their end */
+    float stepping; /* 0 at rest, and 1 in its stride */
+    float sweep;    /* how far a planted foot passes backwards */
+    Phasor clock;   /* now */
+    Rocking now;
+} Rhythm;
+
 /* gesture.c */
 typedef struct Gesture {
-    Eased lean_pitch, lean_roll, hip_yaw, hip_roll, slope;
-    EasedVec3 recoil; /* the turn that a blow gives the body, in character axes */
-    float most_posed; /* radians: how far from rest the incoming pose has lately been */
-    Eased channels[CHANNEL_COUNT];
-    float waves[4]; /* the phases of the breath and the three sways */
+    Eased lean_pitch, lean_roll, slope;
+    Eased idling; /* how much it stirs as it stands */
+    float idle_phase;
+    EasedVec3 recoil;              /* the turn that a blow gives the body, in character axes */
+    float most_posed;              /* radians: how far from rest the incoming pose has lately been */
+    Eased channels[CHANNEL_COUNT]; /* before the rhythm is added */
+    float waves[4];                /* the phases of the breath and the three sways */
 } Gesture;
 
 /* plan.c: what the pose reads besides the feet. */
@@ -174,6 +206,7 @@ typedef struct Posture {
     Quat to_model_rotation;
     Matrix to_model;
     float channels[CHANNEL_COUNT];
+    Vec3 flex; /* the rhythm's part of those */
 } Posture;
 
 /* What a host has asked for since the last update, in world axes and units. It outlasts a fresh start. */
@@ -191,6 +224,7 @@ typedef struct WalkerState {
     StepClock clock;
     Clearance clearance;
     Body body;
+    Rhythm rhythm;
     Gesture gesture;
     Posture posture;
     Requests requests;

@@ -198,10 +198,10 @@ TEST(every_creature_turns_on_the_spot_to_its_targets_heading) {
     }
 }
 
-TEST(a_walker_that_is_left_alone_stands_still) {
+TEST(a_walker_with_no_idle_stands_still) {
     for (Creature creature = HEXAPOD; creature <= QUADRUPED; creature++) {
         Trial trial;
-        trial_begin(&trial, creature, bumps(0.1f), "");
+        trial_begin(&trial, creature, bumps(0.1f), ", 'idle': 0");
         trial_run(&trial, 1);
         Vec3 hips = trial_hips(&trial);
         trial_run(&trial, 3);
@@ -220,4 +220,4 @@ TEST_MAIN(cmocka_unit_test(six_legs_keep_their_footing_while_a_host_speeds_up_tu
           cmocka_unit_test(each_gait_has_its_footfall_order_and_auto_picks_by_speed),
           cmocka_unit_test(every_creature_goes_sideways_backwards_and_without_a_clock),
           cmocka_unit_test(every_creature_turns_on_the_spot_to_its_targets_heading),
-          cmocka_unit_test(a_walker_that_is_left_alone_stands_still))
+          cmocka_unit_test(a_walker_with_no_idle_stands_still))

@@ -70,7 +70,7 @@ TEST(the_limits_on_moving_feet_hold) {
 TEST(body_height_offset_and_stance_width_place_the_body_and_feet) {
     Trial trial;
     trial_begin(&trial, HEXAPOD, NULL,
-                ", 'body_height': 0.8, 'body_offset': [0.1, 0, 0], 'stance_width': 0.9");
+                ", 'body_height': 0.8, 'body_offset': [0.1, 0, 0], 'stance_width': 0.9, 'idle': 0");
     trial_run(&trial, 1);
     assert_vec3_near(trial_hips(&trial), v3_scale(v3(0.1f, 0.8f, 0), trial.body.leg_length), 1e-3);
     assert_near(trial.feet[0].contact.x, 0.9 * 0.7, 1e-3);

@@ -26,6 +26,9 @@
 #define WALKING_DIP 0.3f /* below its goal: past this, it is the foot that gives way */
 #define RUNNING_DIP 0.1f /* or when it is shoved */
 #define FAR_FROM_GOAL 1.0f
+/* Shares. */
+#define STAIR_CROUCH 0.3f   /* of a form's crouch, since stairs fold the legs already */
+#define CROUCH_BY_FOLD 0.5f /* the most, of how far its legs can fold */
 
 /* At a gallop the hind feet gather up to the front ones and pass them, which would turn the fit right round.
  */
@@ -86,7 +89,10 @@ static float wanted_height(const Walk *walk) {
     float height =
         or_auto(walk->settings->body_height, standing_height(walk)) - walk->state->mover.support.duck;
     float half = 0.5f * gait->step_length * f_saturate(gait->pace / FULL_CROUCH_PACE);
-    return height - (1 - or_auto(walk->settings->bob, walk->style->body.bob)) * SWEEP_DROP * half * half;
+    float crouch =
+        f_min(gait->form.crouch * walk->physique->height * f_lerp(STAIR_CROUCH, 1, levelness(walk)),
+              walk->physique->fold * CROUCH_BY_FOLD);
+    return height - crouch - (1 - or_auto(walk->settings->bob, 1)) * SWEEP_DROP * half * half;
 }
 
 /* Floating, over the feet, or at their height alone. */

@@ -30,11 +30,12 @@ static Headway bounds_in(const Forecaster *forecaster, int leg, float seconds, f
     SwingPose foot = progress < SN_LANDED
                          ? sn_swing_pose_at(walk, leg, step, progress)
                          : (SwingPose){step->foothold.point, .rotation = step->foothold.rotation};
-    Vec3 hip = m_vector(&forecaster->body, shape.hip);
+    Vec3 hip = m_vector(&forecaster->body, sn_rocked_hip(walk, leg, shape.hip, seconds));
     hip = v3_add_scaled(v3_add(forecaster->body.origin, hip), v3_cross(base->up, hip),
                         forecaster->turn * share);
     hip = v3_add_scaled(v3_add_scaled(hip, base->velocity, seconds), forecaster->bend, share * share);
     Vec3 line = v3_sub(v3_add(foot.point, q_rotate(foot.rotation, shape.end)), hip);
+    line = v3_add_scaled(line, base->forward, -slide_of(walk, leg) * v3_dot(line, base->forward));
     float along = v3_dot(line, base->up), across = v3_dot(line, line) - along * along,
           reach = shape.reach * shape.reach;
     /* A foot that is off to one side asks less, but is never welcome above the hip. */

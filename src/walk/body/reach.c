@@ -145,7 +145,9 @@ void sn_measure_stretch(const Walk *walk, Vec3 position, Foot *feet) {
     Matrix body = m_rigid(walk->state->body.rotation, position);
     for (int leg = 0; leg < walk->physique->leg_count; leg++) {
         const FootPose *pose = &feet[leg].pose;
-        feet[leg].reach.stretch =
-            v3_distance(leg_end(pose), m_point(&body, pose->hip)) / longest_of(walk, leg);
+        Vec3 line = v3_sub(leg_end(pose), m_point(&body, sn_rocked_hip(walk, leg, pose->hip, 0))),
+             forward = walk->base->forward;
+        line = v3_add_scaled(line, forward, -slide_of(walk, leg) * v3_dot(line, forward));
+        feet[leg].reach.stretch = v3_length(line) / longest_of(walk, leg);
     }
 }

@@ -137,6 +137,11 @@ static void pose_leg(Poser *poser, int index, WideMask starting) {
         float unit = leg->reach / leg->length;
         Wide lacking = SN_GIVING_FOLD * leg->length - wv3_distance(goal_of(girdle, &foot), hip) * (1 / unit);
         WVec3 shift = wv3_scale(wv3_splat(leg->up), give_of(poser->walker, leg, lacking) * unit);
+        WVec3 forward = wv3_splat(q_rotate(leg->from_character, AXIS_FORWARD));
+        if (leg->row == 0)
+            shift = wv3_add_scaled(shift, forward,
+                                   poser->walker->style.swing.shoulder_slide *
+                                       wv3_dot(wv3_sub(goal_of(girdle, &foot), hip), forward));
         hip = wv3_add(hip, shift);
         shift_leg(tick, poser->walker, index, wm_vector(&girdle->model, shift));
     }

@@ -1,56 +1,105 @@
 /* Poses a foot on its way: where its step has got to, and its roll from heel to toe. */
 #include "walk/walk.h"
 
-#define MOST_TOE_BEND 0.6f /* radians */
+#define MOST_TOE_BEND 0.8f /* radians */
 #define TOE_RELEASE 0.4f   /* the share of a swing in which the toes straighten */
-/* degrees times leg lengths: a long foot lifts its ankle as far by a smaller angle */
-#define HEEL_RISE 12.0f
-#define GRIP_RELEASE 3.0f /* the roll's drift fades this many times over in a swing */
-/* Leg lengths behind its neutral position at which the heel starts to rise, and how much further it takes. */
-#define HEEL_OFF 0.1f
-#define HEEL_OFF_RANGE 0.38f
+#define GRIP_RELEASE 3.0f  /* the roll's drift fades this many times over in a swing */
+/* Leg lengths. */
+#define FULL_TOE_OFF 0.5f /* behind its neutral position, where a full step ends */
+#define FULL_FOLD_TOE_OFF 0.45f
+#define LEAST_TOE_OFF 0.15f
+#define LEVEL_STEP 0.1f      /* up or down; by twice this, the foot lands flat */
 #define FULL_ROLL_SPEED 0.3f /* leg lengths a second */
-#define LEVEL_STEP 0.1f      /* leg lengths up or down; by twice this, the foot lands flat */
-/* On stairs of this steepness the heel rises only this many trail angles, so that the toes clear the treads.
- */
-#define STAIR_STEEPNESS 0.35f
-#define STAIR_PEAK_PITCH 0.6f
+/* Shares. */
+#define USUAL_TRAIL 0.55f   /* of a step */
+#define RESERVE 1.25f       /* of the rise that the body counts on */
+#define TRAILING_SLACK 2.0f /* of that which the body leaves it */
+/* Push-offs. */
+#define MOST_PUSH_OFF 1.15f
+#define PUSH_OFF_ROUNDING 0.4f
+#define STAIR_PUSH_OFF 0.75f
+#define STAIR_FOLD 0.45f /* so that the toes clear the treads */
 
-static float trail_angle(const Walk *walk, int leg) {
-    const LegSettings *settings = &walk->legs[leg];
-    const Leg *geometry = &walk->physique->legs[leg];
-    float lever = geometry->sole.centre.z + geometry->sole.high.z - geometry->end.z;
-    return or_auto(settings->trail_angle,
-                   f_min(walk->style->swing.trail_angle, HEEL_RISE / f_max(lever, 0.01f))) *
-           SN_RADIANS * settings->foot_roll;
+/* Radians, from a setting or else a form's figure. */
+static float roll_angle(const Walk *walk, int leg, float setting, float degrees) {
+    return or_auto(setting, degrees * sn_roll_share(&walk->physique->legs[leg])) * SN_RADIANS *
+           walk->legs[leg].foot_roll;
 }
 
-/* Radians, heel up, some seconds from now. It rises as the foot trails. */
-static float stance_pitch(const Walk *walk, int leg, float seconds) {
+static float push_off(const Walk *walk, int leg) {
+    return roll_angle(walk, leg, walk->legs[leg].trail_angle,
+                      walk->state->gait.form.push_off * (1 - 0.5f * lameness_of(walk, leg)));
+}
+
+static float strike(const Walk *walk, int leg) {
+    const Footstep *step = step_of(walk, leg);
+    float rise = f_abs(v3_dot(v3_sub(step->foothold.point, step->swing.from.point), step->swing.up));
+    float level = walk->style->swing.lands_flat ? 1 - f_saturate((rise - LEVEL_STEP) / LEVEL_STEP) : 1;
+    return roll_angle(walk, leg, walk->legs[leg].lead_angle,
+                      walk->state->gait.form.strike * level * (1 - lameness_of(walk, leg)));
+}
+
+/* How far behind its neutral position a foot leaves. A short step rolls less. */
+static float toe_off_of(const Walk *walk) {
+    return f_max((USUAL_TRAIL + trail_of(walk)) * walk->state->gait.step_length, LEAST_TOE_OFF);
+}
+
+/* The heel's rise in radians, some seconds from now. */
+typedef struct HeelRise {
+    float least; /* the push-off, which comes ever faster at the end of the stance */
+    float most;  /* that it will rise to keep its leg in reach, which grows as the foot trails */
+} HeelRise;
+
+static HeelRise heel_rise(const Walk *walk, int leg, float seconds) {
     const Base *base = walk->base;
-    float speed = v3_dot(base->velocity, base->forward);
+    const Gait *gait = &walk->state->gait;
+    float speed = v3_dot(base->velocity, base->forward), level = levelness(walk);
     float behind = v3_dot(v3_sub(base->position, step_of(walk, leg)->foothold.point), base->forward) +
                    neutral_of(walk, leg).z + speed * seconds;
-    return trail_angle(walk, leg) * f_smoothstep((behind - HEEL_OFF) / HEEL_OFF_RANGE) *
-           f_saturate(speed / FULL_ROLL_SPEED);
+    float toe_off = toe_off_of(walk);
+    float start = gait->form.heel_off * level, share = f_max(behind / toe_off - start, 0) / (1 - start);
+    float full = push_off(walk, leg) * f_lerp(STAIR_PUSH_OFF, 1, level) * f_saturate(speed / FULL_ROLL_SPEED);
+    return (HeelRise){full * f_min(toe_off / FULL_TOE_OFF, 1) *
+                          smooth_min(share * share, MOST_PUSH_OFF, PUSH_OFF_ROUNDING),
+                      full * f_smoothstep(behind / FULL_TOE_OFF)};
 }
 
-/* It peaks early in the air, and turns to toes up for landing. */
-static float wanted_pitch(const Walk *walk, int leg) {
-    const StyleSwing *style = &walk->style->swing;
-    const LegSettings *settings = &walk->legs[leg];
+/* The pitch at which the leg will be just short of straight, by the law of cosines seen from the side. */
+static float pitch_to_reach(const Walk *walk, int leg, float seconds) {
+    const Leg *geometry = &walk->physique->legs[leg];
+    const Foot *foot = &walk->state->feet[leg];
+    const Body *body = &walk->state->body;
+    Vec3 hip = v3_add(
+        v3_add_scaled(body->position.value, body->position.rate, seconds + walk->mover.delta_time),
+        q_rotate(body->rotation, sn_rocked_hip(walk, leg, foot->pose.hip, seconds + walk->mover.delta_time)));
+    Vec3 ball = sn_ball_of(geometry), ankle = v3_sub(v3_sub(geometry->end, geometry->sole.centre), ball);
+    hip = v3_sub(q_unrotate(foot->step.foothold.rotation, v3_sub(hip, foot->step.foothold.point)), ball);
+    hip.z *= 1 - slide_of(walk, leg);
+    float reach = geometry->length - TRAILING_SLACK * walk->style->body.moving_slack;
+    float along = hip.y * ankle.y + hip.z * ankle.z, across = hip.z * ankle.y - hip.y * ankle.z;
+    float wanted = 0.5f * (v3_dot(hip, hip) + v3_dot(ankle, ankle) - reach * reach) - hip.x * ankle.x;
+    float size = f_max(f_sqrt(along * along + across * across), SN_TINY);
+    return f_atan2(across, along) - f_acos(f_clamp(wanted / size, -1, 1));
+}
+
+static float stance_pitch(const Walk *walk, int leg, float seconds) {
+    HeelRise rise = heel_rise(walk, leg, seconds);
+    return RESERVE * rise.most > rise.least
+               ? f_clamp(pitch_to_reach(walk, leg, seconds), rise.least, RESERVE * rise.most)
+               : rise.least;
+}
+
+/* It peaks early in the air, and turns to toes up for landing. The foot follows it `lag` seconds late. */
+static float wanted_pitch(const Walk *walk, int leg, float lag) {
+    const GaitForm *form = &walk->state->gait.form;
     const Footstep *step = step_of(walk, leg);
     const Swing *swing = &step->swing;
     if (is_planted(step))
-        return stance_pitch(walk, leg, 0);
-    float rise = f_abs(v3_dot(v3_sub(step->foothold.point, swing->from.point), swing->up));
-    float level = 1 - f_saturate((rise - LEVEL_STEP) / LEVEL_STEP);
-    float lead = or_auto(settings->lead_angle, style->lead_angle + style->level_lead_angle * level) *
-                 SN_RADIANS * settings->foot_roll;
-    float peak = f_lerp(style->peak_pitch, STAIR_PEAK_PITCH,
-                        f_saturate(walk->state->gait.steepness / STAIR_STEEPNESS));
-    float turning = f_smoothstep((swing->progress - style->turn_from) / (style->turn_to - style->turn_from));
-    return swing->forwardness * f_lerp(peak * trail_angle(walk, leg), -lead, turning);
+        return stance_pitch(walk, leg, lag);
+    float peak =
+        f_lerp(STAIR_FOLD, form->fold * f_min(toe_off_of(walk) / FULL_FOLD_TOE_OFF, 1), levelness(walk));
+    float turning = f_smoothstep((swing->progress - form->unfold) / (form->ready - form->unfold));
+    return swing->forwardness * f_lerp(peak * push_off(walk, leg), -strike(walk, leg), turning);
 }
 
 /* The toes stay down while the heel rises, until they can bend no more; then the sole rolls over them. */
@@ -59,9 +108,9 @@ static void pitch_foot(const Walk *walk, int leg, float grip, FootPose *pose) {
     const Footstep *step = step_of(walk, leg);
     FootGoal *goal = &pose->goal;
     float rate = pose->pitch.value > 0 ? walk->legs[leg].trail_rate : walk->legs[leg].lead_rate;
-    float pitch = ease(&pose->pitch, wanted_pitch(walk, leg), walk_easing(walk, 2 / rate));
+    float pitch = ease(&pose->pitch, wanted_pitch(walk, leg, 2 / rate), walk_easing(walk, 2 / rate));
     float bending = is_planted(step) ? 1 : 1 - f_smoothstep(step->swing.progress / TOE_RELEASE);
-    goal->toe_bend = geometry->toe < 0 ? 0 : f_clamp(pitch, 0, MOST_TOE_BEND) * bending;
+    goal->toe_bend = f_clamp(pitch, 0, MOST_TOE_BEND) * sn_toe_share(geometry) * bending;
     goal->rotation = q_mul(goal->rotation, q_about(AXIS_SIDE, pitch - goal->toe_bend));
     Vec3 from_toe =
         q_rotate(q_about(AXIS_SIDE, goal->toe_bend), v3_sub(geometry->end, geometry->toe_position));
@@ -81,13 +130,21 @@ LegShape sn_shape_in(const Walk *walk, int leg, float seconds) {
                       geometry->length -
                           (walk->state->clock.parked ? style->standing_slack : style->moving_slack),
                       f_max(SN_EASY_FOLD * geometry->length, geometry->length - sn_leg_fold(geometry))};
-    if (!is_planted(&foot->step))
+    if (!is_planted(&foot->step)) {
+        /* It lands on its heel, or its toes. */
+        const Swing *swing = &foot->step.swing;
+        if (!geometry->flat || swing->progress + seconds / swing->duration < SN_LANDED)
+            return shape;
+        float pitch = -swing->forwardness * strike(walk, leg);
+        shape.end = q_rotate(q_about(AXIS_SIDE, pitch), shape.end);
+        shape.end.y += pitch * (pitch < 0 ? geometry->sole.low.z : geometry->sole.high.z);
         return shape;
+    }
     shape.end = q_unrotate(foot->step.foothold.rotation, v3_sub(leg_end(&foot->pose), foot->pose.goal.point));
-    float pitch = geometry->flat ? stance_pitch(walk, leg, seconds - 2 / walk->legs[leg].trail_rate) : 0;
+    HeelRise rise = geometry->flat ? heel_rise(walk, leg, seconds) : (HeelRise){0};
+    float pitch = f_max(rise.least, rise.most);
     if (pitch > f_max(foot->pose.pitch.value, 0)) {
-        Vec3 pivot = geometry->toe >= 0 ? v3_sub(geometry->toe_position, geometry->sole.centre)
-                                        : v3(0, 0, geometry->sole.high.z);
+        Vec3 pivot = sn_ball_of(geometry);
         shape.end = v3_add(pivot, q_rotate(q_about(AXIS_SIDE, pitch - f_max(foot->pose.pitch.value, 0)),
                                            v3_sub(shape.end, pivot)));
     }

@@ -6,8 +6,8 @@
 #define GRADE_LAG 0.2f
 #define HURRY_LAG 0.05f
 #define LONGEST_SWING 0.52f
-#define SHORTEST_SWING 0.26f /* rather than swing quicker, a leg spends less of its stride on the ground */
-#define HOST_FORESIGHT 0.4f  /* of a host's acceleration */
+#define STAIR_SWING 0.26f   /* the shortest, there */
+#define HOST_FORESIGHT 0.4f /* of a host's acceleration */
 /* Strides a second. */
 #define SETTLING_FREQUENCY 1.45f /* of the last steps into a stop */
 #define CREEPING_FREQUENCY 0.4f
@@ -74,12 +74,16 @@ static GaitPattern blend_patterns(GaitPattern a, GaitPattern b, float t) {
                          f_lerp(a.duty, b.duty, t)};
 }
 
-static GaitPattern pattern_for_speed(const StyleTiming *timing, float speed) {
+static GaitPattern pattern_for_speed(const Style *style, float speed, GaitForm *form) {
+    const StyleTiming *timing = &style->timing;
     GaitPattern pattern = timing->patterns[timing->slowest];
+    *form = *style->forms[timing->slowest];
     for (const GaitChange *change = timing->changes; change < timing->changes + timing->change_count;
-         change++)
-        pattern = blend_patterns(pattern, timing->patterns[change->gait],
-                                 f_smoothstep((speed - change->speed) / change->range));
+         change++) {
+        float share = f_smoothstep((speed - change->speed) / change->range);
+        pattern = blend_patterns(pattern, timing->patterns[change->gait], share);
+        sn_mix_forms(form, 1 - share, change->form ? change->form : style->forms[change->gait], share);
+    }
     return pattern;
 }
 
@@ -93,16 +97,28 @@ static float pace_of(const Walk *walk, float turn_rate) {
     return f_sqrt(forward * forward + sideways * sideways) + (1 - timing->turn_as_sidestep) * rim;
 }
 
+/* Only on the level can a foot roll all the way. */
+static float longest_step(const Walk *walk) {
+    return walk->physique->step_length * f_lerp(1, walk->style->timing.step_reach, levelness(walk));
+}
+
 static void choose_pattern(const Walk *walk, float speed, Gait *gait) {
     const StyleTiming *timing = &walk->style->timing;
     GaitName name = (GaitName)walk->settings->gait;
-    GaitPattern wanted = name <= GAIT_REACTIVE ? pattern_for_speed(timing, speed) : timing->patterns[name];
+    GaitForm form = *walk->style->forms[name];
+    GaitPattern wanted =
+        name <= GAIT_REACTIVE ? pattern_for_speed(walk->style, speed, &form) : timing->patterns[name];
+    sn_choose_form(walk, &form, &gait->form);
+    wanted.duty += gait->form.duty * f_min(wanted.duty, 1 - wanted.duty);
     wanted.duty =
         f_min(wanted.duty, f_lerp(wanted.duty, STAIR_DUTY, f_saturate(gait->steepness / STAIR_STEEPNESS)));
-    float step = walk->physique->step_length,
+    float step = longest_step(walk),
           least = f_lerp(SN_FLYING_DUTY, LEAST_DUTY, f_smoothstep(speed - timing->flight_speed));
     if (name == GAIT_AUTO)
-        wanted.duty = f_min(wanted.duty, f_max(step / (step + speed * SHORTEST_SWING), least));
+        wanted.duty =
+            f_min(wanted.duty,
+                  f_max(step / (step + speed * f_lerp(STAIR_SWING, timing->shortest_swing, levelness(walk))),
+                        least));
     wanted.duty = or_auto(walk->settings->duty, wanted.duty);
     gait->pattern = blend_patterns(
         gait->pattern, wanted, walk->state->clock.parked ? 1 : closing_share(&walk->mover, GAIT_CHANGE_LAG));
@@ -138,7 +154,7 @@ static float natural_stride(const Walk *walk, float pace, Gait *gait) {
     float shortening =
         1 + f_clamp(SHORTENING_BY_FOLD / walk->physique->fold, LEAST_SHORTENING, MOST_SHORTENING) *
                 f_max(gait->steepness - GENTLE, 0);
-    gait->longest_step = walk->physique->step_length;
+    gait->longest_step = longest_step(walk);
     return f_min(natural, gait->longest_step) /
            ((walk->style->timing.fits_stride ? shortening : 1) * gait->pattern.duty);
 }
@@ -175,7 +191,7 @@ float sn_trail_left(const Walk *walk, int leg) {
     const Base *base = walk->base;
     float usual = (v3_dot(base->velocity, base->course) + gait->lead) * duty_of(walk, leg) / gait->frequency;
     float stance = f_lerp(f_min(usual, stance_of(walk, leg)), stance_of(walk, leg), SHORT_STRIDE_LEEWAY);
-    return CYCLE_TRAIL * stance + TRAIL_MARGIN - grade_shift(walk) +
+    return (CYCLE_TRAIL + trail_of(walk)) * stance + TRAIL_MARGIN - grade_shift(walk) +
            v3_dot(v3_sub(step_of(walk, leg)->foothold.point, neutral_point(walk, leg)), base->course);
 }
 
@@ -226,7 +242,9 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
     float pace = gait->pace + f_clamp(gathering, 0, MOST_SPEED_LEAD);
     if (f_abs(base->wanted_turn_rate) > f_abs(base->turn_rate))
         pace = f_max(pace, pace_of(walk, base->wanted_turn_rate));
-    if (!walk->mix)
+    if (walk->mix)
+        sn_choose_form(walk, &(GaitForm){0}, &gait->form);
+    else
         choose_pattern(walk,
                        (speed + f_clamp(gathering, 0, MOST_GAIT_LEAD)) *
                            (1 + CLIMBING_EFFORT * sn_on_stairs(gait)),
@@ -236,7 +254,7 @@ void sn_choose_gait(const Walk *walk, Gait *gait) {
         f_lerp(1, f_clamp(SLOWEST_CLIMB / sn_cruise_speed(&walk->mover), STAIR_SPEED, 1), sn_on_stairs(gait));
     gait->lead = f_clamp(gathering, 0, MOST_SPEED_LEAD);
     float hurry = 1 + STARTING_HURRY * f_saturate(gathering / f_max(pace, LEAST_PACE));
-    float stride = (walk->mix ? follow_cycles : natural_stride)(walk, pace, gait);
+    float stride = (walk->mix ? follow_cycles : natural_stride)(walk, pace, gait) * (1 + gait->form.stride);
     if (walk->style->timing.fits_stride)
         stride = fit_treads(walk, pace, stride, gait);
     gait->step_length = f_max(stride * walk->settings->stride, LEAST_PACE) * gait->pattern.duty;

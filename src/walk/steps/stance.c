@@ -4,6 +4,7 @@
 /* Leg lengths. */
 #define FOOT_GAP 0.03f /* from a sole to the middle line, in a sidestep */
 #define FULL_SIDESTEP 0.1f
+#define WIDENED 0.12f /* the most of a stance that a form widens */
 #define MOST_BALANCE 0.2f
 /* Shares. */
 #define UNDER_BODY 0.6f /* of the way to the middle line, for a foot that has lost its opposite */
@@ -30,17 +31,27 @@ static float widening(const Walk *walk, int leg) {
     return geometry->side == SIDE_MIDDLE ? 0 : sign * lacking * f_smoothstep(sidestep / FULL_SIDESTEP);
 }
 
+/* A sprawled leg that points along the body would step straight at its own hip, so it is set out the most. */
+static float splaying(const Walk *walk, int leg) {
+    Vec3 out = v3_sub(walk->physique->neutrals[leg], walk->physique->legs[leg].hip);
+    return walk->state->gait.form.width * WIDENED * f_sign(out.x) * out.z * out.z /
+           f_max(out.x * out.x + out.z * out.z, SN_TINY);
+}
+
 void sn_choose_stance(const Walk *walk, Gait *gait, Foot *feet) {
     const Physique *physique = walk->physique;
     float blend = walk->mover.starting ? 1 : closing_share(&walk->mover, STANCE_LAG), total = 0;
     Vec3 bearing = v3_zero();
     gait->lame = false;
     for (int leg = 0; leg < physique->leg_count; leg++)
-        gait->lame |= soundness_of(walk, leg) < 1;
-    for (int leg = 0; leg < physique->leg_count && !walk->style->body.rides_on_belly; leg++) {
+        gait->lame |= lameness_of(walk, leg) > 0;
+    for (int leg = 0; leg < physique->leg_count; leg++) {
         int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
         bool alone = opposite >= 0 && soundness_of(walk, opposite) < 0;
-        float wanted = alone ? -UNDER_BODY * usual_width(walk, leg) : widening(walk, leg);
+        float wanted = walk->style->body.rides_on_belly ? splaying(walk, leg)
+                       : alone                          ? -UNDER_BODY * usual_width(walk, leg)
+                                                        : widening(walk, leg) +
+                                     gait->form.width * f_clamp(usual_width(walk, leg), -WIDENED, WIDENED);
         feet[leg].stance_shift = f_lerp(feet[leg].stance_shift, wanted, blend);
     }
     for (int leg = 0; leg < physique->leg_count && gait->lame; leg++) {

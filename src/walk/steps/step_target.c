@@ -4,7 +4,7 @@
 
 /* Shares of a stance that have passed when the foot is at its neutral position. A flat foot leaves by its
  * toes, so it lands a little short, unless a cycle says where. */
-#define FLAT_MID_STANCE 0.45f
+#define FLAT_MID_STANCE SN_FLAT_LEAD
 #define POINTED_MID_STANCE 0.5f
 /* Shares of a usual stance: the clock sets the length of one that is between these. */
 #define SHORTEST_STANCE 0.3f
@@ -29,7 +29,8 @@ StepTarget sn_step_target(const Walk *walk, int leg, float flight) {
     const Base *base = walk->base;
     const Gait *gait = &walk->state->gait;
     float lead = stance_duration(walk, leg, flight) *
-                 (walk->physique->legs[leg].flat && !walk->mix ? FLAT_MID_STANCE : POINTED_MID_STANCE);
+                 ((walk->physique->legs[leg].flat && !walk->mix ? FLAT_MID_STANCE : POINTED_MID_STANCE) -
+                  trail_of(walk));
     lead = f_min(lead, of_longest_step(walk, SN_TRAIL_SHARE) / f_max(gait->pace, 0.01f));
     float turn;
     /* It may be going much faster by then, and the leg has only so much reach. */

@@ -30,6 +30,8 @@
 #define SHORTEST_CHECKED_STEP 0.02f
 #define FULL_LIFT_STEP 0.6f /* a shorter step is lower, down to SHORT_STEP_LIFT of the height */
 #define FULL_ROLL_STEP 0.9f
+#define KICKING_STRIDE 2.9f /* a form's kick is for this, and grows with its square up to that many times */
+#define MOST_KICK 2.2f
 #define SHORT_STEP_LIFT 0.7f
 #define LIFT_SPEED 0.85f      /* leg lengths a second, at the least */
 #define FASTEST_LIFT 3.0f     /* times the square of its seconds: a quick step is a low one */
@@ -42,6 +44,9 @@
 /* A foot is at half of the first height, in leg lengths, once it has gone the second. */
 #define SKIM_HEIGHT 0.04f
 #define SKIM_RUN 0.025f
+#define LEAST_LIFT (0.5f * SKIM_HEIGHT) /* on the level */
+#define ROUGH_LIFT 0.065f
+#define ROUGH_STEEPNESS 0.15f
 #define AUTHORED_MARGIN 0.9f /* of its lift, so that level ground is no obstacle */
 #define PLAIN_BUMP 0.12f     /* a foot that must rise this much more takes the plain path, which can wait */
 #define STAIR_LIFT 0.4f      /* the share of its own lift that it then keeps */
@@ -86,19 +91,23 @@ static Path authored_path(const Walk *walk, int leg, const Swing *swing, float p
     float scale = sn_is_word(setting) ? 1
                                       : setting * walk->mix->moving.value /
                                             f_max(walk->mix->legs[leg].timing.lift, SKIM_HEIGHT);
+    float more = f_max(walk->state->gait.form.lift, 0) * arch(swing, progress);
     return (Path){f_lerp(plain.travel, row.travel, swing->authored), 0,
-                  row.lift * scale * f_lerp(STAIR_LIFT, 1, swing->authored)};
+                  (row.lift * scale + more) * f_lerp(STAIR_LIFT, 1, swing->authored)};
 }
 
 /* It lifts before it travels, and never skims the ground, since a foot that touches would slide. */
 SN_INLINE Path path_at(const Walk *walk, int leg, const Swing *swing, Vec3 to, float progress) {
-    Path plain = {f_smoothstep((progress - swing->wait_start) / (1 - swing->wait_start - swing->wait_end)), 0,
+    float moving = f_saturate((progress - swing->wait_start) / (1 - swing->wait_start - swing->wait_end));
+    Path plain = {f_smoothstep(moving - swing->linger * moving * (1 - moving)), 0,
                   swing->height * arch(swing, progress)};
     Path path = walk->mix ? authored_path(walk, leg, swing, progress, plain) : plain;
     float from_ends = f_min(f_abs(path.travel), f_abs(1 - path.travel)) * v3_distance(to, swing->from.point);
-    float least = f_max(plain.lift, f_min(SKIM_HEIGHT, or_auto(walk->legs[leg].step_height, 1)) * from_ends /
-                                        (from_ends + SKIM_RUN));
+    float least = f_max(
+        plain.lift, f_min(SKIM_HEIGHT, or_auto(walk->legs[leg].step_height, walk->mix ? 1 : swing->height)) *
+                        from_ends / (from_ends + SKIM_RUN));
     path.lift = walk->mix ? -smooth_min(-path.lift, -least, f_min(least, SKIM_HEIGHT) + 1e-6f) : least;
+    path.lift += swing->kick * sn_swing_bump(progress);
     path.sag = swing->sag * 4 * path.travel * (1 - path.travel);
     return path;
 }
@@ -297,7 +306,11 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
     const Gait *gait = &walk->state->gait;
     Vec3 chord = v3_sub(to->point, swing->from.point);
     float length = v3_length(chord), ahead = q_unrotate(swing->from.rotation, chord).z;
-    float height = or_auto(walk->legs[leg].step_height, style->lift + style->running_lift * sn_running(gait));
+    /* Only a full step on the level can pass as low as a person's does. */
+    swing->forwardness = f_saturate(ahead / FULL_ROLL_STEP);
+    float easy = f_smoothstep(ahead / FULL_LIFT_STEP - 1) * f_saturate(1 - gait->steepness / ROUGH_STEEPNESS);
+    float height =
+        or_auto(walk->legs[leg].step_height, f_max(gait->form.lift, f_lerp(ROUGH_LIFT, LEAST_LIFT, easy)));
     if (sn_is_word(walk->legs[leg].step_height))
         height = f_min(height, f_max(FASTEST_LIFT * swing->duration * swing->duration, SKIM_HEIGHT));
     swing->revision = (swing->revision + 1) & INT16_MAX;
@@ -307,11 +320,16 @@ void sn_shape_swing(const Walk *walk, int leg, const Foothold *to, Swing *swing)
                         f_saturate((style->lifts_sideways ? length : f_abs(ahead)) / FULL_LIFT_STEP));
     swing->height *= 1 - STAIR_LOWERING * f_min(gait->steepness, STAIR_STEEPNESS);
     if (walk->mix)
-        swing->height = f_lerp(swing->height, 0.5f * SKIM_HEIGHT, f_saturate(walk->mix->moving.value));
+        swing->height = f_lerp(swing->height, LEAST_LIFT, f_saturate(walk->mix->moving.value));
     swing->authored = swing->from.grounded && to->grounded ? 1 : 0;
     swing->sag = swing->spare = 0;
     swing->steepness = f_saturate(LIFT_SPEED * swing->duration / (4 * swing->height + 1e-6f) - 1);
-    swing->forwardness = f_saturate(ahead / FULL_ROLL_STEP);
+    float kicking = f_max(ahead, 0) / KICKING_STRIDE;
+    swing->linger = (gait->form.linger - (walk->physique->legs[leg].row == 0 ? gait->form.reach_out : 0)) *
+                    swing->forwardness * levelness(walk);
+    swing->kick = sn_is_word(walk->legs[leg].step_height)
+                      ? gait->form.kick * f_min(kicking * kicking, MOST_KICK) * levelness(walk)
+                      : 0;
     if (walk->legs[leg].corner_probe > 0 && length > SHORTEST_CHECKED_STEP)
         clear_ground(walk, leg, to, swing);
 }

@@ -1,0 +1,202 @@
+/* What the steps do to the body. Each leg makes a wave that peaks in its mid-stance, and each end of the body
+ * follows the sums of its pair's, so any gait, limp or stumble has its own motion. The waves are kept against
+ * the clock, where a steady gait holds them still: they can be smoothed without lag, and read ahead. */
+#include "walk/walk.h"
+
+#define RHYTHM_LAG 0.15f    /* seconds */
+#define FULL_STEP_PACE 0.4f /* leg lengths a second */
+/* Leg lengths. */
+#define FULL_SWEEP 0.85f
+#define SHORTEST_CHORD 1.0f    /* a shorter body pitches as if it were this long */
+#define NARROWEST_STANCE 0.15f /* for the shift of weight */
+#define WIDEST_STANCE 0.3f
+#define LIMP_RISE 0.035f /* as the hurt leg bears it; it sinks on to the sound one */
+/* Radians. */
+#define LIMP_LIST 0.12f
+#define LIMP_NOD 0.16f
+/* Shares. */
+#define STAIR_ROCKING 0.25f
+#define ELBOW_BY_SWING 0.5f
+#define TAIL_BY_HIPS 1.0f
+
+/* These make a wave later by a share of its period. */
+static const Phasor tenth_early = {0.809f, 0.588f}, quarter_late = {0, -1};
+
+static Phasor phasor_at(float turns) {
+    Phasor phasor;
+    f_sincos(2 * SN_PI * turns, &phasor.imaginary, &phasor.real);
+    return phasor;
+}
+
+static Phasor times(Phasor a, Phasor b) {
+    return (Phasor){a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
+}
+
+static void add_to(Phasor *sum, Phasor more, float share) {
+    *sum = (Phasor){sum->real + share * more.real, sum->imaginary + share * more.imaginary};
+}
+
+static void follow(Phasor *phasor, Phasor wanted, float blend) {
+    add_to(&wanted, *phasor, -1);
+    add_to(phasor, wanted, blend);
+}
+
+static Beat beat_at(const Beat *beat, Phasor clock) {
+    return (Beat){times(beat->together, clock), times(beat->apart, clock),
+                  times(beat->each, times(clock, clock))};
+}
+
+/* Strides since a leg's mid-stance, by its own step and not the clock, which it may have left. */
+static float strides_in(const Walk *walk, int leg) {
+    const Footstep *step = step_of(walk, leg);
+    float duty = duty_of(walk, leg);
+    if (!is_planted(step))
+        return 0.5f * duty + step->swing.progress * (1 - duty);
+    float stance = is_clocked(walk) ? step->stance_time + sn_time_to_lift(walk, leg)
+                                    : duty / walk->state->gait.frequency;
+    return duty * (f_saturate(step->stance_time / f_max(stance, SN_TINY)) - 0.5f);
+}
+
+static Rhythm hear_legs(const Walk *walk) {
+    const Physique *physique = walk->physique;
+    const Gait *gait = &walk->state->gait;
+    Rhythm heard = {0};
+    if (walk->state->clock.parked || walk->state->mover.flight.active)
+        return heard;
+    heard.stepping = f_smoothstep(gait->pace / FULL_STEP_PACE);
+    heard.sweep = f_clamp(v3_dot(walk->base->velocity, gait->heading) * gait->pattern.duty / gait->frequency,
+                          -gait->longest_step, gait->longest_step);
+    for (int leg = 0; leg < physique->leg_count; leg++) {
+        int row = physique->legs[leg].row;
+        bool at_end[] = {row == physique->row_count - 1, row == 0};
+        if (!(at_end[0] || at_end[1]) || !step_of(walk, leg)->foothold.grounded)
+            continue;
+        Phasor wave = phasor_at(strides_in(walk, leg) - walk->state->clock.shown);
+        float side = f_sign(physique->neutrals[leg].x), share = 0.5f * heard.stepping;
+        for (int end = 0; end < 2; end++) {
+            add_to(&heard.ends[end].together, wave, at_end[end] ? share : 0);
+            add_to(&heard.ends[end].apart, wave, at_end[end] ? side * share : 0);
+            add_to(&heard.ends[end].each, times(wave, wave), at_end[end] ? share : 0);
+        }
+        float hurt = gait->lame ? lameness_of(walk, leg) : 0;
+        add_to(&heard.hurt, wave, hurt * heard.stepping);
+        heard.hurt_at = v3_add_scaled(heard.hurt_at, v3(side, 0, (float)(at_end[1] - at_end[0])), hurt);
+    }
+    heard.hurt_at = v3(f_clamp(heard.hurt_at.x, -1, 1), 0, f_clamp(heard.hurt_at.z, -1, 1));
+    return heard;
+}
+
+/* 1 in a full stride forwards, and -1 backwards. */
+static float sweep_share(const Rhythm *rhythm) {
+    return f_clamp(rhythm->sweep / FULL_SWEEP, -1, 1);
+}
+
+/* The rise of one end, and its turn. */
+static float rock_end(const Walk *walk, const Rhythm *rhythm, const Beat *beat, Vec3 *turn) {
+    const GaitForm *form = &walk->state->gait.form;
+    const WalkerSettings *settings = walk->settings;
+    float freedom = walk->style->sway.hip_freedom * SN_RADIANS, striding = f_abs(sweep_share(rhythm));
+    float vault = 0.5f * form->vault * rhythm->sweep * rhythm->sweep;
+    *turn = v3(0, freedom * form->hip_turn * settings->hip_turn * sweep_share(rhythm) * beat->apart.imaginary,
+               freedom * form->hip_list * settings->weight_shift * times(beat->apart, tenth_early).real *
+                   f_lerp(0.5f, 1, striding));
+    float rise = vault * (beat->each.real - 1) -
+                 striding * (form->bounce * beat->each.real + form->bound * beat->together.real);
+    return rise * or_auto(settings->bob, 1) * f_lerp(STAIR_ROCKING, 1, levelness(walk)) -
+           form->sag * rhythm->stepping;
+}
+
+static Rocking rocking_at(const Walk *walk, const Rhythm *rhythm, Phasor clock) {
+    const Physique *physique = walk->physique;
+    const UpperBody *upper = &walk->walker->upper;
+    const GaitForm *form = &walk->state->gait.form;
+    Beat back = beat_at(&rhythm->ends[0], clock), front = beat_at(&rhythm->ends[1], clock);
+    Rocking rocking;
+    Vec3 chest;
+    float back_rise = rock_end(walk, rhythm, &back, &rocking.turn),
+          front_rise = rock_end(walk, rhythm, &front, &chest);
+    float hurt = times(rhythm->hurt, clock).real,
+          spared = LIMP_RISE * (hurt - f_abs(rhythm->hurt_at.x) * rhythm->stepping);
+    back_rise += spared * f_min(1 - rhythm->hurt_at.z, 1);
+    front_rise += spared * f_min(1 + rhythm->hurt_at.z, 1);
+    float width =
+        f_clamp(f_abs(physique->neutrals[physique->leg_count - 1].x), NARROWEST_STANCE, WIDEST_STANCE);
+    rocking.offset = v3(form->side_shift * width * walk->settings->weight_shift * 0.5f *
+                            (back.apart.real + front.apart.real),
+                        0.5f * (back_rise + front_rise), 0);
+    rocking.turn.x = (back_rise - front_rise) / f_max(physique->wheelbase, SHORTEST_CHORD);
+    if (!upper->long_spine) {
+        /* A trunk leans over a hurt leg, to take the load off its hip. */
+        rocking.flex = v3(0, -walk->style->sway.counter_turn * rocking.turn.y,
+                          -(form->hip_list > 0 ? rocking.turn.z : 0) -
+                              LIMP_LIST * rhythm->hurt_at.x * (hurt + 0.5f * rhythm->stepping));
+        return rocking;
+    }
+    rocking.flex = v3(-form->flex * SN_RADIANS * walk->style->sway.suppleness * sweep_share(rhythm) *
+                          f_lerp(STAIR_ROCKING, 1, levelness(walk)) * back.together.imaginary,
+                      chest.y - rocking.turn.y, chest.z - rocking.turn.z);
+    /* It bends about its middle, so the line between its ends keeps its course. */
+    rocking.turn.x -= upper->chord_share * rocking.flex.x;
+    rocking.turn.y = -upper->chord_share * rocking.flex.y;
+    rocking.offset = v3_sub(rocking.offset, v3_cross(rocking.flex, upper->mean_lever));
+    return rocking;
+}
+
+void sn_keep_rhythm(const Walk *walk, Rhythm *rhythm) {
+    Rhythm heard = hear_legs(walk);
+    float blend = walk->mover.starting ? 1 : closing_share(&walk->mover, RHYTHM_LAG);
+    for (int end = 0; end < 2; end++) {
+        follow(&rhythm->ends[end].together, heard.ends[end].together, blend);
+        follow(&rhythm->ends[end].apart, heard.ends[end].apart, blend);
+        follow(&rhythm->ends[end].each, heard.ends[end].each, blend);
+    }
+    follow(&rhythm->hurt, heard.hurt, blend);
+    rhythm->hurt_at = v3_lerp(rhythm->hurt_at, heard.hurt_at, blend);
+    rhythm->stepping = f_lerp(rhythm->stepping, heard.stepping, blend);
+    rhythm->sweep = f_lerp(rhythm->sweep, heard.sweep, blend);
+    rhythm->clock = phasor_at(walk->state->clock.shown);
+    rhythm->now = rocking_at(walk, rhythm, rhythm->clock);
+}
+
+Vec3 sn_rocked_hip(const Walk *walk, int leg, Vec3 hip, float seconds) {
+    const Rhythm *rhythm = &walk->state->rhythm;
+    const Vec3 *levers = walk->walker->upper.levers;
+    Rocking rocking =
+        seconds > 0 ? rocking_at(walk, rhythm,
+                                 times(rhythm->clock, phasor_at(seconds * sn_clock_rate(&walk->state->gait))))
+                    : rhythm->now;
+    if (levers)
+        hip = v3_add(hip, v3_cross(v3_sub(rocking.flex, walk->state->posture.flex), levers[leg]));
+    return v3_add(v3_add(hip, rocking.offset), v3_cross(rocking.turn, hip));
+}
+
+void sn_add_rhythm(const Walk *walk, float *channels) {
+    const Rhythm *rhythm = &walk->state->rhythm;
+    const Rocking *now = &rhythm->now;
+    const GaitForm *form = &walk->state->gait.form;
+    Beat back = beat_at(&rhythm->ends[0], rhythm->clock), front = beat_at(&rhythm->ends[1], rhythm->clock);
+    float sweep = sweep_share(rhythm) * SN_RADIANS, striding = f_abs(sweep),
+          steady = walk->settings->head_steady;
+    float swing = -channels[CHANNEL_ARM_SWING] * sweep_share(rhythm) * back.apart.imaginary;
+    Vec3 chest = v3_add(now->turn, now->flex);
+    float nod = form->nod * striding * (front.each.real + front.together.real) -
+                LIMP_NOD * times(rhythm->hurt, rhythm->clock).real * rhythm->hurt_at.z;
+    channels[CHANNEL_ARM_SWING] = swing;
+    channels[CHANNEL_ELBOW_PLUS] = f_max(channels[CHANNEL_ELBOW_PLUS] - ELBOW_BY_SWING * swing, 0);
+    channels[CHANNEL_ELBOW_MINUS] = f_max(channels[CHANNEL_ELBOW_MINUS] + ELBOW_BY_SWING * swing, 0);
+    channels[CHANNEL_SPINE_PITCH] += now->flex.x;
+    channels[CHANNEL_SPINE_YAW] += now->flex.y;
+    channels[CHANNEL_SPINE_ROLL] += now->flex.z;
+    channels[CHANNEL_HEAD_PITCH] += nod - steady * chest.x;
+    channels[CHANNEL_HEAD_YAW] -= steady * chest.y;
+    channels[CHANNEL_HEAD_ROLL] -= steady * chest.z;
+    /* A bird's head is thrust forward while both feet are down, and then waits for the body. */
+    channels[CHANNEL_NECK_DROP] +=
+        0.5f * nod - form->head_bob * walk->walker->upper.head_freedom * sweep * back.each.imaginary;
+    channels[CHANNEL_TAIL_YAW] +=
+        form->tail_swing * sweep * times(back.apart, quarter_late).imaginary - TAIL_BY_HIPS * now->turn.y;
+    channels[CHANNEL_TAIL_RAISE] +=
+        form->tail_bounce * striding *
+        (times(back.each, quarter_late).real + times(back.together, quarter_late).real);
+    channels[CHANNEL_TAIL_LEVEL] -= now->turn.x;
+}
