@@ -70,8 +70,7 @@ static inline bool fuzz_bake(Scene *scene, SinewError *error) {
     bool done = sn_bake_run(&bake, error) && sn_report_write(&page, &bake.record, "model", NULL, error) &&
                 (!scene->shot->with_ground || !scene->ground_model ||
                  sn_add_ground(scene->model, scene->ground_model, error) >= 0) &&
-                (scene->shot->tolerance == 0 ||
-                 sn_reduce_recording(bake.recording, (float)scene->shot->tolerance, scene->arena, error)) &&
+                sn_reduce_for_output(bake.recording, scene, "out.glb", error) &&
                 fuzz_write(scene->model, bake.recording, scene->arena, error);
     free(page.text);
     sn_bake_end(&bake);

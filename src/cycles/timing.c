@@ -6,7 +6,6 @@
 #define SETTLING_TIME 4.0f /* seconds */
 #define FITTINGS 6         /* the first half may change the stride, and the rest change the time */
 #define MEASURED_LAPS 2
-#define IDLE_PERIOD 4.0f
 /* Of the stride that it would take. */
 #define SHORTEST_STRIDE 0.5f
 #define LONGEST_STRIDE 1.2f
@@ -42,13 +41,15 @@ static void fit_rate(float *rate, float seconds) {
     *rate = *rate == 0 ? 0 : f_max(f_round(f_abs(*rate) * seconds), 1) / seconds;
 }
 
-/* An idle style sets the length, and each wave fits into that a whole number of times. */
+/* An idle style, or else the walker's own idle, sets the length, and each wave fits into that a whole number
+ * of times. */
 static bool fit_idle(Treadmill *mill, const SinewCycleDef *def, Lap *lap, SinewError *error) {
     WalkerSettings *settings = mill->settings;
     const Cycle *style = main_style(&mill->walk);
-    float length = style && !style->made ? style->facts.duration : IDLE_PERIOD;
+    float length = style && !style->made ? style->facts.duration : settings->idle_period;
     if (!choose_length(def, length / settings->time_scale, lap, error))
         return false;
+    settings->idle_period = length;
     fit_rate(&settings->breath_rate, length);
     fit_rate(&settings->sway_rate.x, length);
     fit_rate(&settings->sway_rate.y, length);

@@ -27,7 +27,9 @@
 #define DIVING_SPEED 3.0f /* leg lengths a second: any slower, it pitches less */
 
 float sn_air_height(const Walk *walk) {
-    return walk->style->body.rides_on_belly ? BELLY_RISE : -LANDING_BEND;
+    return walk->style->body.rides_on_belly
+               ? BELLY_RISE - walk->state->gait.form.crouch * walk->physique->height
+               : -LANDING_BEND;
 }
 
 Vec3 sn_air_slope(const Walk *walk) {

@@ -115,7 +115,7 @@ static const Case cases[] = {
     {"air_probe_depth", "3", HEXAPOD, CLIMBING},
     {"corner_probe", "0", BIPED},
     {"corner_probe_point", "0", HEXAPOD, CLIMBING},
-    {"edge_probe", "0", BIPED},
+    {"edge_probe", "0", QUADRUPED},
     {"edge_probe_margin", "0.2", BIPED},
     {"idle_step_time", "1", HEXAPOD, ", 'speed': 0"},
     {"idle_step_time_max", "3", HEXAPOD, IDLING},

@@ -1,7 +1,7 @@
 /* What a walker does while it stands. */
 #include "walk/mix/mix.h"
 
-#define STIRRING_LAG 0.6f     /* seconds */
+#define STIRRING_LAG 0.5f     /* seconds */
 #define FASTEST_WAVE 100.0f   /* cycles a tick */
 #define STILL_SWAY_PACE 0.5f  /* leg lengths a second, by which breath and sway have faded */
 #define SEED_SPREAD 0.618034f /* of a period: neighbouring seeds are then far apart */
