@@ -74,7 +74,9 @@ typedef enum SinewEventType {
     SINEW_EVENT_DISABLED,       /* a set has finished fading out */
     SINEW_EVENT_WEIGHT_CHANGED, /* a set's final weight is now `weight`; it replaces one that is unread */
     SINEW_EVENT_TAKEOFF,        /* a walker jumps or starts to fall, from `point` */
-    SINEW_EVENT_LANDING
+    SINEW_EVENT_LANDING,
+    SINEW_EVENT_FOOTFALL_MISSED, /* a directed one; `point` is the nearest that the foot could get */
+    SINEW_EVENT_WAYPOINT_MISSED  /* a walker is at `point`, at the time of its route's point number `leg` */
 } SinewEventType;
 
 typedef struct SinewEvent {

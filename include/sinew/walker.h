@@ -51,6 +51,13 @@ typedef struct SinewFoot {
 SINEW_API bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, SinewFoot *foot,
                                  SinewError *error);
 
+/* Has a leg's sole standing at `position`, on the surface there, `seconds` after the last update. The steps
+ * before and after adapt, and so does the body, best when it is told 3 s ahead. A leg keeps one footfall,
+ * until its time has come or it is given another; NULL clears it. Call it again to move it or to put its time
+ * right. A foot that cannot get there goes as near as it can, and posts SINEW_EVENT_FOOTFALL_MISSED. */
+SINEW_API bool sinew_walker_direct_foot(SinewCharacter *character, int walker, int leg,
+                                        const SinewPoint *position, float seconds, SinewError *error);
+
 /* A clip as a way of moving. */
 typedef struct SinewStyle {
     size_t size;
@@ -79,6 +86,9 @@ typedef struct SinewRoute {
     int count;
     int next;    /* the point that the walker heads for */
     bool closed; /* the last point leads back to the first, so it never arrives */
+    /* Optional, for each point: when to be there, in seconds from the start, and how long to stand there. 0
+     * is none. The speed is whatever gets it to the next time, and its own after the last. */
+    const float *times, *pauses;
 } SinewRoute;
 
 /* Moves each point to the surface nearest to it, and stands the character on the first, facing the second. */

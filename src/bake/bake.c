@@ -1,5 +1,6 @@
 #include "bake/bake.h"
 
+#include "bake/misses.h"
 #include "bake/reduction.h"
 #include "io/gltf/build.h"
 #include "processor/compiled.h"
@@ -83,14 +84,18 @@ static bool run_frames(Run *run, Bake *bake, SinewError *error) {
         bool last = run->duration >= 0 && time >= run->duration - (frame ? 1e-3 / fps + 2e-7 * time : 0);
         time = last ? run->duration : time;
         if ((!last && !check_length(scene, time, error)) ||
-            !sn_timeline_apply(&scene->timeline, scene->character, time, error))
+            !sn_timeline_apply(&scene->timeline, scene->character, time, error) ||
+            !sn_footfalls_direct(&scene->footfalls, scene->character, scene->walker, earlier, error))
             return false;
         bool arrived =
             scene->shot->walks && sinew_walker_follow(scene->character, scene->walker, &scene->pilot.route);
         if (!run_frame(run, bake, time, time - earlier, error))
             return false;
-        if (last || (arrived && run->duration < 0))
+        sn_review_directions(scene, time);
+        if (last || (arrived && run->duration < 0)) {
+            sn_warn_of_unplayed(scene, time);
             return true;
+        }
         if (bake->progress)
             bake->progress(bake->context, share_done(run, time));
         earlier = time;

@@ -55,7 +55,8 @@ bool sn_pilot_watch(Pilot *pilot, double time, double delta_time, bool excused, 
     }
     pilot->still_time += delta_time;
     pilot->blocked_time = body.blocked && !excused ? pilot->blocked_time + delta_time : 0;
-    if (!excused)
+    double pause = pilot->route.pauses ? (double)pilot->route.pauses[pilot->route.next] : 0;
+    if (!excused && pilot->still_time >= pause)
         pilot->allowed += delta_time * (double)f_min(wanted_speed(pilot), EASY_PACE * body.leg_length);
 
     pilot->air_time = body.airborne && !excused ? pilot->air_time + delta_time : 0;
@@ -64,7 +65,7 @@ bool sn_pilot_watch(Pilot *pilot, double time, double delta_time, bool excused, 
     if (pilot->blocked_time > LONGEST_BLOCK)
         return give_up(pilot, time, "is blocked",
                        "add points that lead round what is in the way, or let it jump with max_jump", error);
-    if (pilot->still_time > LONGEST_STILL)
+    if (pilot->still_time > LONGEST_STILL + pause)
         return give_up(pilot, time, "stands still",
                        "check that it is active and has a speed above 0, or give the shot a duration", error);
     if (pilot->allowed > 3 * pilot->length + 5 * (double)body.leg_length)

@@ -52,7 +52,8 @@ bool sn_propose_rig(SinewBuilder *builder, const SinewModel *model, const SinewS
 
 /* The rig of a shot that names none. */
 static bool add_default_rig(const Scene *scene, SinewBuilder *builder, SinewError *error) {
-    return scene->shot->needs_walker || sn_has_styles(scene->shot)
+    return scene->shot->needs_walker || sn_has_styles(scene->shot) ||
+                   sn_value_get(scene->shot->tree, "footfalls")
                ? sn_propose_rig(builder, scene->model, scene->skeleton, error)
                : sinew_model_add_rig(scene->model, scene->skeleton, builder, error);
 }
@@ -195,12 +196,25 @@ static bool settle_settings(Scene *scene, SinewError *error) {
            sn_value_locate(sn_value_get(scene->shot->tree, "speed"), error);
 }
 
+/* The walker may stand about until its last footfall, and its path's last time. */
+static bool read_directions(Scene *scene, SinewError *error) {
+    const Shot *shot = scene->shot;
+    if (!sn_footfalls_read(&scene->footfalls, sn_value_get(shot->tree, "footfalls"), scene->character,
+                           scene->walker, scene->arena, error))
+        return false;
+    scene->timeline.end = fmax(scene->timeline.end, scene->footfalls.end);
+    for (int i = 0; shot->times && i < shot->path_count; i++)
+        scene->timeline.end = fmax(scene->timeline.end, (double)shot->times[i]);
+    return true;
+}
+
 bool sn_scene_open(Scene *scene, SinewError *error) {
     scene->walker = -1;
     return open_model(scene, error) && make_character(scene, error) && open_clip(scene, error) &&
            choose_walker(scene, error) &&
            sn_timeline_read(&scene->timeline, scene->shot->tree, scene->rig, scene->arena, error) &&
-           settle_settings(scene, error) && analyse_clip(scene, error) && sn_stage_set(scene, error);
+           read_directions(scene, error) && settle_settings(scene, error) && analyse_clip(scene, error) &&
+           sn_stage_set(scene, error);
 }
 
 void sn_scene_close(Scene *scene) {

@@ -3,6 +3,7 @@
 #define SN_BAKE_SCENE_H
 
 #include "bake/pilot.h"
+#include "bake/shot/footfalls.h"
 #include "bake/shot/shot.h"
 #include "bake/shot/timeline.h"
 
@@ -36,6 +37,7 @@ typedef struct Scene {
     SinewRig *rig;
     SinewCharacter *character;
     Timeline timeline;
+    Footfalls footfalls;
     int walker;  /* -1 when the rig has none */
     Pilot pilot; /* when the shot walks */
 } Scene;

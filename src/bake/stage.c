@@ -11,7 +11,11 @@
 
 static bool set_route(Scene *scene, const SinewPoint *points, int count, SinewError *error) {
     SinewPoint *copy = sn_arena_copy(scene->arena, points, (size_t)count, sizeof *points);
-    scene->pilot.route = (SinewRoute){.size = sizeof(SinewRoute), .points = copy, .count = count};
+    scene->pilot.route = (SinewRoute){.size = sizeof(SinewRoute),
+                                      .points = copy,
+                                      .count = count,
+                                      .times = scene->shot->times,
+                                      .pauses = scene->shot->pauses};
     return copy || sn_fail_memory(error);
 }
 

@@ -232,6 +232,22 @@ static json_t *behaviour_schema(void) {
     return closed(fields, json_pack("[s]", "state"));
 }
 
+static json_t *seconds_schema(const char *meaning) {
+    return described(meaning, json_pack("{sssi}", "type", "number", "minimum", 0));
+}
+
+static json_t *waypoint_schema(void) {
+    return closed(json_pack("{sososo}", "position", numbers(3), "time", seconds_schema("When to be there."),
+                            "pause", seconds_schema("Seconds to stand there.")),
+                  json_pack("[s]", "position"));
+}
+
+static json_t *footfall_schema(void) {
+    return closed(json_pack("{sososo}", "leg", typed("string"), "time", seconds_schema("Seconds."),
+                            "position", numbers(3)),
+                  json_pack("[sss]", "leg", "time", "position"));
+}
+
 json_t *sn_shot_schema(void) {
     const struct {
         const char *key, *meaning;
@@ -268,7 +284,9 @@ json_t *sn_shot_schema(void) {
          keys_of(json_pack("{soso}", "joint", typed("string"), "impulse", numbers(3)))},
         {"weight", "Keys of the global weight.", keys_of(json_pack("{so}", "value", typed("number")))},
         {"settings", "Keys, by live setting.", map_of(keys_of(json_pack("{s{}}", "value")))},
-        {"path", "Points for a walker to follow, or \"auto\".", either(list_of(numbers(3)), typed("string"))},
+        {"path", "Points for a walker to follow, or \"auto\".",
+         either(list_of(either(numbers(3), waypoint_schema())), typed("string"))},
+        {"footfalls", "Where a leg's sole stands at a time, in world space.", list_of(footfall_schema())},
         {"speed", "Along the path, in units a second.", either(positive(), words_schema("auto"))},
         {"walker", "Which walker follows the path, when the rig has several.", typed("string")},
         {"forward", "The way that the model faces.", axis_schema()},

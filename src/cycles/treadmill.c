@@ -15,6 +15,8 @@ static void hand_to_root(SinewCharacter *character, int id, WalkerSettings *sett
     WalkerState *state = sn_character_at(character, processor->state_at);
     state->started = false;
     state->requests = (Requests){0};
+    for (int leg = 0; leg < ((const Walker *)processor->setup)->physique.leg_count; leg++)
+        sinew_walker_direct_foot(character, id, leg, NULL, 0, NULL);
     settings->mover.direct_control = 1;
     settings->control = CONTROL_TARGET;
     settings->paused = settings->start_time = settings->mover.airborne = 0;

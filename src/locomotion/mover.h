@@ -45,6 +45,9 @@ typedef struct Base {
     float distance_to_target; /* whatever is in the way */
     float onward;             /* how far a route goes on past the target; it holds for one update */
     Vec3 course;              /* the unit direction of travel */
+    float timed_speed;        /* that a route's times ask for, or 0; it holds for one update */
+    EasedVec3 detour;         /* from its course, towards a directed footfall */
+    int detouring;
 } Base;
 
 typedef enum EdgeKind { EDGE_NONE, EDGE_PASSABLE, EDGE_IMPASSABLE } EdgeKind;

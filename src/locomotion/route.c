@@ -78,20 +78,21 @@ bool sn_route_start(const Mover *mover, Vec3 up, SinewRoute *route, SinewPlaceme
     root->rotation = q_mul(sn_facing(standing_up, forward), q_inverse(space->axes));
     root->position =
         point_add(route->points[0], v3_scale(q_rotate(root->rotation, space->origin), -root->scale));
-    route->next = i_min(1, route->count - 1);
+    route->next = sn_is_stop(route, 0) ? 0 : i_min(1, route->count - 1);
     return true;
 }
 
-static Vec3 route_point(const Mover *mover, const SinewRoute *route, int index) {
+Vec3 sn_route_point(const Mover *mover, const SinewRoute *route, int index) {
     index = route->closed ? (index + route->count) % route->count : i_max(index, 0);
-    return placement_to_local(&mover->state->anchor.placement, route->points[index]);
+    return v3_add(placement_to_local(&mover->state->anchor.placement, route->points[index]),
+                  mover->state->base.detour.value);
 }
 
 /* It turns for the next point before it would have to brake for this one, unless the corner is sharp. */
 static bool has_passed(const Mover *mover, const SinewRoute *route) {
     const Base *base = &mover->state->base;
-    Vec3 point = route_point(mover, route, route->next), way = v3_sub(point, base->position);
-    Vec3 onward = v3_unit(v3_reject(v3_sub(route_point(mover, route, route->next + 1), point), base->up));
+    Vec3 point = sn_route_point(mover, route, route->next), way = v3_sub(point, base->position);
+    Vec3 onward = v3_unit(v3_reject(v3_sub(sn_route_point(mover, route, route->next + 1), point), base->up));
     Vec3 level = v3_reject(way, base->up);
     float straightness =
         f_saturate(SQUARE_CORNER_SHARE + SQUARE_CORNER_SHARE * v3_dot(v3_unit(level), onward));
@@ -103,8 +104,8 @@ static bool has_passed(const Mover *mover, const SinewRoute *route) {
 /* Pure pursuit: it aims beside the point, by as much as brings it back onto the line soon. */
 static SinewPoint pursuit_point(const Mover *mover, const SinewRoute *route) {
     const Base *base = &mover->state->base;
-    Vec3 point = route_point(mover, route, route->next), way = v3_sub(point, base->position);
-    Vec3 line = v3_sub(point, route_point(mover, route, route->next - 1));
+    Vec3 point = sn_route_point(mover, route, route->next), way = v3_sub(point, base->position);
+    Vec3 line = v3_sub(point, sn_route_point(mover, route, route->next - 1));
     Vec3 across = v3_unit(v3_cross(base->up, line));
     float distance = f_max(v3_dot(way, v3_unit(v3_reject(line, base->up))), 0);
     float astray = f_clamp(v3_dot(way, across), -MOST_CORRECTION, MOST_CORRECTION);
@@ -113,20 +114,31 @@ static SinewPoint pursuit_point(const Mover *mover, const SinewRoute *route) {
     return point_add(route->points[route->next], v3_scale(q_rotate(anchor->rotation, aside), anchor->scale));
 }
 
-SinewPoint sn_route_pursue(const Mover *mover, SinewPoint target, SinewRoute *route, bool *at_end) {
+SinewPoint sn_route_pursue(const Mover *mover, SinewPoint target, SinewRoute *route, double now,
+                           Timetable *timetable, bool *at_end) {
     const Base *base = &mover->state->base;
     /* What steering says is about the target that it was last given. */
     bool same = v3_length(point_sub(target, route->points[route->next])) <
                 AT_POINT * mover->state->anchor.placement.scale;
     *at_end = same && base->steering && base->distance_left < AT_POINT && !base->blocked;
     int left = route->count - 1 - (route->closed ? 0 : route->next);
-    for (; left > 0 && (*at_end || has_passed(mover, route)); left--, *at_end = false)
+    for (; left > 0; left--, *at_end = false) {
+        if (sn_is_stop(route, route->next) ? !sn_may_leave(route, *at_end, now, timetable)
+                                           : !*at_end && !has_passed(mover, route))
+            break;
         route->next = (route->next + 1) % route->count;
+    }
+    /* The last point's pause, once it is over, stays so. */
+    if (*at_end && sn_is_stop(route, route->next)) {
+        *at_end = left == 0 && sn_may_leave(route, true, now, timetable);
+        timetable->waiting = true;
+    }
     return pursuit_point(mover, route);
 }
 
 float sn_route_onward(const Mover *mover, const SinewRoute *route) {
-    if (!route->closed && route->next + 1 == route->count)
+    if ((!route->closed && route->next + 1 == route->count) || sn_is_stop(route, route->next))
         return 0;
-    return v3_distance(route_point(mover, route, route->next), route_point(mover, route, route->next + 1));
+    return v3_distance(sn_route_point(mover, route, route->next),
+                       sn_route_point(mover, route, route->next + 1));
 }

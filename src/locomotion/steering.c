@@ -60,6 +60,8 @@ float sn_cruise_speed(const Mover *mover) {
     float speed = mover->settings->speed;
     if (mover->drive >= 0)
         return f_min(mover->drive, FASTEST);
+    if (mover->state->base.timed_speed > 0)
+        return mover->state->base.timed_speed;
     return sn_is_word(speed) ? mover->auto_speed
                              : f_min(speed / mover->state->anchor.placement.scale, FASTEST);
 }

@@ -66,6 +66,8 @@ SteeringInput sn_steering_input(const Walk *walk, const Target *target) {
             waypoint_at(walk, target->position, target->has_rotation ? target->rotation : q_identity());
         input.target.has_heading = target->has_rotation;
     }
+    input.host.position = v3_add(input.host.position, walk->base->detour.value);
+    input.target.position = v3_add(input.target.position, walk->base->detour.value);
     if (driven) {
         Vec3 way = v3_unit_or(anchor_vector(walk, walk->settings->velocity), walk->base->course);
         input.target.position = v3_add_scaled(walk->base->position, way, DRIVEN_DISTANCE);

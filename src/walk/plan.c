@@ -2,6 +2,7 @@
  */
 #include "math/placement.h"
 #include "walk/control.h"
+#include "walk/directed/directed.h"
 #include "walk/mix/mix.h"
 
 #include <string.h>
@@ -51,6 +52,8 @@ Walk sn_walk(const SinewCharacter *character, const Processor *processor, const 
                  state,
                  &state->mover.base,
                  mix};
+    const Spots *spots = sn_character_at(character, processor->state_at + walker->spots_at);
+    walk.spots = spots->count > 0 ? spots : NULL;
     walk.mover.drive =
         (Control)settings->control == CONTROL_VELOCITY
             ? v3_length(settings->velocity) / (character->root.scale * walker->physique.space.length)
@@ -99,6 +102,7 @@ static void choose_gait(const Plan *plan) {
     if (plan->mix)
         sn_mix_cycles(&plan->walk, plan->character, plan->mix);
     sn_choose_gait(&plan->walk, &plan->state->gait);
+    sn_hasten_gait(&plan->state->direction, &plan->state->gait);
     if (plan->mix) {
         sn_weigh_cycles(&plan->walk, plan->mix);
         sn_weigh_layers(&plan->walk, plan->input->pose, plan->mix);
@@ -143,7 +147,7 @@ static void begin(Plan *plan) {
     WalkerState *state = plan->state;
     MoverState *mover = &state->mover;
     Requests requests = state->requests;
-    memset(state, 0, plan->processor->state_size);
+    memset(state, 0, walk->walker->spots_at);
     state->requests = requests;
     state->started = walk->mover.starting = true;
     state->unposed = 1;
@@ -261,6 +265,8 @@ static void tick(const Plan *plan, const SteeringInput *steering) {
     choose_gait(plan);
     if (!mover->flight.active)
         sn_take_steps(walk, &state->clock, state->feet);
+    if (walk->spots)
+        sn_land_on_time(walk, sn_spots_of(walk->walker, state), state);
     move_feet(plan);
     move_body(plan);
     gesture(plan);
@@ -281,6 +287,8 @@ static void walk_on(Plan *plan, float delta_time) {
         steering.tether = plan->state->body.held
                               ? v3_sub(plan->state->body.position.value, walk->base->position)
                               : v3_zero();
+        if (sn_is_directed(walk))
+            sn_approach_spots(walk, sn_spots_of(walk->walker, plan->state), &steering, plan->state);
         tick(plan, &steering);
     }
     if (walk->base->steering && walk->walker->moves_root > 0)
@@ -317,10 +325,13 @@ void sn_walk_plan(SinewCharacter *character, const Processor *processor, const S
     float scaled = f_min(input->delta_time * plan.walk.settings->time_scale, SN_LONGEST_FRAME);
     if (scaled > 0 && !sn_is_paused(&plan.walk))
         walk_on(&plan, scaled);
+    if (plan.walk.spots)
+        sn_pass_spots(&plan.walk, character, processor, input->delta_time);
     state->age += input->delta_time;
     state->root_move = point_sub(root->position, given.position);
     state->root_turn = q_mul(root->rotation, q_inverse(given.rotation));
-    state->mover.base.onward = 0;
+    state->mover.base.onward = state->mover.base.timed_speed = 0;
+    state->direction.outlook.known = false;
     placement_store(&state->mover.root_was, *root);
     const Rocking *rocking = &state->rhythm.now;
     state->posture.position =

@@ -17,6 +17,12 @@ bool sn_find_walk(Walk *walk, const SinewCharacter *character, int id, SinewErro
     return true;
 }
 
+bool sn_check_leg(const Walk *walk, int leg, SinewError *error) {
+    return (leg >= 0 && leg < walk->physique->leg_count) ||
+           sn_fail(error, SINEW_ERROR_INPUT, "the walker has %d legs, and no leg %d",
+                   walk->physique->leg_count, leg);
+}
+
 /* Before its first update, a walker is where its root is. */
 static SinewPlacement anchor_of(const Walk *walk, const SinewCharacter *character) {
     return walk->state->started ? walk->state->mover.anchor.placement
@@ -70,9 +76,8 @@ bool sinew_walker_foot(const SinewCharacter *character, int walker, int leg, Sin
     if (!sn_find_walk(&walk, character, walker, error) ||
         !sn_read_sized(&foot, sizeof foot, out, SN_SIZE_THROUGH(SinewFoot, reach), "SinewFoot", error))
         return false;
-    if (leg < 0 || leg >= walk.physique->leg_count)
-        return sn_fail(error, SINEW_ERROR_INPUT, "the walker has %d legs, and no leg %d",
-                       walk.physique->leg_count, leg);
+    if (!sn_check_leg(&walk, leg, error))
+        return false;
     const Leg *geometry = &walk.physique->legs[leg];
     const FootPose *pose = &walk.state->feet[leg].pose;
     const Footstep *step = step_of(&walk, leg);

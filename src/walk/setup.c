@@ -4,6 +4,7 @@
 #include "foot/leg_list.h"
 #include "math/placement.h"
 #include "processor/names.h"
+#include "walk/directed/directed.h"
 #include "walk/walker.h"
 
 #include <string.h>
@@ -152,9 +153,11 @@ bool sn_walker_prepare(Preparation *preparation) {
     preparation->state_size = sizeof(WalkerState) + (size_t)anatomy.leg_count * sizeof(Foot);
     if (repertoire->cycle_count > 0)
         take_cycles(walker, preparation);
+    walker->spots_at = sn_align(preparation->state_size, sizeof(double));
+    preparation->state_size = walker->spots_at + sizeof(Spots) + (size_t)anatomy.leg_count * sizeof(Spot);
     preparation->scratch_size =
         (size_t)preparation->processor->writes.count * SN_MAX_WIDTH * sizeof(Transform);
-    preparation->event_count = 2 * anatomy.leg_count + 2;
+    preparation->event_count = 3 * anatomy.leg_count + 3;
     return repertoire->cycle_count == 0 || warn_of_overruled(preparation);
 }
 
@@ -170,6 +173,7 @@ void sn_walker_carry(const void *setup, void *untyped, const SinewPlacement *fro
     carry_placement(&state->mover.anchor.placement, from, to);
     carry_placement(&state->mover.root_was, from, to);
     carry_placement(&state->mover.host_root, from, to);
+    sn_carry_spots(walker, state, from, to);
     state->mover.anchor.surface_was.scale = 0;
     for (int leg = 0; leg < walker->physique.leg_count; leg++)
         state->feet[leg].step.surface_was.scale = 0;

@@ -28,7 +28,8 @@ typedef struct Walk {
     const LegSettings *legs;
     const WalkerState *state;
     const Base *base;
-    const Mix *mix; /* NULL without cycles */
+    const Mix *mix;     /* NULL without cycles */
+    const Spots *spots; /* NULL while no footfall is directed */
 } Walk;
 
 /* plan.c */
@@ -82,6 +83,7 @@ typedef struct StepTarget {
     Vec3 point, forward;
     Vec3 travel;  /* of the base, until the foot is in mid-stance */
     float flight; /* the share of that before the foot lands */
+    bool on_spot; /* a host has directed it there */
 } StepTarget;
 
 /* For a foot that lands in `flight` seconds. */

@@ -8,6 +8,7 @@
 #include "math/random.h"
 #include "style/repertoire.h"
 #include "style/style.h"
+#include "walk/directed/state.h"
 #include "walk/settings.h"
 
 #define SN_OPPOSITE 1 /* among a leg's neighbours */
@@ -23,6 +24,7 @@ typedef struct Walker {
     UpperBody upper;
     Outline outline;
     size_t mix_at;        /* where its Mix is in its state, if it has cycles */
+    size_t spots_at;      /* likewise, its Spots */
     IntList owned;        /* joints of the legs, which are solved from their rest pose */
     int (*neighbours)[3]; /* of each leg: before, opposite and behind it, or -1 */
     int *leg_tops;        /* of each leg: its hip, or the shoulder blade that carries nothing else */
@@ -230,6 +232,7 @@ typedef struct WalkerState {
     Requests requests;
     Vec3 root_move; /* in the world, in the last update */
     Quat root_turn;
+    Direction direction;
     Foot feet[];
 } WalkerState;
 

@@ -78,6 +78,8 @@ TEST(each_kind_loops_and_goes_its_way_with_a_step_of_each_leg) {
         trial_begin(&trial, creature, NULL, creature == QUADRUPED ? SPRUNG_TAIL : "");
         trial_set_root(&trial, v3(5, 1, 2), 70);
         trial_run(&trial, 0.5f);
+        assert_true(
+            sinew_walker_direct_foot(trial.scene.character, trial.walker, 0, &(SinewPoint){0}, 14, NULL));
         for (int kind = 0; sinew_cycle_name(kind); kind++) {
             SinewError error;
             SinewCycle *cycle = make(&trial, (SinewCycleDef){.kind = (SinewCycleKind)kind}, &error);

@@ -69,6 +69,10 @@ TEST(a_walk_that_finds_its_path_and_saves_its_ground) {
     fail_each(FUZZ_FILE("seeds/shot/inline.json"), fuzz_shot);
 }
 
+TEST(a_directed_walk) {
+    fail_each(FUZZ_FILE("seeds/shot/directed.json"), fuzz_shot);
+}
+
 TEST(a_walk_in_a_style) {
     fail_each(FUZZ_FILE("seeds/shot/styles.json"), fuzz_shot);
 }
@@ -96,5 +100,5 @@ TEST(rig_and_shot_seeds_run_or_are_refused) {
 TEST_MAIN(cmocka_unit_test(rig_and_shot_seeds_run_or_are_refused),
           cmocka_unit_test(a_shot_with_every_processor_and_cue),
           cmocka_unit_test(a_walk_with_a_proposed_rig_and_a_retargeted_clip),
-          cmocka_unit_test(a_walk_in_a_style),
+          cmocka_unit_test(a_walk_in_a_style), cmocka_unit_test(a_directed_walk),
           cmocka_unit_test(a_walk_that_finds_its_path_and_saves_its_ground))

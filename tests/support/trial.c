@@ -107,6 +107,9 @@ void trial_step(Trial *trial, float delta_time) {
         figures->takeoffs += event.type == SINEW_EVENT_TAKEOFF;
         figures->landings += event.type == SINEW_EVENT_LANDING;
         trial->landing_speed = event.type == SINEW_EVENT_LANDING ? info.speed : trial->landing_speed;
+        figures->missed_footfalls += event.type == SINEW_EVENT_FOOTFALL_MISSED;
+        figures->missed_waypoints += event.type == SINEW_EVENT_WAYPOINT_MISSED;
+        trial->last_miss = event.type >= SINEW_EVENT_FOOTFALL_MISSED ? event : trial->last_miss;
         if (event.type != SINEW_EVENT_FOOTFALL)
             continue;
         trial->last_event = event;

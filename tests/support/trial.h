@@ -11,6 +11,7 @@
 typedef struct Figures {
     int frames, footfalls[MOST_TEST_LEGS], airborne_frames[MOST_TEST_LEGS];
     int takeoffs, landings;
+    int missed_footfalls, missed_waypoints;
     int fewest_down, most_down;
     float slip;      /* the most that a tip has moved in one stand */
     float sink;      /* the deepest that a tip has been */
@@ -30,6 +31,7 @@ typedef struct Trial {
     SinewFoot feet[MOST_TEST_LEGS];
     SinewPoint stood_at[MOST_TEST_LEGS], hips_were[2];
     SinewEvent last_event; /* a footfall */
+    SinewEvent last_miss;
     float landing_speed;
     Figures figures;
 } Trial;

@@ -3,18 +3,18 @@
 #include "bake/shot/cues.h"
 #include "bake/shot/open.h"
 #include "bake/shot/track.h"
+#include "locomotion/route.h"
 #include "math/geometry.h"
 #include "text/number.h"
 
 #include <string.h>
 
-const char *const sn_shot_keys[] = {"version",   "model",          "rig",          "clip",
-                                    "clip_from", "ground",         "duration",     "fps",
-                                    "root",      "targets",        "parameters",   "settings",
-                                    "path",      "speed",          "walker",       "forward",
-                                    "up",        "with_ground",    "ground_nodes", "library",
-                                    "clip_up",   "avatar_springs", "styles",       "styles_from",
-                                    "name",      "tolerance",      SN_CUE_KEYS,    NULL};
+const char *const sn_shot_keys[] = {
+    "version",      "model",     "rig",       "clip",           "clip_from",  "ground",
+    "duration",     "fps",       "root",      "targets",        "parameters", "settings",
+    "path",         "speed",     "walker",    "forward",        "up",         "with_ground",
+    "ground_nodes", "library",   "clip_up",   "avatar_springs", "styles",     "styles_from",
+    "name",         "tolerance", "footfalls", SN_CUE_KEYS,      NULL};
 
 bool sn_read_axis(const char *text, SinewVec3 *axis, SinewError *error) {
     const char *letter = text + (*text == '-' || *text == '+');
@@ -195,22 +195,60 @@ static bool read_typed_path(Shot *shot, const Value *path, Arena *arena, SinewEr
     return true;
 }
 
+/* Leaves `seconds` alone when the point lacks the key. */
+static bool read_timing_of(const Value *point, const char *key, float *seconds, SinewError *error) {
+    const Value *given = sn_value_get(point, key);
+    double number = 0;
+    if (!given || given->kind == VALUE_NULL)
+        return true;
+    if (!sn_read_seconds(given, &number, error))
+        return false;
+    *seconds = (float)number;
+    return true;
+}
+
+/* Its position, once its time and its pause are read; NULL after a failure. */
+static const Value *read_waypoint(const Value *point, int index, float *time, float *pause,
+                                  SinewError *error) {
+    static const char *const keys[] = {"position", "time", "pause", NULL};
+    if (!sn_value_check_keys(point, keys, error) || !read_timing_of(point, "time", time, error) ||
+        !read_timing_of(point, "pause", pause, error))
+        return NULL;
+    const Value *position = sn_value_get(point, "position"), *given = sn_value_get(point, "time");
+    if (!position)
+        sn_value_fail(point, error, "this point of the path has no \"position\"");
+    else if (index > 0 && given && given->kind == VALUE_NUMBER && *time == 0)
+        sn_value_fail(given, error, "only the first point of the path can have the time 0");
+    else
+        return position;
+    return NULL;
+}
+
 static bool read_listed_path(Shot *shot, const Value *path, Arena *arena, SinewError *error) {
     if (path->kind != VALUE_LIST)
         return sn_value_fail(path, error, "path must be a list of points [x, y, z], or \"auto\"");
     SinewPoint *points = SN_NEW(arena, SinewPoint, path->count);
-    if (!points)
+    float *times = SN_NEW(arena, float, path->count), *pauses = SN_NEW(arena, float, path->count);
+    if (!points || !times || !pauses)
         return sn_fail_memory(error);
     shot->path = points;
-    SN_EACH (point, path) {
+    SN_EACH (item, path) {
+        const Value *point = item;
+        int index = shot->path_count++;
         double values[3];
-        if (!sn_value_numbers(point, values, 3, "a point of the path", error))
+        if (item->kind == VALUE_OBJECT) {
+            point = read_waypoint(item, index, &times[index], &pauses[index], error);
+            shot->times = times;
+            shot->pauses = pauses;
+        }
+        if (!point || !sn_value_numbers(point, values, 3, "a point of the path", error))
             return false;
         if (!(fabs(values[0]) + fabs(values[1]) + fabs(values[2]) <= 1e15))
             return sn_value_fail(point, error, "this point of the path is beyond the limit of 1e15");
-        points[shot->path_count++] = (SinewPoint){values[0], values[1], values[2]};
+        points[index] = (SinewPoint){values[0], values[1], values[2]};
     }
-    return true;
+    SinewRoute route = {.count = shot->path_count, .times = shot->times, .pauses = shot->pauses};
+    return sn_check_timetable(&route, error) || sn_value_locate(path, error);
 }
 
 static bool read_walk(Shot *shot, Arena *arena, SinewError *error) {

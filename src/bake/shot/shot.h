@@ -35,7 +35,8 @@ typedef struct Shot {
     bool needs_walker;   /* for that, or to make cycles */
     int path_count;      /* 0 when the path is to be found */
     const SinewPoint *path;
-    double speed; /* 0 when the rig decides it */
+    const float *times, *pauses; /* as a SinewRoute has them */
+    double speed;                /* 0 when the rig decides it */
 } Shot;
 
 static inline bool sn_has_styles(const Shot *shot) {

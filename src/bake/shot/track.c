@@ -129,3 +129,11 @@ bool sn_track_sample(const Track *track, double time, double values[4]) {
         values[i] += (to->values[i] - values[i]) * share;
     return true;
 }
+
+bool sn_read_seconds(const Value *field, double *seconds, SinewError *error) {
+    if (!sn_value_expect(field, VALUE_NUMBER, field->key, error))
+        return false;
+    *seconds = field->number;
+    return (*seconds >= 0 && *seconds <= 1e6) ||
+           sn_value_fail(field, error, "%s is %g; give from 0 to 1000000 seconds", field->key, *seconds);
+}

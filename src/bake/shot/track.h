@@ -23,6 +23,9 @@ typedef bool TrackReader(const Value *field, double values[4], const void *conte
 
 TrackReader sn_read_key_position, sn_read_key_rotation, sn_read_key_scale, sn_read_key_number;
 
+/* A member that is a time or a duration, and so not negative. */
+bool sn_read_seconds(const Value *field, double *seconds, SinewError *error);
+
 /* Checks a list of keys: each has a time, no earlier than the last, and some of `fields`, which start with
  * "time" and end with NULL. */
 bool sn_track_check(const Value *keys, const char *const *fields, SinewError *error);

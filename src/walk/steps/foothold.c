@@ -1,4 +1,5 @@
 /* From where a foot aims to land to where the ground lets it. An effort of up to 1 is easy. */
+#include "walk/directed/directed.h"
 #include "walk/steps/footprint.h"
 
 #define EASY_STRETCH 0.88f /* of its reach */
@@ -160,16 +161,21 @@ static HipPath hip_path(const Walk *walk, int leg, const StepTarget *target) {
     return (HipPath){v3_add_scaled(now, travel, target->flight), v3_add(now, travel)};
 }
 
-Foothold sn_find_foothold(const Walk *walk, int leg, const StepTarget *target) {
+static Foothold search_near(const Walk *walk, int leg, const StepTarget *target) {
     const Base *base = walk->base;
     HipPath hip = hip_path(walk, leg, target);
     Vec3 point =
         keep_apart(walk, leg, keep_to_side(walk, leg, target, keep_sequence(walk, leg, target->point)));
     Trace trace = find_surface(walk, leg, point, &hip);
-    Foothold foothold = trace.end.found
-                            ? settle(walk, leg, &trace, target->forward, &hip)
-                            : (Foothold){point, base->up, base->up, sn_facing(base->up, target->forward),
-                                         .grounded = walk->mover.settings->air_walk > 0};
+    return trace.end.found ? settle(walk, leg, &trace, target->forward, &hip)
+                           : (Foothold){point, base->up, base->up, sn_facing(base->up, target->forward),
+                                        .grounded = walk->mover.settings->air_walk > 0};
+}
+
+Foothold sn_find_foothold(const Walk *walk, int leg, const StepTarget *target) {
+    Foothold foothold = target->on_spot ? sn_spot_foothold(walk, leg, target) : (Foothold){0};
+    if (!foothold.grounded)
+        foothold = search_near(walk, leg, target);
     foothold.point = v3_add_scaled(foothold.point, foothold.up, walk->legs[leg].foot_offset.y);
     return foothold;
 }

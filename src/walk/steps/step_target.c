@@ -1,6 +1,6 @@
 /* A foot aims for where its neutral position will be in the middle of its next stance: Raibert's neutral
  * point, taken along the turning arc. */
-#include "walk/walk.h"
+#include "walk/directed/directed.h"
 
 /* Shares of a stance that have passed when the foot is at its neutral position. A flat foot leaves by its
  * toes, so it lands a little short, unless a cycle says where. */
@@ -41,6 +41,9 @@ StepTarget sn_step_target(const Walk *walk, int leg, float flight) {
         lead *= most / f_max(v3_length(ahead), most);
     }
     Vec3 travel = sn_predict(&walk->mover, flight + lead, &turn), course = v3_unit(travel);
+    /* Steering does not know of a detour. */
+    if (base->detouring && base->control == 0)
+        travel = v3_add_scaled(travel, base->detour.rate, flight + lead);
     Vec3 neutral = heading_vector(walk, neutral_of(walk, leg));
     float ahead = v3_dot(neutral, course), moving = f_saturate(v3_length(travel) / FULL_TRAVEL);
     float scale = ahead > LEADING ? settings->predict_lead : ahead < -LEADING ? settings->predict_trail : 1;
@@ -55,7 +58,9 @@ StepTarget sn_step_target(const Walk *walk, int leg, float flight) {
     float sine, cosine;
     f_sincos(turn, &sine, &cosine);
     neutral = v3_add_scaled(v3_scale(neutral, cosine), v3_cross(base->up, neutral), sine);
-    return (StepTarget){v3_add(v3_add(base->position, offset), neutral),
-                        heading_vector(walk, v3(sine, 0, cosine)), travel,
-                        flight / f_max(flight + lead, 1e-3f)};
+    StepTarget target = {v3_add(v3_add(base->position, offset), neutral),
+                         heading_vector(walk, v3(sine, 0, cosine)), travel,
+                         flight / f_max(flight + lead, 1e-3f)};
+    target.on_spot = walk->spots && sn_spot_aim(walk, leg, &target.point);
+    return target;
 }

@@ -1,6 +1,6 @@
 /* Decides when each foot lifts and lands. The gait's clock asks for most steps, and triggers catch what it
  * misses. */
-#include "walk/walk.h"
+#include "walk/directed/directed.h"
 
 /* Leg lengths from where a foot should be. Each is a little more than the last, so that it does not dither.
  */
@@ -54,7 +54,8 @@ static StepTarget standing_target(const Walk *walk, int leg) {
 }
 
 static bool differs(const Walk *walk, const Footstep *step, const StepTarget *target, float distance) {
-    return level_distance(walk->base, target->point, step->target) > distance ||
+    return level_distance(walk->base, target->point, step->target) >
+               (target->on_spot ? SN_ON_SPOT : distance) ||
            v3_distance(target->forward, step->target_forward) > TURN_PER_DISTANCE * distance;
 }
 
@@ -223,6 +224,9 @@ static StepNeed need_of(const Walk *walk, int leg, Footstep *step, float *error)
         step->foothold.grounded = false;
         return NEED_NONE;
     }
+    SpotOrder order = walk->spots ? sn_spot_order(walk, leg) : SPOT_FREE;
+    if (order != SPOT_FREE)
+        return order == SPOT_LIFT ? NEED_URGENT : NEED_NONE;
     if (!step->foothold.grounded)
         return step->stance_time > HANGING_RETRY || step->due ? NEED_URGENT : NEED_NONE;
     bool behind = is_falling_behind(walk, leg, from_neutral);
