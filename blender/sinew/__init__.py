@@ -2,7 +2,19 @@
 
 import bpy
 
-from . import bake_operators, baking, operators, overlay, panels, playback, pole_operators, settings
+from . import (
+    bake_operators,
+    baking,
+    direct_operators,
+    markers,
+    marking,
+    operators,
+    overlay,
+    panels,
+    playback,
+    pole_operators,
+    settings,
+)
 
 # For Blender before 4.2, which knows no manifest. package.py fills in the version.
 bl_info = {
@@ -13,7 +25,9 @@ bl_info = {
     "location": "3D View > Sidebar > Sinew",
     "category": "Animation",
 }
-_CLASSES = (*operators.CLASSES, *bake_operators.CLASSES, *pole_operators.CLASSES, *panels.CLASSES)
+_CLASSES = [
+    made for module in (operators, bake_operators, direct_operators, pole_operators, panels) for made in module.CLASSES
+]
 
 
 def register() -> None:
@@ -23,13 +37,17 @@ def register() -> None:
     )
     for made in _CLASSES:
         bpy.utils.register_class(made)
+    markers.register()
     playback.register()
+    marking.register()
     overlay.register()
 
 
 def unregister() -> None:
     overlay.unregister()
+    marking.unregister()
     playback.unregister()
+    markers.unregister()
     for made in reversed(_CLASSES):
         bpy.utils.unregister_class(made)
     del bpy.types.WindowManager.sinew_search

@@ -271,11 +271,11 @@ class Character(_Owned):
         job = sized(structs.Job, character=self.handle, delta_time=delta_time, input=pose, pose=pose, matrices=matrices)
         checked("update", frame, job, 1)
 
-    def footfalls(self) -> list[tuple[int, int]]:
-        """The processor and the leg of each since the last call."""
-        found, event = [], structs.Event()
-        while call("character_poll", self.handle, event):
-            found += [(event.source, event.leg)] if event.type == structs.EVENT_FOOTFALL else []
+    def events(self) -> list[Any]:
+        """Each SinewEvent since the last call."""
+        found = []
+        while call("character_poll", self.handle, event := structs.Event()):
+            found.append(event)
         return found
 
     def save(self) -> bytes:

@@ -77,6 +77,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "walker_analyse": (c_bool, _P, c_int, _P, _P, _P),
     "walker_start": (c_bool, _P, c_int, _P, _P, _P),
     "walker_advance": (c_bool, _P, c_int, _P, _P, _P),
+    "walker_direct_foot": (c_bool, _P, c_int, c_int, _P, c_float, _P),
     "cycle_create": (_P, _P, _P),
     "cycle_destroy": (None, _P),
     "pole_angle": (c_bool, _P, c_int, structs.Vec3, _P, _P),

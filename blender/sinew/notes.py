@@ -29,6 +29,14 @@ def _ignored_style(armature: Any, simulation: Simulation) -> list[str]:
     return ["A style moves only the controls under Legs and Body Controls. For all of it, drive the deform bones."]
 
 
+def _missed_markers(simulation: Simulation) -> list[str]:
+    ignored = simulation.waypoints and not simulation.follows_curve
+    return ["Waypoints have no effect unless it follows a curve."] * bool(ignored) + [
+        f'It cannot reach "{direction.name}" on frame {direction.frame}; the nearest is {x:.3f}, {y:.3f}, {z:.3f}.'
+        for direction, (x, y, z) in simulation.misses()
+    ]
+
+
 def of(armature: Any) -> list[str]:
     player = playback.players.get(armature.name_full)
     simulation = player.simulation if player and armature.name_full not in playback.faults else None
@@ -36,6 +44,7 @@ def of(armature: Any) -> list[str]:
         return []
     return [
         *_ignored_keys(armature, simulation),
+        *_missed_markers(simulation),
         *_ignored_follow(armature),
         *_ignored_style(armature, simulation),
         *(

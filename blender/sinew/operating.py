@@ -10,10 +10,13 @@ from .native import SinewError
 
 
 def armature_of(context: Any) -> Any:
-    """The active armature, or the one that moves the active mesh, or the only one that is selected."""
+    """The active armature, or the one that moves the active mesh or owns the active marker, or the only
+    one that is selected."""
     active = context.object
     if active and active.type == "ARMATURE":
         return active
+    if active and active.sinew_marker.armature:
+        return active.sinew_marker.armature
     selected = [owner for owner in getattr(context, "selected_objects", ()) if owner.type == "ARMATURE"]
     return selected[0] if len(selected) == 1 else active and active.find_armature()
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 
-from . import channels, document, notes, playback, processor_panels, settings
+from . import channels, document, markers, notes, playback, processor_panels, settings
 from .operating import armature_of
 from .widgets import Panel, SINEW_UL_items, draw_field, draw_list, draw_note, draw_own, draw_remove
 
@@ -64,6 +64,32 @@ class SINEW_PT_options(Panel):
             "show_lines",
         ):
             draw_own(column, own, name)
+
+
+class SINEW_PT_direct(Panel):
+    bl_label = "Direct"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        armature = armature_of(context)
+        return bool(armature and any(settings.of_type(armature, "walker")))
+
+    def draw(self, context: Any) -> None:
+        armature, column = armature_of(context), self.layout.column()
+        row = column.row(align=True)
+        row.operator("sinew.mark_footfalls", icon="MOD_DYNAMICPAINT")
+        row.operator("sinew.clear_footfalls", text="", icon="X")
+        column.operator("sinew.add_waypoint", icon="EMPTY_SINGLE_ARROW")
+        player = playback.players.get(armature.name_full)
+        if armature.sinew.live and player and player.simulation and player.simulation.misses():
+            column.operator("sinew.move_to_nearest", icon="SNAP_ON")
+        if not (owner := context.object) or not owner.sinew_marker.armature:
+            return
+        marker, box = owner.sinew_marker, self.layout.box().column()
+        box.label(text=owner.name, icon="EMPTY_DATA", translate=False)
+        names = ["timed", *["frame"] * marker.timed, "pause"]
+        for name in ("leg", "frame", "locked") if marker.kind == markers.FOOTFALL else names:
+            draw_own(box, marker, name)
 
 
 class SINEW_PT_colliders(Panel):
@@ -137,6 +163,7 @@ CLASSES = [
     SINEW_UL_items,
     SINEW_PT_character,
     SINEW_PT_options,
+    SINEW_PT_direct,
     *processor_panels.CLASSES,
     SINEW_PT_colliders,
     SINEW_PT_inputs,

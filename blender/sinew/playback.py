@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from . import bones, channels, clips, curves, document, ground, live_keys, skin, styles, tape
+from . import bones, channels, clips, curves, document, ground, live_keys, markers, skin, styles, tape
 from .core import Array
 from .figure import Figure, Plan
 from .native import SinewError
@@ -59,9 +59,11 @@ class Player:
         targets = [(target.name, target.object and target.object.name_full) for target in own.targets]
         roles = [owner and owner.name_full for owner in (own.carrier, *ground.objects_of(armature))]
         lent = styles.lent(armature, figure)
-        source = figure, rig, lent, inputs, id(first), seconds, followed, targets, roles, own.two_sided, own.face_target
+        directions = markers.directions(armature, scene)
+        setting = followed, targets, roles, own.two_sided, own.face_target, directions
+        source = figure, rig, lent, inputs, id(first), seconds, setting
         if not self.simulation or source != self._source:
-            self.simulation = Simulation(armature, figure, rig, lent, inputs, first, seconds)
+            self.simulation = Simulation(armature, figure, rig, lent, inputs, first, seconds, directions)
             self._source = source
             document.list_inputs(armature, self.simulation.rig)
             channels.unmute_constraints(armature)

@@ -117,5 +117,6 @@ def play(armature: Any, played: Capture, placement: Json | None) -> tuple[Motion
         character.update(seconds if index else 0, floor.interface)
         placed = to_armature @ space.matrix_of_placement(character.root())
         bases = figure.bases(armature, figure.skeleton.rest, character.pose, character.matrices, placed)
-        motion.add(armature, rest, bases, [legs[leg]["name"] for _, leg in character.footfalls()])
+        landed = [legs[event.leg]["name"] for event in character.events() if event.type == structs.EVENT_FOOTFALL]
+        motion.add(armature, rest, bases, landed)
     return motion, rig.warnings()

@@ -1,38 +1,19 @@
 """Runs a character along its tape. A snapshot of each frame lets it go back to any of them."""
 
-import ctypes
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from mathutils import Matrix
 
-from . import core, curves, document, ground, native, space, structs, tape
+from . import core, document, ground, native, space, structs, tape
 from .core import Array, Clip, Json
 from .figure import Figure
-from .native import SinewError
+from .footfalls import Footfalls, Leg
+from .markers import Direction, Point
+from .routes import Route
 from .settings import of_type, part_name, parts_of
 from .tape import Inputs, Sample
-
-
-class _Route:
-    def __init__(self, curve: Any, matrix: Matrix) -> None:
-        self.name = curve.name
-        self.points = np.ascontiguousarray(space.points_to_core(curves.points_of(curve), matrix))
-        self.route = native.sized(
-            structs.Route, points=self.points.ctypes.data, count=len(self.points), closed=curves.is_loop(curve)
-        )
-
-    def start(self, character: core.Character, walker: int, interface: int | None) -> None:
-        try:
-            character.do("walker_start", walker, interface, self.route)
-        except SinewError as error:
-            raise SinewError(f'Curve "{self.name}": {error}') from None
-
-    def follow(self, character: core.Character, walker: int) -> bool:
-        arrived = ctypes.c_bool()
-        character.do("walker_advance", walker, self.route, ctypes.byref(arrived))
-        return arrived.value
 
 
 @dataclass(frozen=True)
@@ -41,7 +22,7 @@ class _Walker:
     target: int
     direct_control: int
     followed: str
-    route: _Route | None
+    route: Route | None
 
 
 @dataclass(frozen=True)
@@ -52,7 +33,7 @@ class _Moment:
     snapshot: bytes
     route_places: list[int]
     arrived: bool
-    footfalls: list[tuple[int, int]]  # the processor, and the leg
+    events: list[Any]
 
 
 class Simulation:
@@ -65,6 +46,7 @@ class Simulation:
         inputs: Inputs,
         first: Sample,
         seconds: float,
+        directions: tuple[Direction, ...],
     ) -> None:
         own = armature.sinew
         self.figure, self.inputs, self._first, self._seconds = figure, inputs, first, seconds
@@ -81,6 +63,7 @@ class Simulation:
         placed = [(owner, first.matrices[owner.name_full]) for owner in ground.objects_of(armature)]
         still = [pair for pair in placed if pair[0].name_full not in inputs.moving]
         self._ground = ground.Ground(still, [pair for pair in placed if pair not in still], own.two_sided)
+        self.waypoints = [direction for direction in directions if not direction.leg]
         self._walkers = self._find_walkers(armature, targets)
         used = {name for walker in self._walkers for name in self.character.styles(walker.id)}
         # A pose that an earlier action left behind, or a style that is also assigned, would play over the styles.
@@ -93,31 +76,39 @@ class Simulation:
             for processor in own.processors
             for number, leg in enumerate(part for part in parts_of(processor) if part.listed)
         }
+        legs = [(w.id, leg) for w in self._walkers for leg in range(self.character.body(w.id).leg_count)]
+        steps = [direction for direction in directions if direction.leg]
+        self._footfalls = Footfalls(steps, {leg: self._leg_name(leg) for leg in legs}, inputs.first_frame, seconds)
         self._moments: list[_Moment] = []
         self._at = -1  # the frame that the character holds
         self._incoming: tuple[Array | None, Array] = None, figure.skeleton.rest
         self._start = self._begin()
 
     def _find_walkers(self, armature: Any, targets: list[str]) -> list[_Walker]:
-        walkers = []
+        walkers: list[_Walker] = []
         for number, (walker, owner) in enumerate(
             zip(of_type(armature, "walker"), tape.followed(armature), strict=True)
         ):
             key, target = f"{walker.set}.{walker.name}", document.walker_target(number)
             owner = owner if target in targets else None
+            route = None
+            if owner and owner.type == "CURVE":
+                waypoints = [] if any(earlier.route for earlier in walkers) else self.waypoints
+                matrix = self._first.matrices[owner.name_full]
+                route = Route(owner, matrix, waypoints, self.inputs.first_frame, self._seconds)
             walkers.append(
                 _Walker(
                     self.rig.find(structs.PROCESSOR, key),
                     targets.index(target) if owner else -1,
                     self.rig.find(structs.SETTING, f"{key}.direct_control"),
                     owner.name_full if owner else "",
-                    _Route(owner, self._first.matrices[owner.name_full]) if owner and owner.type == "CURVE" else None,
+                    route,
                 )
             )
         return walkers
 
     @property
-    def _routes(self) -> list[_Route]:
+    def _routes(self) -> list[Route]:
         return [walker.route for walker in self._walkers if walker.route]
 
     def _host_root(self, sample: Sample) -> Matrix:
@@ -141,8 +132,8 @@ class Simulation:
         return self._moment(self._first, False)
 
     def _moment(self, sample: Sample, arrived: bool) -> _Moment:
-        footfalls = self.character.footfalls()
-        return _Moment(sample, self.character.save(), [route.route.next for route in self._routes], arrived, footfalls)
+        events = self.character.events()
+        return _Moment(sample, self.character.save(), [route.route.next for route in self._routes], arrived, events)
 
     def _apply_settings(self, sample: Sample, before: Sample | None) -> None:
         for number, (item, values) in enumerate(zip(self.inputs.keyed, sample.values, strict=True)):
@@ -203,6 +194,7 @@ class Simulation:
         self._at = -2
         self._apply_settings(sample, before.sample)
         self._ground.move(sample.matrices)
+        self._footfalls.direct(self.character, index)
         arrived = self._steer(sample)
         if self._incoming[0] is not sample.pose:
             self._incoming = sample.pose, self.figure.local_pose(armature, sample.pose)
@@ -212,7 +204,7 @@ class Simulation:
         if index == len(self._moments):
             self._moments.append(self._moment(sample, arrived))
         else:
-            self.character.footfalls()  # or the next new frame would have them too
+            self.character.events()  # or the next new frame would have them too
 
     def run(self, armature: Any, samples: list[Sample], index: int) -> None:
         """Brings the character to a frame of the tape."""
@@ -248,7 +240,7 @@ class Simulation:
         definition.input = pose.ctypes.data
         return core.Cycle(definition, len(pose))
 
-    def _leg_name(self, key: tuple[int, int]) -> str:
+    def _leg_name(self, key: Leg) -> str:
         return self._leg_names.get(key, f"leg_{key[1] + 1}")
 
     def legs_named(self, bits: int) -> list[str]:
@@ -262,7 +254,46 @@ class Simulation:
     @property
     def footfalls(self) -> list[str]:
         """The legs that came down on this frame."""
-        return [self._leg_name(key) for key in self._moments[self._at].footfalls]
+        events = self._moments[self._at].events
+        return [self._leg_name((event.source, event.leg)) for event in events if event.type == structs.EVENT_FOOTFALL]
+
+    def _events(self, kind: int) -> Iterator[tuple[int, Any, Point]]:
+        """Of the frames that have been run: each one's place on the tape, itself, and its point in Blender's world."""
+        for index, moment in enumerate(self._moments):
+            for event in (event for event in moment.events if event.type == kind):
+                yield index, event, space.point_to_blender(event.point)
+
+    def landings(self) -> dict[str, list[tuple[int, Point]]]:
+        """The frame and the place of each footfall so far, by leg."""
+        found: dict[str, list[tuple[int, Point]]] = {}
+        for index, event, point in self._events(structs.EVENT_FOOTFALL):
+            leg = self._leg_name((event.source, event.leg))
+            found.setdefault(leg, []).append((self.inputs.first_frame + index, point))
+        return found
+
+    def misses(self) -> list[tuple[Direction, Point]]:
+        """Each marker that it has missed so far, and the nearest that it got."""
+        steps = self._events(structs.EVENT_FOOTFALL_MISSED)
+        found = [(self._footfalls.at((event.source, event.leg), index), point) for index, event, point in steps]
+        for _, event, point in self._events(structs.EVENT_WAYPOINT_MISSED):
+            found.append((self._routes[0].waypoints.get(event.leg), point))
+        return [(direction, point) for direction, point in found if direction]
+
+    def has_run_to(self, frame: int) -> bool:
+        return len(self._moments) > frame - self.inputs.first_frame
+
+    @property
+    def leg_length(self) -> float:
+        return float(self.character.body(self._walkers[0].id).leg_length)
+
+    @property
+    def ground_point(self) -> Point:
+        """Under the first walker's hips."""
+        return space.point_to_blender(self.character.body(self._walkers[0].id).ground)
+
+    @property
+    def follows_curve(self) -> bool:
+        return bool(self._routes)
 
     @property
     def arrived(self) -> bool:

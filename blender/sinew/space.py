@@ -25,6 +25,11 @@ def vector_to_blender(vector: Sequence[float]) -> list[float]:
     return [value + 0.0 for value in TO_BLENDER @ Vector(vector)]
 
 
+def point_to_blender(point: Sequence[float]) -> tuple[float, float, float]:
+    x, y, z = vector_to_blender(point[:])
+    return x, y, z
+
+
 def points_to_core(points: Array, matrix: Matrix) -> Array:
     """`matrix` takes the points to Blender's world."""
     return transformed(points, TO_CORE @ matrix)

@@ -40,7 +40,16 @@ export class SetStatus {
   }
 }
 
-const EVENT_TYPES = ["footfall", "enabled", "disabled", "weight_changed", "takeoff", "landing", "footfall_missed", "waypoint_missed"] as const;
+const EVENT_TYPES = [
+  "footfall",
+  "enabled",
+  "disabled",
+  "weight_changed",
+  "takeoff",
+  "landing",
+  "footfall_missed",
+  "waypoint_missed",
+] as const;
 
 export class CharacterEvent {
   type: (typeof EVENT_TYPES)[number] = "footfall";
