@@ -1,5 +1,6 @@
 #include "anatomy/namesakes.h"
 
+#include "anatomy/anatomy.h"
 #include "base/hash.h"
 
 #include <string.h>
@@ -9,28 +10,40 @@
 #define MOST_MISFIT 0.01f
 #define MOST_POSED_MISFIT 0.03f /* in model space, where the poses count too */
 
-static const char *plain_name(const SinewSkeleton *skeleton, int joint) {
-    const char *name = skeleton->names[joint];
+/* A skeleton's names, without namespaces and without the first `prefix_length` characters of `prefix`. */
+typedef struct Names {
+    const SinewSkeleton *skeleton;
+    const char *prefix;
+    size_t prefix_length;
+} Names;
+
+static const char *without_namespace(const char *name) {
     for (const char *c = name; *c; c++)
         name = *c == ':' || *c == '|' ? c + 1 : name;
     return name;
 }
 
+static const char *plain_name(const Names *names, int joint) {
+    const char *name = without_namespace(names->skeleton->names[joint]);
+    return strncmp(name, names->prefix, names->prefix_length) == 0 ? name + names->prefix_length : name;
+}
+
 /* The slot of an open hash table that holds 1 + the joint of that name, or the empty one where it would be.
  */
-static int *slot_of(int *slots, const SinewSkeleton *skeleton, const char *name) {
-    uint64_t size = 2 * (uint64_t)skeleton->joint_count,
+static int *slot_of(int *slots, const Names *names, const char *name) {
+    uint64_t size = 2 * (uint64_t)names->skeleton->joint_count,
              at = sn_hash(SN_HASH_START, name, strlen(name)) % size;
-    while (slots[at] && strcmp(plain_name(skeleton, slots[at] - 1), name) != 0)
+    while (slots[at] && strcmp(plain_name(names, slots[at] - 1), name) != 0)
         at = (at + 1) % size;
     return &slots[at];
 }
 
 /* Of the joints that share a name, one of a skin wins, and then the one with most below it. */
-static int *index_names(const SinewSkeleton *skeleton, Arena *arena) {
+static int *index_names(const Names *names, Arena *arena) {
+    const SinewSkeleton *skeleton = names->skeleton;
     int *slots = SN_NEW(arena, int, 2 * skeleton->joint_count);
     for (int joint = 0; slots && joint < skeleton->joint_count; joint++) {
-        int *slot = slot_of(slots, skeleton, plain_name(skeleton, joint)), rival = *slot - 1;
+        int *slot = slot_of(slots, names, plain_name(names, joint)), rival = *slot - 1;
         if (rival < 0 || (skeleton->skinned[joint] != skeleton->skinned[rival]
                               ? skeleton->skinned[joint]
                               : skeleton->subtree_size[joint] > skeleton->subtree_size[rival]))
@@ -39,15 +52,38 @@ static int *index_names(const SinewSkeleton *skeleton, Arena *arena) {
     return slots;
 }
 
-int *sn_find_namesakes(const SinewSkeleton *target, const SinewSkeleton *source, Arena *arena) {
+static int *pair_names(const Names *target, const Names *source, int *found, Arena *arena) {
     int *own = index_names(target, arena), *other = index_names(source, arena);
-    int *namesakes = own && other ? SN_NEW(arena, int, target->joint_count) : NULL;
-    for (int joint = 0; namesakes && joint < target->joint_count; joint++) {
+    int *namesakes = own && other ? SN_NEW(arena, int, target->skeleton->joint_count) : NULL;
+    *found = 0;
+    for (int joint = 0; namesakes && joint < target->skeleton->joint_count; joint++) {
         const char *name = plain_name(target, joint);
         namesakes[joint] =
             name[0] && *slot_of(own, target, name) == joint + 1 ? *slot_of(other, source, name) - 1 : -1;
+        *found += namesakes[joint] >= 0;
     }
     return namesakes;
+}
+
+/* Converters write a namespace into the name, as "rig_Hips" or "rigHips". What the names of the two bodies'
+ * roots do not share at their ends is taken for such prefixes, if more joints then have a namesake. */
+int *sn_find_namesakes(const SinewSkeleton *target, const SinewSkeleton *source, Arena *arena) {
+    Names own = {target, without_namespace(target->names[sn_body_root(target)])};
+    Names other = {source, without_namespace(source->names[sn_body_root(source)])};
+    int found_whole, found_trimmed;
+    int *whole = pair_names(&own, &other, &found_whole, arena);
+    own.prefix_length = strlen(own.prefix);
+    other.prefix_length = strlen(other.prefix);
+    while (own.prefix_length > 0 && other.prefix_length > 0 &&
+           own.prefix[own.prefix_length - 1] == other.prefix[other.prefix_length - 1]) {
+        own.prefix_length--;
+        other.prefix_length--;
+    }
+    if (!whole || !own.prefix[own.prefix_length] || own.prefix_length + other.prefix_length == 0)
+        return whole;
+    int *trimmed = pair_names(&own, &other, &found_trimmed, arena);
+    /* The roots always pair, which shows nothing. */
+    return !trimmed || found_trimmed > found_whole + 1 ? trimmed : whole;
 }
 
 /* Whether a joint's namesake hangs from its parent's. */

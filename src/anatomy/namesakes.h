@@ -5,7 +5,7 @@
 #include "anatomy/motion.h"
 
 /* For each joint of `target`, the joint of `source` that has its name, or -1. A namespace, as in "rig:Hips",
- * does not count. NULL when memory runs out. */
+ * does not count, nor does a prefix that stands for one. NULL when memory runs out. */
 int *sn_find_namesakes(const SinewSkeleton *target, const SinewSkeleton *source, Arena *arena);
 
 /* The target's tags on their namesakes, when all of its trunk and limbs have one in the same place; else
