@@ -46,6 +46,11 @@ static void read_image(SinewModel *model, const char *path, Bytes *bytes, SinewE
     size_t room = model->own_bytes < SINEW_MAX_FILE_BYTES ? SINEW_MAX_FILE_BYTES - model->own_bytes : 0;
     const char *stem = last_part(model->name), *dot = strrchr(stem, '.');
     char own_folder[256], tried[512];
+    /* Blender writes "." for an image that was packed in its own file. */
+    if (last_part(path)[strspn(last_part(path), ".")] == '\0') {
+        sn_fail(cause, SINEW_ERROR_FILE, "it names a folder; save the image as a file, and export again");
+        return;
+    }
     snprintf(own_folder, sizeof own_folder, "%.*s.fbm/", i_min(dot ? (int)(dot - stem) : 0, 240), stem);
     const char *const folders[] = {"", own_folder, "textures/", "Textures/"};
     if (sn_read_companion(model, path, room, &model->arena, bytes, cause)) {

@@ -97,6 +97,16 @@ class Fbx(BakeCase):
     def test_transparency(self):
         self.assertEqual(self.bake_input("fbx-transparency").json["materials"][0]["alphaMode"], "BLEND")
 
+    def test_a_texture_that_names_a_folder(self):
+        for path in (".", "art\\"):
+            scene = fbx.Scene()
+            card = scene.node("card", kind="Mesh")
+            scene.polygon(card, np.eye(3))
+            material = scene.add("Material", "paint", "", to=card)
+            scene.add("Texture", "", "", fbx.record("RelativeFilename", path), to=material, slot="DiffuseColor")
+            result = self.sinew("inspect", scene.write(self.folder / "in.fbx", binary=True))
+            self.assertIn("is left out: it names a folder", result.stderr)
+
     def test_a_concave_polygon_and_a_blend_shape(self):
         scene = fbx.Scene()
         points = [(0, 0, 0), (2, 0, 0), (2, 2, 0), (1, 0.5, 0), (0, 2, 0)]
