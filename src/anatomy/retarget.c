@@ -64,10 +64,10 @@ static int relative(const JointMatch *match, const TagList *list, const char *na
 }
 
 static void find_limbs(JointMatch *match, const TagList *list) {
-    static const char *const next[][2] = {{"upper_leg", "lower_leg"},  {"lower_leg", "foot"},
-                                          {"upper_arm", "lower_arm"},  {"lower_arm", "hand"},
-                                          {"hand", "middle_proximal"}, {"proximal", "intermediate"},
-                                          {"intermediate", "distal"}};
+    static const char *const next[][2] = {
+        {"upper_leg", "lower_leg"}, {"lower_leg", "foot"},       {"upper_arm", "lower_arm"},
+        {"lower_arm", "hand"},      {"hand", "middle_proximal"}, {"proximal", "intermediate"},
+        {"intermediate", "distal"}, {"metacarpal", "proximal"},  {"thumb_proximal", "thumb_distal"}};
     for (const Tag *tag = list->tags; tag < list->tags + list->count; tag++) {
         if (match->sources[tag->joint] < 0)
             continue;

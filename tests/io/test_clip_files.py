@@ -109,6 +109,25 @@ class ClipFiles(BakeCase):
                 self.assertLess(degrees_between(ours, theirs).max(), 1)
                 self.assertLess(np.abs(ours - theirs)[..., :3, 3].max(), 0.01)
 
+    def test_a_prefix_on_the_names_does_not_hide_the_same_skeleton(self):
+        own = read(self.bake(LIBRARY, "own.glb", clip="Roll", fps=30))
+        for prefix in ("rig_", "rig"):
+            with self.subTest(prefix):
+                source = self.posed(LIBRARY, "Roll", keep_skin=False, prefix=prefix)
+                model = read(self.bake(LIBRARY, "out.glb", clip_from=source, fps=30))
+                self.assertLess(degrees_between(frames(model)[1], frames(own)[1])[:, sorted(own.joints)].max(), 1)
+
+    def test_thumbs_take_the_directions_of_the_source(self):
+        def thumb(path, **keys):
+            tags = self.inspect(path)["tags"]
+            model = read(self.bake(path, "out.glb", clip="Walk_Loop", fps=30, **keys))
+            joints = [model.node(tags[f"left_thumb_{part}"]) for part in ("metacarpal", "proximal", "distal")]
+            bones = np.diff(frames(model)[1][..., :3, 3][:, joints], axis=1)
+            return bones / np.linalg.norm(bones, axis=2, keepdims=True)
+
+        ours = thumb(ASSETS / "characters/mannequiny.glb", clip_from=LIBRARY)
+        self.assertGreater((ours * thumb(LIBRARY)).sum(axis=2).min(), np.cos(np.radians(1)))
+
     def test_the_same_legs_under_another_back_keep_their_angles(self):
         source = self.posed(LIBRARY, "Walk_Loop", keep_skin=True)
         document = json.loads(source.read_text())
