@@ -46,6 +46,8 @@ if(SINEW_TESTS)
 else()
     set(only_when_named EXCLUDE_FROM_ALL)
 endif()
+# Its own folder in the build is not called godot, which is the launcher.
+add_subdirectory(godot godot-extension EXCLUDE_FROM_ALL)
 add_subdirectory(examples ${only_when_named})
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(bench ${only_when_named})

@@ -7,6 +7,9 @@ FILES :=
 BLENDER_PLATFORMS ?= windows-x64 macos-arm64 macos-x64
 # For test-blender: a Debian suite, such as unstable, to take Blender from in place of this machine's own.
 BLENDER_SUITE ?=
+GODOT_PLATFORMS ?= windows-x64 macos-arm64 macos-x64
+# A Godot of your own, 4.6 or later. Without it, one on the path or else Debian unstable's is used.
+GODOT ?=
 
 # What each target needs, as Debian packages. PACKAGE:PROGRAM and PACKAGE:HEADER.h are also met by that
 # program or header from any other source.
@@ -35,6 +38,7 @@ cores = $(shell getconf _NPROCESSORS_ONLN)
 .NOTPARALLEL:
 .PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
 .PHONY: test-platforms later-packages blender-program web playground playground-site test-web
+.PHONY: godot godot-program godot-demo test-godot
 
 all:
 	$(call need,$(needs_all))
@@ -70,6 +74,7 @@ later-packages:
 
 bench: $(BUILD)/sinew-bench
 	$(call need,$(needs_blender))
+	-@$(MAKE) --no-print-directory godot GODOT_PLATFORMS=
 	$(BUILD)/sinew-bench
 
 $(BUILD)/sinew-bench:
@@ -122,7 +127,24 @@ endif
 test-blender: blender blender-program
 	$(if $(BLENDER_SUITE),BLENDER="$(BUILD)/debian-$(BLENDER_SUITE)" )tests/blender/run $(BUILD)
 
-lint:
+godot: all godot-program
+	$(call need,python3:python3)
+	$(call compile,sinew-godot)
+	@godot/build $(BUILD) $(GODOT_PLATFORMS)
+
+godot-program:
+	@godot/find-engine $(BUILD) "$(patsubst ~/%,$(HOME)/%,$(GODOT))"
+
+godot-demo: godot
+	$(BUILD)/godot --headless --path $(BUILD)/godot-demo --import >/dev/null
+	$(BUILD)/godot --path $(BUILD)/godot-demo
+
+test-godot: godot
+	$(call need,python3-numpy)
+	tests/godot/run $(BUILD)
+
+# The extension's sources include a header that Godot writes.
+lint: $(if $(FILES),$(if $(filter godot godot/%,$(FILES)),godot-program),godot-program)
 	$(call need,$(needs_test) $(needs_bench) $(needs_lint))
 	$(call configure,-DSINEW_TESTS=ON)
 	scripts/lint $(BUILD) $(FILES)

@@ -14,8 +14,8 @@ target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}
 target_link_libraries(test_support PUBLIC PkgConfig::cmocka $<TARGET_NAME_IF_EXISTS:sinew-io> sinew)
 
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
-# These run inside Blender, by `make test-blender`.
-list(FILTER test_sources EXCLUDE REGEX "^blender/")
+# These are run by `make test-blender` and `make test-godot`.
+list(FILTER test_sources EXCLUDE REGEX "^(blender|godot)/")
 foreach(source IN LISTS test_sources)
     string(REGEX REPLACE "^(.*)/test_(.*)\\.[a-z]+$" "\\1.\\2" name ${source})
     if(source MATCHES "\\.c$")
