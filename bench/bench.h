@@ -21,7 +21,8 @@ typedef struct Bench {
     int lane_width; /* for SinewFrame */
     /* CPU nanoseconds an operation. bench_time sets these; so does a row whose peer times itself. */
     double ns, peer_ns;
-    const char *peer; /* NULL when none ran */
+    const char *peer;   /* NULL when none ran */
+    const char *absent; /* why the row cannot run here; it is then left out */
     char outside_peer[64];
     BenchFigure figures[BENCH_MOST_FIGURES];
     int figure_count;

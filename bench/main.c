@@ -137,6 +137,10 @@ static bool run_rows(const Options *options) {
             all_right = false;
             continue;
         }
+        if (bench.absent) {
+            fprintf(stderr, "sinew-bench: %s is left out: %s\n", rows[i].name, bench.absent);
+            continue;
+        }
         if (options->json)
             print_json(&rows[i], &bench, first);
         else
