@@ -5,6 +5,7 @@
 #define WALK_PACE 1.0f     /* leg lengths a second */
 #define RUNNING_DUTY 0.4f  /* a style whose feet are down for less is a run */
 #define RUN_PACE 3.8f      /* leg lengths a second */
+#define PAST_CHANGE 1.15f  /* times the speed at which a gait has taken over */
 #define RUN_RATIO 2.0f     /* to its walk: the most that a style which is no run is hurried */
 #define TURN_PACE 0.6f     /* leg lengths a second, of the hardest-worked leg */
 #define FASTEST_TURN 65.0f /* degrees a second */
@@ -56,7 +57,7 @@ static const Cycle *style_for(const Treadmill *mill, Vec3 way, bool fastest) {
     return NULL;
 }
 
-/* This and the next are in leg lengths a second. */
+/* These three are in leg lengths a second. */
 static float walking_pace(const Treadmill *mill, const SinewCycleDef *def) {
     const Walk *walk = &mill->walk;
     if (!sn_is_word(mill->settings->mover.speed))
@@ -64,6 +65,15 @@ static float walking_pace(const Treadmill *mill, const SinewCycleDef *def) {
     const Cycle *slowest = style_for(mill, AXIS_FORWARD, false);
     return slowest && slowest->legs[0].timing.duty < RUNNING_DUTY ? f_min(WALK_PACE, walk->mover.auto_speed)
                                                                   : walk->mover.auto_speed;
+}
+
+/* Well into the fastest of the built-in gaits. */
+static float running_pace(const StyleTiming *timing) {
+    float pace = RUN_PACE;
+    for (const GaitChange *change = timing->changes; change < timing->changes + timing->change_count;
+         change++)
+        pace = f_max(pace, PAST_CHANGE * (change->speed + change->range));
+    return pace;
 }
 
 static float usual_pace(const Treadmill *mill, const SinewCycleDef *def, Vec3 way) {
@@ -75,7 +85,8 @@ static float usual_pace(const Treadmill *mill, const SinewCycleDef *def, Vec3 wa
         return style ? style->facts.speed : kinds[def->kind].share * walking;
     if (style && style->facts.speed > walking)
         return style->facts.speed;
-    return f_max(walking, style ? f_min(RUN_RATIO * walking, RUN_PACE) : RUN_PACE);
+    return f_max(walking,
+                 style ? f_min(RUN_RATIO * walking, RUN_PACE) : running_pace(&mill->walk.style->timing));
 }
 
 void sn_choose_motion(Treadmill *mill, SinewCycleDef *def) {

@@ -48,6 +48,15 @@ class Manual(Command):
             self.write("rig.json", json.loads(block))
             self.assertIn("full_body", self.sinew("verify", MANNEQUIN, "--rig", "rig.json").stdout)
 
+    def test_the_animators_tutorial_runs_without_a_warning(self):
+        self.write("creature.glb", MANNEQUIN.read_bytes())
+        (shot,) = blocks("docs/animating.md", "json")
+        self.write("shot.json", shot.encode())
+        for line in "".join(blocks("docs/animating.md", "sh")).splitlines():
+            self.assertEqual(self.sinew(*line.split()[1:]).stderr, "", line)
+        names = [clip["name"] for clip in Baked(self.folder / "game.glb").json["animations"]]
+        self.assertEqual((names[-9], names[-1]), ("entrance", "sinew_turn_right"))
+
     def test_a_shot_has_hits(self):
         shot = {"version": 1, "model": str(MANNEQUIN), "library": str(SOURCE / "libraries/humanoid.json")}
         shot |= {"duration": 2, "events": [{"time": 0, "enable": "Hit Reaction"}]}

@@ -11,16 +11,20 @@
 #define NO_DETOUR 0.002f
 #define EASY_REACH 0.15f   /* the foot takes half of the way to its spot up to this, and the body the rest */
 #define DEEPEST_DIP 0.12f  /* of an upright body, to reach a spot */
+#define LEAST_WIDTH 0.13f  /* to the middle line, so that feet which stand close may cross it */
 #define LEAST_STANCE 0.05f /* in a shorter one, the clock makes no difference */
 /* Times its speed, or a leg length a second. */
 #define FASTEST_DETOUR 0.5f
 #define DETOUR_ACCELERATION 1.5f /* a second */
+#define LAST_CHANGE 0.6f         /* of a swing */
 #define LATEST 0.75f             /* of a stance, for the spot's time to fall in */
 /* Shares of the clock's rate. Short steps are easier than long ones. */
 #define MOST_HASTE 0.4f
 #define MOST_DELAY 0.2f
 #define LONGEST_WAIT 0.25f /* of a stride; rather than lose more, it gains the rest */
 #define RETREATS 3
+/* Of its reach forward: an upright leg that stands out to the side must still cover a whole stance. */
+#define SIDEWAYS_REACH 0.55f
 #define STANCE_REACH 0.55f /* of the longest stance */
 
 /* How far a foot goes: shares of its leg's reach, and of the way to the middle line. */
@@ -55,9 +59,11 @@ static Vec3 within_reach(const Walk *walk, int leg, const Place *place, Vec3 off
               v3_length(from_hip) + (geometry->sprawled ? 0 : STANCE_REACH * stance_of(walk, leg)));
     float side = f_sign(neutral.x);
     if (geometry->side != SIDE_MIDDLE)
-        own.x = side * f_max(side * own.x, -effort.inward * f_abs(neutral.x));
+        own.x = side * f_max(side * own.x, -effort.inward * f_max(f_abs(neutral.x), LEAST_WIDTH));
     radius = f_lerp(v3_length(from_hip), radius, effort.outward);
-    return q_rotate(place->axes, v3_sub(v3_limit(v3_add(own, from_hip), radius), from_hip));
+    Vec3 shape = v3(geometry->sprawled ? 1 : SIDEWAYS_REACH, 1, 1);
+    own = v3_limit(v3_add(v3(own.x / shape.x, 0, own.z), from_hip), radius);
+    return q_rotate(place->axes, v3_mul(v3_sub(own, from_hip), shape));
 }
 
 /* What one spot asks for. */
@@ -104,7 +110,9 @@ static void choose_stage(const Walk *walk, int leg, const Place *place, Vec3 off
     Vec3 shortfall = reaches ? v3_zero() : v3_sub(within_reach(walk, leg, place, offset, easy), offset);
     bool due = seconds < flight + 0.5f * (1 + duty_of(walk, leg)) * stride;
     bool there = is_planted(step) && is_aimed_at(walk, leg, v3_add(spot_point(walk, leg), spot->shortfall));
-    if (spot->stage == SPOT_STEPPING && !is_planted(step))
+    /* A foot that set off short of its spot goes all the way if the body has since come near enough. */
+    if (spot->stage == SPOT_STEPPING && !is_planted(step) &&
+        !(reaches && step->swing.progress < LAST_CHANGE && v3_length(spot->shortfall) > 0))
         return;
     /* Long before its time, a foot stays only if the body will not have left it behind. */
     if (there && (seconds < stride || v3_length(v3_sub(shortfall, spot->shortfall)) < EASY_REACH)) {
