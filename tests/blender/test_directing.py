@@ -84,6 +84,15 @@ class Directing(scenes.Case):
         bpy.ops.sinew.bake()
         self.assert_close(sole(dog, frame), spot, 0.04)
 
+    def test_every_footfall_can_be_locked_and_nudged_at_once(self):
+        dog, random = marked(), np.random.default_rng(1)
+        for owner in footfalls(dog):
+            if 24 < owner.sinew_marker.frame:
+                owner.location += Vector((*random.uniform(-0.06, 0.06, 2), 0))
+        settle()
+        self.assertEqual(notes(dog), "")
+        self.assert_on_markers(dog)
+
     def test_one_out_of_reach_is_named_and_can_be_moved_to_the_nearest(self):
         dog = marked()
         far = footfalls(dog, LEG)[3]
