@@ -163,8 +163,8 @@ Passage sn_passage_in(const Mover *mover, const Outlook *outlook, float seconds)
     float place = f_min(seconds / SN_OUTLOOK_STEP, SN_OUTLOOK_STEPS - 1.001f);
     const Vec3 *move = &outlook->moves[(int)place];
     Vec3 course = v3_zero();
-    for (const Vec3 *last = move; last >= outlook->moves && v3_length(course) == 0; last--)
-        course = v3_sub(last[1], last[0]);
+    for (int i = (int)place; i >= 0 && v3_length(course) == 0; i--)
+        course = v3_sub(outlook->moves[i + 1], outlook->moves[i]);
     turn = v3_length(course) > 0 ? v3_angle_about(base->forward, course, base->up) +
                                        mover->settings->facing_angle * SN_RADIANS * mover->physique->left
                                  : 0;
