@@ -156,7 +156,8 @@ static bool read_def(SinewCycleDef *def, const SinewCycleDef *given, SinewError 
     if (def->kind == SINEW_CYCLE_IDLE && def->speed != 0)
         return sn_fail(error, SINEW_ERROR_INPUT, "an idle has no speed");
     return (def->speed >= 0 && def->speed < SN_HUGE) ||
-           sn_fail(error, SINEW_ERROR_INPUT, "the speed is %g; give a finite one above 0", def->speed);
+           sn_fail(error, SINEW_ERROR_INPUT, "the speed is %g; give one above 0 and below %g", def->speed,
+                   SN_HUGE);
 }
 
 SinewCycle *sinew_cycle_create(const SinewCycleDef *given, SinewError *error) {

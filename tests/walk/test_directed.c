@@ -139,7 +139,7 @@ TEST(under_a_hosts_root_it_steps_aside_and_holds_a_spot_that_it_is_given_again) 
 }
 
 TEST(the_nearest_that_it_reports_for_a_missed_spot_can_be_reached) {
-    static const Vec3 offsets[] = {{5, 0, 0}, {-3, 0, 1}, {0, 0, 6}, {1, 0, -3}};
+    static const Vec3 offsets[] = {{1e9f, 0, 0}, {-3, 0, 1}, {0, 0, 6}, {1, 0, -3}};
     static Take take;
     for (Creature creature = HEXAPOD; creature <= QUADRUPED; creature++) {
         for (int i = 0; i < SN_COUNT(offsets); i++) {

@@ -7,9 +7,11 @@
 #include "math/placement.h"
 #include "walk/walk.h"
 
-#define SN_SETTLED_STANCE \
-    0.12f                 /* the share of its stance that a foot has stood by its time, so that it is flat */
-#define SN_ON_SPOT 0.005f /* leg lengths, between two aims that are the same */
+/* The share of its stance that a foot has stood by its time, so that it is flat. */
+#define SN_SETTLED_STANCE 0.12f
+/* Leg lengths. */
+#define SN_FURTHEST_SPOT 1000.0f /* from further, a float would lose the way back to the foot */
+#define SN_ON_SPOT 0.005f        /* between two aims that are the same */
 
 /* approach.c. Call it at the start of a tick: it moves the base aside, and says which spots are due. */
 void sn_approach_spots(const Walk *walk, Spots *spots, SteeringInput *steering, WalkerState *state);
@@ -48,7 +50,8 @@ static inline void sn_hasten_gait(const Direction *direction, Gait *gait) {
 }
 
 static inline Vec3 spot_point(const Walk *walk, int leg) {
-    return placement_to_local(&walk->state->mover.anchor.placement, walk->spots->of[leg].position);
+    return v3_limit(placement_to_local(&walk->state->mover.anchor.placement, walk->spots->of[leg].position),
+                    SN_FURTHEST_SPOT);
 }
 
 /* The walker's seconds, from the start of this tick. */
