@@ -55,6 +55,9 @@ class Quality(unittest.TestCase):
         self.assertLess(figures["seconds"], length + 5)
         self.assertLess(np.linalg.norm(np.subtract(figures["end"], route[-1])[::2]), 0.5 * leg)
 
+    def test_the_horses_cycles_survive_the_import(self):
+        self.assertIn("passed", projects.godot(projects.imported(), "--script", "res://imported_styles.gd"))
+
     def test_horse(self):
         self.walk("creatures", "m2m_horse")
 
