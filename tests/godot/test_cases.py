@@ -19,10 +19,17 @@ class Cases(unittest.TestCase):
     def test_ground(self):
         self.run_cases("ground")
 
+    def run_with_physics(self, name, setting):
+        project = shutil.copytree(projects.imported(), projects.ROOM / f"physics-{name}")
+        (project / "override.cfg").write_text(f"[physics]\n3d/{setting}\n")
+        self.run_cases(name, project)
+
     def test_ground_of_jolt(self):
-        project = shutil.copytree(projects.imported(), projects.ROOM / "jolt")
-        (project / "override.cfg").write_text('[physics]\n3d/physics_engine="Jolt Physics"\n')
-        self.run_cases("ground", project)
+        # On a busy machine, frames that do not wait outrun Jolt's workers, and it warns.
+        self.run_with_physics("ground", 'physics_engine="Jolt Physics"\n[threading]\nworker_pool/max_threads=0')
+
+    def test_physics_on_a_thread(self):
+        self.run_with_physics("physics_thread", "run_on_separate_thread=true")
 
     def test_animation(self):
         self.run_cases("animation")

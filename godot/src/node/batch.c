@@ -47,8 +47,8 @@ void batch_leave(Modifier *modifier) {
 
 static bool is_due(const Modifier *modifier, int64_t mode) {
     Object skeleton = object_of(modifier->skeleton);
-    return modifier->batched && modifier->turn.first && !modifier->stale && skeleton &&
-           !previews(modifier, PREVIEW_OFF) &&
+    return modifier->batched && modifier->turn.first && !modifier->turn.threaded && !modifier->stale &&
+           skeleton && !previews(modifier, PREVIEW_OFF) &&
            invoke_int(gd.get_modifier_callback_mode_process, skeleton) == mode &&
            invoke_bool(gd.is_active, modifier->self) && invoke_bool(gd.can_process, skeleton);
 }
@@ -78,13 +78,14 @@ static void lead(Modifier *leader, uint64_t tick, int64_t mode, double delta) {
 
 /* The time that is left for the modifier to run alone. */
 static double share_of_batch(Modifier *modifier, double delta) {
-    if (modifier->turn.slot < 0)
+    modifier->turn.threaded = !on_main_thread;
+    if (on_main_thread && modifier->turn.slot < 0)
         join(modifier);
     bool in_physics = invoke_bool(gd.is_in_physics_frame, gd.engine);
     uint64_t frame =
         (uint64_t)invoke_int(in_physics ? gd.get_physics_frames : gd.get_process_frames, gd.engine);
     uint64_t tick = 4 * frame + (in_physics ? 2 : 4);
-    if (tick != batch.last_tick)
+    if (on_main_thread && tick != batch.last_tick)
         lead(modifier, tick, in_physics ? IN_PHYSICS : IN_IDLE, delta);
     double left = modifier->turn.tick == tick ? delta - modifier->turn.delta : delta;
     /* It has had its turn, so a batch that starts later in this frame must leave it out. */
@@ -100,7 +101,7 @@ void batch_process(Modifier *modifier, double delta) {
     if (previews(modifier, PREVIEW_OFF)) {
         modifier->turn.solved = false;
     } else if (delta > 0) {
-        double left = on_main_thread ? share_of_batch(modifier, delta) : delta;
+        double left = share_of_batch(modifier, delta);
         if (left > 0)
             update_group(&modifier, 1, left);
     } else {

@@ -79,9 +79,17 @@ typedef struct Turn {
     bool solved, changed_bones;
     int batch_size;
     int slot;         /* in the list of those that can be batched, or -1 */
+    bool threaded;    /* a thread group last called it */
     bool first;       /* no other modifier comes before it */
     uint64_t entered; /* the physics frame in which it came into the tree */
 } Turn;
+
+/* What an update did to a bone. Most bones only turn, if that, and each call costs the skeleton some work. */
+typedef struct Change {
+    int bone;
+    SinewChannelPath path;
+    float value[4];
+} Change;
 
 typedef struct Modifier {
     Object self;
@@ -97,6 +105,8 @@ typedef struct Modifier {
     Blueprint *plain, *blueprint; /* without the structural settings, and the one in use */
     SinewCharacter *character;    /* NULL while there is no sound rig */
     SinewTransform *input, *pose;
+    Change *changes;
+    int change_count;
     Target *bound_targets; /* by the rig's ids */
     int target_count;
 
@@ -181,6 +191,7 @@ void update_release_scratch(void);
 
 /* pose.c */
 void pose_read(Modifier *modifier);
+void pose_compare(Modifier *modifier);
 void pose_write(Modifier *modifier);
 
 /* batch.c */

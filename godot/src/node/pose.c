@@ -34,6 +34,33 @@ static bool find_extra(const Modifier *modifier, Xform *extra) {
     return true;
 }
 
+static void add_change(Modifier *modifier, int bone, SinewChannelPath path, const void *value, size_t size) {
+    Change *change = &modifier->changes[modifier->change_count++];
+    *change = (Change){bone, path};
+    memcpy(change->value, value, size);
+}
+
+void pose_compare(Modifier *modifier) {
+    const Blueprint *blueprint = modifier->blueprint;
+    Xform extra;
+    bool has_extra = find_extra(modifier, &extra);
+    modifier->change_count = 0;
+    for (int bone = 0; bone < blueprint->bone_count; bone++) {
+        SinewTransform local = modifier->pose[bone];
+        const SinewTransform *given = &modifier->input[bone];
+        if (has_extra && sinew_skeleton_parent(blueprint->skeleton, bone) == blueprint->bone_count) {
+            Xform moved = xform_product(extra, xform_of_transform(&local));
+            local = transform_of_xform(&moved);
+        }
+        if (DIFFERS(local.translation, given->translation))
+            add_change(modifier, bone, SINEW_TRANSLATION, &local.translation, sizeof local.translation);
+        if (DIFFERS(local.rotation, given->rotation))
+            add_change(modifier, bone, SINEW_ROTATION, &local.rotation, sizeof local.rotation);
+        if (DIFFERS(local.scale, given->scale))
+            add_change(modifier, bone, SINEW_SCALE, &local.scale, sizeof local.scale);
+    }
+}
+
 /* A skeleton in which no bone is set leaves its skin as it was, with the last change still in it. */
 static void redraw(Object skeleton) {
     int64_t bone = 0;
@@ -45,32 +72,15 @@ static void redraw(Object skeleton) {
 }
 
 void pose_write(Modifier *modifier) {
-    const Blueprint *blueprint = modifier->blueprint;
+    GDExtensionMethodBindPtr setters[] = {gd.set_bone_pose_position, gd.set_bone_pose_rotation,
+                                          gd.set_bone_pose_scale};
     Object skeleton = object_of(modifier->skeleton);
-    Xform extra;
-    bool solved = modifier->character && modifier->turn.solved,
-         has_extra = solved && find_extra(modifier, &extra);
-    bool changes =
-        has_extra || (solved && memcmp(modifier->pose, modifier->input,
-                                       (size_t)blueprint->bone_count * sizeof(SinewTransform)) != 0);
-    if (!changes && modifier->turn.changed_bones)
+    int count = modifier->character && modifier->turn.solved ? modifier->change_count : 0;
+    if (count == 0 && modifier->turn.changed_bones)
         redraw(skeleton);
-    modifier->turn.changed_bones = changes;
-    if (!changes)
-        return;
-    for (int64_t bone = 0; bone < blueprint->bone_count; bone++) {
-        SinewTransform local = modifier->pose[bone];
-        const SinewTransform *given = &modifier->input[bone];
-        if (has_extra && sinew_skeleton_parent(blueprint->skeleton, (int)bone) == blueprint->bone_count) {
-            Xform moved = xform_product(extra, xform_of_transform(&local));
-            local = transform_of_xform(&moved);
-        }
-        /* Each call costs the skeleton some work, and most bones only turn, if that. */
-        if (DIFFERS(local.translation, given->translation))
-            invoke(gd.set_bone_pose_position, skeleton, &bone, &local.translation, NULL);
-        if (DIFFERS(local.rotation, given->rotation))
-            invoke(gd.set_bone_pose_rotation, skeleton, &bone, &local.rotation, NULL);
-        if (DIFFERS(local.scale, given->scale))
-            invoke(gd.set_bone_pose_scale, skeleton, &bone, &local.scale, NULL);
+    modifier->turn.changed_bones = count > 0;
+    for (int i = 0; i < count; i++) {
+        const Change *change = &modifier->changes[i];
+        invoke(setters[change->path], skeleton, &(int64_t){change->bone}, change->value, NULL);
     }
 }

@@ -75,6 +75,8 @@ static void drop_character(Modifier *modifier) {
     targets_unbind(modifier);
     sinew_character_destroy(modifier->character);
     free(modifier->input);
+    free(modifier->changes);
+    modifier->changes = NULL;
     modifier->character = NULL;
     modifier->input = modifier->pose = NULL;
     modifier->placing.known = modifier->turn.solved = false;
@@ -95,6 +97,7 @@ static void take_blueprint(Modifier *modifier, Blueprint *blueprint) {
         size_t count = (size_t)blueprint->bone_count + 1;
         modifier->input = allocate(2 * count, sizeof(SinewTransform));
         modifier->pose = modifier->input + count;
+        modifier->changes = allocate(3 * count, sizeof(Change));
         memcpy(modifier->input, sinew_skeleton_rest(blueprint->skeleton), count * sizeof(SinewTransform));
         settings_apply(modifier, carried ? old->rig : NULL);
         targets_bind(modifier);

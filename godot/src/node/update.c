@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #define DEEPEST_GROUND 200.0f /* of the model's size */
+enum { AT_ONCE = 16 }; /* enough to fill the lanes, and few enough that their poses stay in the cache */
 
 static _Thread_local struct {
     void *memory;
@@ -61,11 +62,11 @@ static bool gather(Modifier *modifier, double delta) {
     return true;
 }
 
-/* All have one rig, and either all or none have ground. */
+/* At most AT_ONCE. All have one rig, and either all or none have ground. */
 static void solve(Modifier **modifiers, int count, double delta) {
-    SinewJob *jobs = temporary((size_t)count, sizeof *jobs);
-    SinewJobStatus *statuses = temporary((size_t)count, sizeof *statuses);
-    Probe **probes = temporary((size_t)count, sizeof(Probe *));
+    SinewJob jobs[AT_ONCE];
+    SinewJobStatus statuses[AT_ONCE] = {SINEW_JOB_REFUSED};
+    Probe *probes[AT_ONCE];
     for (int i = 0; i < count; i++) {
         Modifier *modifier = modifiers[i];
         pose_read(modifier);
@@ -90,7 +91,8 @@ static void solve(Modifier **modifiers, int count, double delta) {
         /* Its place in a batch is no part of its state. */
         sinew_character_set_filter(modifier->character, 0);
         modifier->turn.solved = statuses[i] != SINEW_JOB_REFUSED;
-        modifier->turn.batch_size = count;
+        if (modifier->turn.solved)
+            pose_compare(modifier);
         fault_set(modifier, FAULT_UPDATE,
                   statuses[i] == SINEW_JOB_DONE ? NULL
                                                 : format("An update failed: %s", sentence(error.message)));
@@ -136,7 +138,10 @@ void update_group(Modifier **modifiers, int count, double delta) {
     for (int first = 0, last = 0; first < due_count; first = last) {
         while (last < due_count && compare_groups(&due[first], &due[last]) == 0)
             last++;
-        solve(due + first, last - first, delta);
+        for (int i = first; i < last; i++)
+            due[i]->turn.batch_size = last - first;
+        for (int i = first; i < last; i += AT_ONCE)
+            solve(due + i, last - i < AT_ONCE ? last - i : AT_ONCE, delta);
     }
     for (int i = 0; i < due_count; i++) {
         placing_write(due[i]);

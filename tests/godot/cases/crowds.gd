@@ -12,14 +12,14 @@ func test_a_batch_gives_the_poses_that_each_would_have_alone():
 	add_box(Vector3(30, 1, 1), Vector3(0, 0.1, 1.5))
 	var batched = []
 	var alone = []
-	for i in 12:
+	for i in 27:
 		for group in [batched, alone]:
 			group.append(add_runner("hound" if i % 3 else "spider", Vector3(0.1 * i, 0, -0.1 * i)))
 		alone[i].batched = false
 	await frames(150)
-	check(batched[0].get_batch_size() == 4 and batched[1].get_batch_size() == 8, "each rig is one batch")
+	check(batched[0].get_batch_size() == 9 and batched[1].get_batch_size() == 18, "each rig is one batch")
 	check(alone[0].get_batch_size() == 1 and alone[0].owner.position.z > 1.5, "the others walk alone")
-	for i in 12:
+	for i in 27:
 		check(batched[i].get_parent().get_meta("posed") == alone[i].get_parent().get_meta("posed"), "pose %d" % i)
 
 
@@ -77,3 +77,16 @@ func test_a_bad_snapshot_is_refused():
 		check(not hound.restore_snapshot(snapshot), "it is refused")
 		expect(["snapshot is cut short or damaged"])
 	check(hound.restore_snapshot(good), "a good one is not")
+
+
+func test_characters_in_thread_groups_keep_time():
+	var runners = [0, 1, 2, 3].map(func(_i): return add_runner("hound", Vector3.ZERO))
+	for runner in runners:
+		runner.collision_mask = 0
+	await frames(2)
+	for runner in runners.slice(1):
+		runner.owner.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	await frames(120)
+	for runner in runners:
+		check(runner.owner.position.z > 1, "it walks")
+		check_near(runner.owner.position, runners[0].owner.position, 1e-3, "its place")
