@@ -38,7 +38,7 @@ cores = $(shell getconf _NPROCESSORS_ONLN)
 .NOTPARALLEL:
 .PHONY: all demo test test-programs bench $(BUILD)/sinew-bench install deb blender test-blender lint format clean
 .PHONY: test-platforms later-packages blender-program web playground playground-site test-web
-.PHONY: godot godot-program godot-demo test-godot
+.PHONY: godot godot-bench godot-library godot-program godot-demo test-godot
 
 all:
 	$(call need,$(needs_all))
@@ -74,7 +74,7 @@ later-packages:
 
 bench: $(BUILD)/sinew-bench
 	$(call need,$(needs_blender))
-	-@$(MAKE) --no-print-directory godot GODOT_PLATFORMS=
+	-@$(MAKE) --no-print-directory godot-bench
 	$(BUILD)/sinew-bench
 
 $(BUILD)/sinew-bench:
@@ -127,10 +127,15 @@ endif
 test-blender: blender blender-program
 	$(if $(BLENDER_SUITE),BLENDER="$(BUILD)/debian-$(BLENDER_SUITE)" )tests/blender/run $(BUILD)
 
-godot: all godot-program
+godot: godot-library
+	@godot/build $(BUILD) $(GODOT_PLATFORMS)
+
+godot-bench: godot-library
+	@godot/build $(BUILD) --bench
+
+godot-library: all godot-program
 	$(call need,python3:python3)
 	$(call compile,sinew-godot)
-	@godot/build $(BUILD) $(GODOT_PLATFORMS)
 
 godot-program:
 	@godot/find-engine $(BUILD) "$(patsubst ~/%,$(HOME)/%,$(GODOT))"

@@ -9,11 +9,11 @@
 
 bool bench_godot_crowd(Bench *bench) {
     if (access(PROJECT "/project.godot", F_OK) != 0) {
-        bench->absent = "it needs `make godot`";
+        bench->absent = "it needs `make godot-bench`";
         return true;
     }
     char program[] = GODOT, project[] = PROJECT, script[] = SOURCE_DIR "/bench/godot_crowd.gd", line[256];
-    char *turns = bench->once ? "1" : bench->quick ? "3" : "15";
+    char *turns = bench->once ? "1" : bench->quick ? "8" : "50";
     /* A script that fails does not end the game, so the frames are limited. */
     char *words[] = {program, "--headless", "--fixed-fps", "60", "--quit-after", "3000", "--path",
                      project, "--script",   script,        "--", turns,          NULL};

@@ -3,7 +3,7 @@ extends SceneTree
 ## of each for a character: a frame with the modifiers active, less one without. The number of turns follows `--`.
 
 const CHARACTERS: int = 200
-const FRAMES: int = 30  # in a turn
+const FRAMES: int = 8  # in a turn
 const SIDES: Dictionary[String, float] = {"left": 1, "right": -1}
 const STRANDS: int = 4  # of hair, each of five swinging bones and a tip
 const WORST_MISS: float = 0.01  # metres, and radians
