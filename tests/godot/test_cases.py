@@ -25,8 +25,7 @@ class Cases(unittest.TestCase):
         self.run_cases(name, project)
 
     def test_ground_of_jolt(self):
-        # On a busy machine, frames that do not wait outrun Jolt's workers, and it warns.
-        self.run_with_physics("ground", 'physics_engine="Jolt Physics"\n[threading]\nworker_pool/max_threads=0')
+        self.run_with_physics("ground", 'physics_engine="Jolt Physics"')
 
     def test_physics_on_a_thread(self):
         self.run_with_physics("physics_thread", "run_on_separate_thread=true")

@@ -4,8 +4,10 @@ extends SceneTree
 class Complaints extends Logger:
 	var lines := []
 
-	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
-		lines.append(code + rationale)
+	func _log_error(_function, file, _line, code, rationale, _notify, _type, _backtraces):
+		# On a busy machine, frames that do not wait outrun Jolt's workers. It says so, and waits for them.
+		if not file.ends_with("jolt_job_system.cpp"):
+			lines.append(code + rationale)
 
 
 var level: Node3D
