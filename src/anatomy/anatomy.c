@@ -220,6 +220,8 @@ static bool run_study(Study *study, const ListedLeg *listed, int count, SinewErr
         sn_find_trunk(study);
     if (!study->out_of_memory)
         sn_find_strands(study);
+    if (!study->out_of_memory)
+        sn_find_backbone(study);
     return !study->out_of_memory || sn_fail_memory(error);
 }
 

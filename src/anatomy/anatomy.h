@@ -6,6 +6,7 @@
 #include "pose/skeleton.h"
 
 #define SN_MAX_LEGS 64
+#define SN_MAX_BACKBONE 256
 #define SN_MAX_LEG_BONES 6 /* above the foot */
 
 /* Each joint is an ancestor of the next, though not always its parent. */
@@ -54,6 +55,8 @@ typedef struct Anatomy {
     int *carriers;
     JointChain spine; /* from the pelvis to the chest, where the arms or front legs hang */
     JointChain neck;  /* from above the chest to the head inclusive; empty when there is no head */
+    /* Of a snake, from head to tail, whichever way the joints hang from each other. Otherwise empty. */
+    JointChain backbone;
     int appendage_count;
     Appendage *appendages;
     int doubt_count;

@@ -31,21 +31,36 @@ static float knees_vote(const Study *study, const LegShape *shapes, int count) {
     return sum;
 }
 
-/* Whether the joints with one word lie further along `axis` than those with the other. */
+/* Whether the joints with one word lie further along `axis` than those with the other, or than the middle
+ * where there are none of those. */
 static float names_vote(const Study *study, uint32_t more, uint32_t less, Vec3 axis) {
-    float sums[2] = {0, 0};
-    int counts[2] = {0, 0};
-    for (int i = 0; i < study->live_count; i++) {
-        const Part *part = &study->parts[study->order[i]];
-        uint32_t words = part->words & (more | less);
+    float sums[2] = {0, 0}, counts[2] = {0, 0};
+    for (int joint = 0; joint < study->top; joint++) {
+        const Part *part = &study->parts[joint];
+        uint32_t words = part->words & (more | less | WORD_CONTROL);
         if (words == more || words == less) {
             sums[words == less] += v3_dot(v3_sub(part->at, study->centre), axis);
             counts[words == less]++;
         }
     }
-    if (!counts[0] || !counts[1])
-        return 0;
-    return vote(sums[0] / (float)counts[0] - sums[1] / (float)counts[1], 0.1f * study->size);
+    return vote(sums[0] / f_max(counts[0], 1) - sums[1] / f_max(counts[1], 1), 0.1f * study->size);
+}
+
+/* Eyes and a mouth are on the front of what they hang from, whether or not they move any skin. */
+static float face_vote(const Study *study) {
+    const SinewSkeleton *skeleton = study->skeleton;
+    float sum = 0, count = 0;
+    for (int joint = 0; joint < study->top; joint++) {
+        const Part *part = &study->parts[joint];
+        if (skeleton->parents[joint] < 0 || !sn_names_face(skeleton->names[joint]))
+            continue;
+        Vec3 middle = v3_add_scaled(part->at, part->skin, 1 / f_max((float)part->vertices, 1));
+        sum +=
+            vote(v3_dot(v3_sub(middle, study->parts[skeleton->parents[joint]].at), study->anatomy->forward),
+                 0.02f * study->size);
+        count++;
+    }
+    return sum / f_max(count, 1);
 }
 
 static int count_children(const Study *study, int joint) {
@@ -116,8 +131,9 @@ void sn_find_facing(Study *study, const LegShape *shapes, int count) {
         Vec3 forward = anatomy->forward = v3_unit(v3_cross(study->across, study->skeleton->up));
         float votes = 4 * feet_vote(study, shapes, count) + 0.7f * knees_vote(study, shapes, count) +
                       4 * ends_vote(study) + 1.2f * v3_dot(forward, usual_forward(study)) +
-                      2 * names_vote(study, WORD_LEFT, WORD_RIGHT, left_of(study, forward)) +
-                      2 * names_vote(study, WORD_FRONT, WORD_BACK, forward) +
+                      /* Sides are often named as the artist sees them, so they count for little. */
+                      1.5f * names_vote(study, WORD_LEFT, WORD_RIGHT, left_of(study, forward)) +
+                      3.5f * face_vote(study) + 2 * names_vote(study, WORD_FRONT, WORD_BACK, forward) +
                       3 * names_vote(study, WORD_HEAD, WORD_TAIL, forward);
         /* Subtracting from zero leaves no negative zeros to be printed. */
         anatomy->forward = votes < 0 ? v3_sub(v3_zero(), forward) : v3_add(v3_zero(), forward);

@@ -135,6 +135,9 @@ void sn_find_facing(Study *study, const LegShape *shapes, int count);
 /* trunk.c: the spine, neck and carriers, and the arms and wings that tell where the chest is. */
 void sn_find_trunk(Study *study);
 
+/* backbone.c */
+void sn_find_backbone(Study *study);
+
 /* appendages.c */
 void sn_add_limb(Study *study, int root, AppendageKind kind);
 void sn_find_strands(Study *study);

@@ -65,24 +65,33 @@ static size_t word_length(const char *text) {
     return length;
 }
 
-static uint32_t word_flag(const char *text, size_t length) {
+static bool is_among(const char *words, const char *text, size_t length) {
     char word[LONGEST_WORD + 3] = " ";
+    if (length == 0 || length > LONGEST_WORD)
+        return false;
     for (size_t i = 0; i < length; i++)
         word[i + 1] = (char)(is_upper(text[i]) ? text[i] - 'A' + 'a' : text[i]);
     word[length + 1] = ' ';
-    for (int i = 0; i < SN_COUNT(vocabulary); i++)
-        if (strstr(vocabulary[i].words, word))
-            return vocabulary[i].flag;
-    return 0;
+    return strstr(words, word) != NULL;
+}
+
+static bool has_word(const char *name, const char *words) {
+    while (*name) {
+        size_t length = word_length(name);
+        if (is_among(words, name, length))
+            return true;
+        name += length ? length : 1;
+    }
+    return false;
 }
 
 uint32_t sn_name_words(const char *name) {
     uint32_t flags = 0;
-    while (*name) {
-        size_t length = word_length(name);
-        if (length > 0 && length <= LONGEST_WORD)
-            flags |= word_flag(name, length);
-        name += length ? length : 1;
-    }
+    for (int i = 0; i < SN_COUNT(vocabulary); i++)
+        flags |= has_word(name, vocabulary[i].words) ? vocabulary[i].flag : 0;
     return flags;
+}
+
+bool sn_names_face(const char *name) {
+    return has_word(name, " eye eyes eyeball face nose mouth jaw chin beak snout muzzle visor tongue teeth ");
 }

@@ -2,6 +2,7 @@
 #ifndef SN_ANATOMY_WORDS_H
 #define SN_ANATOMY_WORDS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -40,5 +41,7 @@ enum {
 
 /* The WORD_ flags of a name. Words end at anything but a letter, and where the case rises. */
 uint32_t sn_name_words(const char *name);
+/* Whether one of its words is for a part of the face. */
+bool sn_names_face(const char *name);
 
 #endif

@@ -22,7 +22,7 @@ static void propose_walker(RigDraft *draft, const Anatomy *anatomy, Value *sets)
     sn_draft_text(draft, set, "name", "Walk");
     Value *walker = sn_draft_object(draft, sn_draft_list(draft, set, "processors"), NULL);
     sn_draft_text(draft, walker, "type", "walker");
-    Value *legs = sn_draft_list(draft, walker, "legs");
+    Value *legs = anatomy->leg_count ? sn_draft_list(draft, walker, "legs") : NULL;
     for (int i = 0; i < anatomy->leg_count; i++) {
         Value *leg = sn_draft_object(draft, legs, NULL);
         sn_draft_text(draft, leg, "name", anatomy->legs[i].name);
@@ -51,7 +51,7 @@ static bool propose(SinewBuilder *builder, const SinewSkeleton *skeleton, Arena 
     Value *rig = sn_value_new(arena, VALUE_OBJECT), *sets = sn_draft_list(&draft, rig, "sets");
     sn_draft_number(&draft, rig, "version", SN_RIG_VERSION);
     propose_tags(&draft, rig, builder->document);
-    if (anatomy.leg_count > 0 && sn_processor_type_named("walker"))
+    if (anatomy.leg_count + anatomy.backbone.count > 0 && sn_processor_type_named("walker"))
         propose_walker(&draft, &anatomy, sets);
     if (draft.out_of_memory ||
         (!has_springs(builder->document) && !sn_propose_springs(&draft, &anatomy, &builder->clips, sets)))

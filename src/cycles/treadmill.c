@@ -50,6 +50,8 @@ bool sn_treadmill_start(Treadmill *mill, const SinewCycleDef *def, Arena *arena,
         return sn_fail_memory(error);
     if (!sn_find_walk(&mill->walk, mill->character, def->walker, error))
         return false;
+    if (slithers(mill->walk.walker))
+        return sn_fail(error, SINEW_ERROR_INPUT, "the walker has no legs, and only steps make cycles");
     mill->settings = settings_of(mill->character, def->walker);
     move_to_origin(mill->character);
     for (int id = 0; id < rig->processor_count; id++) {

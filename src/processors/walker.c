@@ -59,7 +59,10 @@ static void walk(Tick *tick) {
     for (int i = 0; i < writes->count && partial; i++)
         incoming[i] = tick_local(tick, writes->items[i]);
     plan_lanes(tick);
-    (((const Walker *)tick->setup)->mix_at ? WIDE(sn_cycle_pose) : WIDE(sn_walk_pose))(tick);
+    const Walker *walker = tick->setup;
+    (slithers(walker) ? WIDE(sn_serpent_pose)
+     : walker->mix_at ? WIDE(sn_cycle_pose)
+                      : WIDE(sn_walk_pose))(tick);
     if (partial)
         blend_with(tick, incoming);
 }

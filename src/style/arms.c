@@ -3,9 +3,10 @@
 
 /* Leg lengths. */
 #define ARM_THICKNESS 0.06f
-#define LOWEST_HAND 0.62f
+#define LOWEST_HAND 0.5f
 /* Radians. */
 #define LEAST_ARM_SPLAY 0.14f
+#define FULL_ELBOW 1.5f
 #define FINGER_CURL 0.35f
 #define WING_LEAN 0.7f
 #define MOST_ARM_SPLAY 0.7f
@@ -110,16 +111,20 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
     Quat lower = held_out ? q_arc(along, hanging) : q_identity();
     sn_yield_to_clip(rigging, top);
     sn_drive(rigging, top, CHANNEL_ARMS_DOWN, q_to_turn(lower), true);
-    float freedom = along.z > COS_HELD_AHEAD ? HELD_AHEAD_SWING : 1 / f_max(f_max(length, 2 * ahead), 1);
+    float freedom =
+        along.z > COS_HELD_AHEAD ? HELD_AHEAD_SWING : 1 / f_max(f_max(f_sqrt(length), 2 * ahead), 1);
     raise_and_spread(rigging, top, freedom);
     sn_drive(rigging, top, CHANNEL_ARM_SWING, v3(side * freedom, 0, 0), false);
     sn_lift_if_low(rigging, arm, lower, 0, 1);
     if (arm->count < 2 || along.z > COS_HELD_AHEAD)
         return;
     Vec3 bend = v3_unit(v3_cross(along, AXIS_FORWARD));
-    sn_drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS, bend, true);
-    sn_drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN,
-             v3_scale(bend, held_out && ahead < 0.5f * length ? f_min(held_up, 1) : 0), false);
+    /* A bent elbow would bring what the hand carries across the face, as it would a hand that is held up
+     * already. */
+    float held = held_out && ahead < 0.5f * length ? f_min(held_up, 1) : 0;
+    sn_drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS,
+             v3_scale(bend, (1 - held / FULL_ELBOW) / f_max(2 * ahead, 1)), true);
+    sn_drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN, v3_scale(bend, held), false);
     if (arm->count > 2 && held_out)
         relax_fingers(rigging, arm->joints[2], along, side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS);
 }

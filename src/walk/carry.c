@@ -1,6 +1,6 @@
 /* Keeps feet and body in their places in the world when the frame that they are kept in changes. */
 #include "math/placement.h"
-#include "walk/walk.h"
+#include "walk/slither/slither.h"
 
 static void carry_foothold(Foothold *foothold, const Matrix *change, Quat turn) {
     foothold->point = m_point(change, foothold->point);
@@ -50,6 +50,8 @@ void sn_recentre(const Walk *walk, WalkerState *state) {
     Vec3 shift;
     if (!sn_anchor_recentre(&state->mover, &shift))
         return;
+    if (slithers(walk->walker))
+        sn_shift_trail(sn_trail_of(state), shift);
     take(&state->clock.parked_at, shift);
     take(&state->body.position.value, shift);
     take(&state->body.root.value, shift);

@@ -4,6 +4,7 @@
 #include "walk/control.h"
 #include "walk/directed/directed.h"
 #include "walk/mix/mix.h"
+#include "walk/slither/slither.h"
 
 #include <string.h>
 
@@ -141,26 +142,12 @@ static void gesture(const Plan *plan) {
                plan->state->posture.channels);
 }
 
-static void begin(Plan *plan) {
-    Walk *walk = &plan->walk;
+static void stand_up(const Plan *plan) {
+    const Walk *walk = &plan->walk;
     const Physique *physique = walk->physique;
     WalkerState *state = plan->state;
-    MoverState *mover = &state->mover;
-    Requests requests = state->requests;
-    memset(state, 0, walk->walker->spots_at);
-    state->requests = requests;
-    state->started = walk->mover.starting = true;
-    state->unposed = 1;
-    placement_store(&mover->root_was, plan->character->root);
-    placement_store(&mover->host_root, plan->character->root);
-    placement_store(&mover->anchor.placement, sn_root_anchor(physique, &plan->character->root));
-    mover->anchor.gravity_up = mover->base.up = mover->support.floor_normal = state->body.lift_axis = AXIS_UP;
-    mover->base.forward = mover->base.course = AXIS_FORWARD;
-    state->clock = (StepClock){.parked = true, .random = {(uint64_t)walk->settings->seed}};
-    state->clearance.least_height = NO_FLOOR;
-    keep_on_surface(plan);
     state->body.rotation = q_identity();
-    state->body.position.value = v3_add_scaled(mover->base.position, AXIS_UP, physique->height);
+    state->body.position.value = v3_add_scaled(walk->base->position, AXIS_UP, physique->height);
     for (int leg = 0; leg < physique->leg_count; leg++)
         state->feet[leg].pose.hip = v3_add_scaled(physique->legs[leg].hip, AXIS_UP, -physique->rest_height);
     choose_gait(plan);
@@ -175,6 +162,31 @@ static void begin(Plan *plan) {
     look_round(plan);
     move_body(plan);
     gesture(plan);
+}
+
+static void begin(Plan *plan) {
+    Walk *walk = &plan->walk;
+    WalkerState *state = plan->state;
+    MoverState *mover = &state->mover;
+    Requests requests = state->requests;
+    memset(state, 0, walk->walker->spots_at);
+    state->requests = requests;
+    state->started = walk->mover.starting = true;
+    state->unposed = 1;
+    placement_store(&mover->root_was, plan->character->root);
+    placement_store(&mover->host_root, plan->character->root);
+    placement_store(&mover->anchor.placement, sn_root_anchor(walk->physique, &plan->character->root));
+    mover->anchor.gravity_up = mover->base.up = mover->support.floor_normal = state->body.lift_axis = AXIS_UP;
+    mover->base.forward = mover->base.course = AXIS_FORWARD;
+    state->clock = (StepClock){.parked = true, .random = {(uint64_t)walk->settings->seed}};
+    state->clearance.least_height = NO_FLOOR;
+    keep_on_surface(plan);
+    if (slithers(walk->walker)) {
+        look_round(plan);
+        sn_slither(walk, state);
+    } else {
+        stand_up(plan);
+    }
     walk->mover.starting = false;
 }
 
@@ -194,6 +206,8 @@ static void land(const Plan *plan) {
     look_round(plan);
     post_flight(plan, SINEW_EVENT_LANDING, f_max(-state->mover.flight.rise_rate, 0));
     state->mover.flight.rise_rate = 0;
+    if (slithers(plan->walk.walker))
+        return;
     sn_absorb_landing(&plan->walk, &state->body);
     sn_touch_down(&plan->walk, &state->clock, state->feet);
 }
@@ -217,7 +231,7 @@ static void take_requests(Plan *plan, const SteeringInput *steering) {
         return;
     Vec3 velocity = anchor_vector(walk, requests.velocity);
     float rise_rate = v3_dot(velocity, base->up);
-    bool stood = state->clock.parked;
+    bool stood = state->clock.parked && !slithers(walk->walker);
     sn_set_velocity(base, velocity);
     if (state->mover.flight.active) {
         state->mover.flight.rise_rate = rise_rate;
@@ -262,6 +276,10 @@ static void tick(const Plan *plan, const SteeringInput *steering) {
         keep_to_ground(plan);
     else if (sn_fly(&walk->mover, mover))
         land(plan);
+    if (slithers(walk->walker)) {
+        sn_slither(walk, state);
+        return;
+    }
     choose_gait(plan);
     if (!mover->flight.active)
         sn_take_steps(walk, &state->clock, state->feet);

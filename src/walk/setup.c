@@ -5,7 +5,7 @@
 #include "math/placement.h"
 #include "processor/names.h"
 #include "walk/directed/directed.h"
-#include "walk/walker.h"
+#include "walk/slither/slither.h"
 
 #include <string.h>
 
@@ -128,10 +128,9 @@ static void take_cycles(Walker *walker, Preparation *preparation) {
         *fingerprint = sn_hash(*fingerprint, &cycle->facts, sizeof cycle->facts);
 }
 
-bool sn_walker_prepare(Preparation *preparation) {
+static bool prepare_legs(Preparation *preparation) {
     Walker *walker = preparation->setup;
     Anatomy anatomy;
-    walker->upper.waist = -1;
     if (!sn_prepare_legs(preparation, &walker->legs, &anatomy) ||
         !sn_physique_prepare(&walker->physique, &anatomy, preparation) ||
         !find_carriers(preparation, &anatomy) || !find_neighbours(preparation))
@@ -153,12 +152,22 @@ bool sn_walker_prepare(Preparation *preparation) {
     preparation->state_size = sizeof(WalkerState) + (size_t)anatomy.leg_count * sizeof(Foot);
     if (repertoire->cycle_count > 0)
         take_cycles(walker, preparation);
+    return repertoire->cycle_count == 0 || warn_of_overruled(preparation);
+}
+
+bool sn_walker_prepare(Preparation *preparation) {
+    Walker *walker = preparation->setup;
+    walker->upper.waist = -1;
+    bool legless = !walker->legs.given && preparation->rig->anatomy.backbone.count > 0;
+    if (!(legless ? sn_serpent_prepare : prepare_legs)(preparation))
+        return false;
+    int legs = walker->physique.leg_count;
     walker->spots_at = sn_align(preparation->state_size, sizeof(double));
-    preparation->state_size = walker->spots_at + sizeof(Spots) + (size_t)anatomy.leg_count * sizeof(Spot);
+    preparation->state_size = walker->spots_at + sizeof(Spots) + (size_t)legs * sizeof(Spot);
     preparation->scratch_size =
         (size_t)preparation->processor->writes.count * SN_MAX_WIDTH * sizeof(Transform);
-    preparation->event_count = 3 * anatomy.leg_count + 3;
-    return repertoire->cycle_count == 0 || warn_of_overruled(preparation);
+    preparation->event_count = 3 * legs + 3;
+    return true;
 }
 
 static void carry_placement(SinewPlacement *placement, const SinewPlacement *from, const SinewPlacement *to) {

@@ -50,6 +50,8 @@ bool sinew_walker_analyse(const SinewRig *rig, int walker, const SinewClip *clip
     SinewStyle style;
     if (!sn_find_walk(&walk, rig->initial, walker, error) || !read_style(&style, out, error))
         return false;
+    if (slithers(walk.walker))
+        return sn_fail(error, SINEW_ERROR_INPUT, "the walker has no legs, so no clip is a style of it");
     if (!clip || clip->skeleton != rig->skeleton)
         return sn_fail(error, SINEW_ERROR_INPUT, "the clip is not of the rig's skeleton");
     Arena scratch = sn_arena(&rig->arena.allocator);

@@ -13,6 +13,22 @@
 
 #define SN_OPPOSITE 1 /* among a leg's neighbours */
 
+/* A joint of a backbone, in character space. */
+typedef struct Vertebra {
+    int joint;
+    int chord;      /* it turns with the line from this joint of the backbone to the next */
+    float length;   /* level, from the one before */
+    float height;   /* above its belly */
+    Quat from_rest; /* turns that line to point forward */
+} Vertebra;
+
+/* A body with no legs. */
+typedef struct Serpent {
+    int count;
+    Vertebra *bones; /* from head to tail */
+    int *order;      /* parents first */
+} Serpent;
+
 typedef struct Walker {
     SettingList legs, styles;
     int body;
@@ -29,7 +45,12 @@ typedef struct Walker {
     int (*neighbours)[3]; /* of each leg: before, opposite and behind it, or -1 */
     int *leg_tops;        /* of each leg: its hip, or the shoulder blade that carries nothing else */
     Repertoire repertoire;
+    Serpent serpent;
 } Walker;
+
+static inline bool slithers(const Walker *walker) {
+    return walker->serpent.count > 0;
+}
 
 /* Whether the tops of its legs ride up under a hard fold. */
 static inline bool can_give(const Walker *walker) {

@@ -101,6 +101,8 @@ static bool find_soles(Record *record, const SinewCharacter *character, SinewErr
     SinewBody body = {.size = sizeof body};
     if (!sinew_walker_body(character, record->walker, &body, error))
         return false;
+    if (body.leg_count == 0)
+        return true;
     record->soles = SN_NEW(record->arena, Sole, body.leg_count);
     if (!record->soles)
         return sn_fail_memory(error);

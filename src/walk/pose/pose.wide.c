@@ -18,14 +18,6 @@ typedef struct Poser {
     Wide miss;
 } Poser;
 
-/* Puts a joint at a point of model space, turned from its rest pose by `turn` there. */
-static void place_joint(Tick *tick, int joint, WVec3 position, WQuat turn) {
-    const SinewSkeleton *skeleton = tick->skeleton;
-    Matrix rest_parent = sn_rest_parent(skeleton, joint);
-    Quat rest = q_mul(m_rotation(&rest_parent), skeleton->rest[joint].rotation);
-    put_joint(tick, joint, position, wq_mul(turn, wq_splat(rest)), wv3_splat(skeleton->rest[joint].scale));
-}
-
 static void place_body(Poser *poser) {
     const Walker *walker = poser->walker;
     const WPosture *posture = &poser->posture;

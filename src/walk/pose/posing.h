@@ -7,8 +7,8 @@
 
 #define SN_GIVING_FOLD 0.7f /* of its reach: the top of a leg that is shorter begins to give */
 
-/* From the rest pose, and from the pose of the cycles. */
-TickFunction WIDE(sn_walk_pose), WIDE(sn_cycle_pose);
+/* From the rest pose, from the pose of the cycles, and along a trail. */
+TickFunction WIDE(sn_walk_pose), WIDE(sn_cycle_pose), WIDE(sn_serpent_pose);
 
 typedef struct WPosture {
     WVec3 position;
@@ -45,6 +45,14 @@ static inline void put_joint(Tick *tick, int joint, WVec3 position, WQuat rotati
     WTransform local = {wm_point(&to_parent, position),
                         wq_unit(wq_mul(wq_inverse(wm_rotation(parent)), rotation)), scale};
     tick_write_local(tick, joint, &local);
+}
+
+/* Puts a joint at a point of model space, turned from its rest pose by `turn` there. */
+static inline void place_joint(Tick *tick, int joint, WVec3 position, WQuat turn) {
+    const SinewSkeleton *skeleton = tick->skeleton;
+    Matrix rest_parent = sn_rest_parent(skeleton, joint);
+    Quat rest = q_mul(m_rotation(&rest_parent), skeleton->rest[joint].rotation);
+    put_joint(tick, joint, position, wq_mul(turn, wq_splat(rest)), wv3_splat(skeleton->rest[joint].scale));
 }
 
 /* The turn in model space that takes the rest pose to a rotation from character axes. */
