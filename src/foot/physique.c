@@ -6,7 +6,6 @@
 #define LEAST_HIP_HEIGHT 0.25f
 #define HIGHEST_RAISED_HIP 0.55f /* of its longest leg */
 /* Leg lengths. */
-#define UPRIGHT_STEP_LENGTH 0.85f
 #define SHORTEST_STEP_LENGTH 0.3f
 #define BIPED_RISE 0.01f
 #define FOOT_GAP 0.03f          /* from a sole to the middle line */
@@ -21,6 +20,7 @@
 #define BIPED_WIDTH 0.7f   /* of the hips' or the rest pose's, whichever is less */
 #define QUADRUPED_WIDTH 0.85f
 #define UPRIGHT_SWING_ROOM 0.53f /* of the leg, each way */
+#define LEAST_STEP_SHARE 0.65f
 #define EASY_REACH_SQUARED 0.86f
 #define FURTHEST_OUT 0.78f /* of a sprawled leg's level range */
 #define DRAW_IN 0.96f      /* in each of the tries */
@@ -172,15 +172,29 @@ static Vec3 sprawled_neutral(const Physique *physique, const Leg *leg, float *ro
     return v3_reject(v3_add(v3_add(leg->hip, out), foot_from_end), AXIS_UP);
 }
 
+/* Upright legs that are much shorter than the rest do not hold them back, but stand for less of each stride.
+ */
+static void share_steps(Physique *physique) {
+    float mean = 0;
+    for (int leg = 0; leg < physique->leg_count; leg++)
+        mean += physique->step_shares[leg] / (float)physique->leg_count;
+    if (physique->plan == BODY_QUADRUPED)
+        physique->step_length =
+            f_min(f_min(mean, SN_UPRIGHT_STEP_LENGTH), physique->step_length / LEAST_STEP_SHARE);
+    for (int leg = 0; leg < physique->leg_count; leg++)
+        physique->step_shares[leg] = f_min(physique->step_shares[leg] / physique->step_length, 1);
+}
+
 static void find_neutrals(Physique *physique) {
-    physique->step_length = UPRIGHT_STEP_LENGTH;
+    physique->step_length = SN_UPRIGHT_STEP_LENGTH;
     physique->fold = INFINITY;
     for (int index = 0; index < physique->leg_count; index++) {
         const Leg *leg = &physique->legs[index];
         float room = UPRIGHT_SWING_ROOM * leg->length;
         physique->neutrals[index] = physique->plan == BODY_SPRAWLED ? sprawled_neutral(physique, leg, &room)
                                                                     : upright_neutral(physique, leg);
-        physique->step_length = f_min(physique->step_length, f_max(2 * room, SHORTEST_STEP_LENGTH));
+        physique->step_shares[index] = f_max(2 * room, SHORTEST_STEP_LENGTH);
+        physique->step_length = f_min(physique->step_length, physique->step_shares[index]);
         physique->fold = f_min(physique->fold, sn_leg_fold(leg));
         physique->radius = f_max(physique->radius, v3_length(physique->neutrals[index]));
         physique->front =
@@ -225,7 +239,8 @@ bool sn_physique_prepare(Physique *physique, const Anatomy *anatomy, const Prepa
     physique->space = find_space(skeleton, anatomy, sprawled);
     physique->legs = SN_NEW(preparation->arena, Leg, anatomy->leg_count);
     physique->neutrals = SN_NEW(preparation->arena, Vec3, anatomy->leg_count);
-    if (!physique->legs || !physique->neutrals)
+    physique->step_shares = SN_NEW(preparation->arena, float, anatomy->leg_count);
+    if (!physique->legs || !physique->neutrals || !physique->step_shares)
         return sn_fail_memory(preparation->error);
     for (int index = 0; index < anatomy->leg_count; index++) {
         const AnatomyLeg *leg = &anatomy->legs[index];
@@ -241,6 +256,7 @@ bool sn_physique_prepare(Physique *physique, const Anatomy *anatomy, const Prepa
     physique->height = standing_height(physique);
     physique->wheelbase = physique->legs[0].hip.z - physique->legs[physique->leg_count - 1].hip.z;
     find_neutrals(physique);
+    share_steps(physique);
     physique->deepest_duck = physique->plan == BODY_SPRAWLED ? 0 : f_min(DEEPEST_DUCK, physique->fold);
     return true;
 }

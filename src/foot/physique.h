@@ -12,6 +12,7 @@
 /* A slope or a stair may meet what is lower than this, and than that much more for each leg length out. */
 #define SN_LOW_POINT 0.45f
 #define SN_LOW_POINT_RISE 0.3f
+#define SN_UPRIGHT_STEP_LENGTH 0.85f /* leg lengths, for legs that have the room */
 /* An upright leg has this many times more room fore and aft than sideways. */
 #define SN_SIDESTEP_COST 2.2f
 
@@ -26,7 +27,8 @@ typedef struct Physique {
     CharacterSpace space;
     int leg_count, row_count;
     Leg *legs;
-    Vec3 *neutrals; /* the neutral positions of the soles' centres, at height 0 */
+    Vec3 *neutrals;     /* the neutral positions of the soles' centres, at height 0 */
+    float *step_shares; /* of each leg: the share of `step_length` that it has room for */
     Vec3 mean_neutral;
     float spread;              /* the sum of the squares of how far each neutral is ahead of that */
     BodyPlan plan;             /* for set-up alone: a frame reads the style */

@@ -11,6 +11,7 @@
 #define MOST_WAVE_DUTY 0.9f
 #define BIPED_WALK ((GaitPattern){0, 0.5f, 0.61f})
 #define RIGID_HIP_FREEDOM 0.4f
+#define SPRAWLED_UNDULATION 3.5f
 #define SCUTTLING_SPEED 2.0f
 #define SCUTTLING_RANGE 1.5f
 #define MOST_STEP_REACH 1.2f
@@ -56,7 +57,7 @@ static const Style quadruped = {
              .slope_roll = 0.5f,
              .see_saw = 0.7f,
              .standing_slack = 0.001f,
-             .moving_slack = 0.02f,
+             .moving_slack = 0.035f,
              .lean_roll = 3},
     .sway = {.counter_turn = 1, .spine_bend = 1}};
 
@@ -121,8 +122,11 @@ static void fit_timing(const Physique *physique, StyleTiming *timing) {
         timing->patterns[name] = named_patterns[name];
     timing->patterns[GAIT_WAVE] =
         (GaitPattern){share, 0.5f, f_clamp(1 + WAVE_OVERLAP - share, LEAST_WAVE_DUTY, MOST_WAVE_DUTY)};
-    if (physique->plan == BODY_BIPED)
+    if (physique->plan == BODY_BIPED) {
         timing->patterns[GAIT_WALK] = BIPED_WALK;
+        /* Stubby legs over big feet swing as a shorter pendulum does. */
+        timing->shortest_swing *= f_sqrt(physique->step_length / SN_UPRIGHT_STEP_LENGTH);
+    }
     if (physique->row_count > MANY_ROWS)
         timing->patterns[GAIT_RIPPLE].row_lag = SHORT_WAVE_LAG;
     if (physique->leg_count > 4) {
@@ -172,6 +176,7 @@ static void fit_step(const Physique *physique, const GaitForm *walk, StyleTiming
 static void fit_sway(const Physique *physique, const UpperBody *upper, StyleSway *sway) {
     sway->hip_freedom = (physique->plan == BODY_QUADRUPED && !upper->long_spine ? RIGID_HIP_FREEDOM : 1) /
                         f_max(upper->long_spine ? 1 : physique->half_length, 1);
+    sway->undulation = physique->plan == BODY_SPRAWLED && upper->long_spine ? SPRAWLED_UNDULATION : 1;
     sway->upright = physique->plan == BODY_BIPED && !upper->level_trunk ? 1 : 0;
     sway->suppleness = f_lerp(
         1, STIFF_BACK,

@@ -12,10 +12,12 @@
 #define FIRST_PROBE_DROOP 0.45f
 #define PROBE_DROOP 0.17f
 
-/* The lowest skin in each third of a chain's length, the last favouring its tip. */
-static Extremity measure_extremity(const Rigging *rigging, const JointChain *chain) {
+/* The lowest skin in each third of a chain's length, the last favouring its tip, once it is turned by
+ * `posed`. */
+static Extremity measure_extremity(const Rigging *rigging, const JointChain *chain, Quat posed) {
     const SinewSkeleton *skeleton = rigging->preparation->skeleton;
-    Vec3 root = joint_position(rigging, chain->joints[0]), end = sn_chain_end(rigging, chain);
+    Vec3 root = joint_position(rigging, chain->joints[0]),
+         end = v3_add(root, q_rotate(posed, v3_sub(sn_chain_end(rigging, chain), root)));
     Vec3 along = v3_unit(v3_reject(v3_sub(end, root), AXIS_UP));
     float length = f_max(v3_distance(end, root), 0.01f);
     Extremity extremity = {root};
@@ -26,6 +28,7 @@ static Extremity measure_extremity(const Rigging *rigging, const JointChain *cha
         if (!sn_in_subtree(skeleton, chain->joints[0], vertex->joints[0]))
             continue;
         Vec3 point = sn_to_character(&rigging->physique->space, vertex->position);
+        point = v3_add(root, q_rotate(posed, v3_sub(point, root)));
         int probe = (int)f_clamp(v3_distance(point, root) / length * SN_EXTREMITY_PROBES - 0.5f, 0,
                                  SN_EXTREMITY_PROBES - 1);
         Vec3 change = v3_sub(point, extremity.probes[probe]);
@@ -96,25 +99,24 @@ static void droop_tail(Rigging *rigging, const JointChain *chain, Extremity *tai
 }
 
 void sn_rig_tail(Rigging *rigging, const JointChain *chain) {
-    Extremity tail = measure_extremity(rigging, chain);
+    Extremity tail = measure_extremity(rigging, chain, q_identity());
     Vec3 axis = lifting_axis(&tail);
     droop_tail(rigging, chain, &tail);
     add_extremity(rigging, chain, &tail, axis, chain->count - 1, true);
 }
 
 void sn_rig_antenna(Rigging *rigging, const JointChain *chain) {
-    Extremity antenna = measure_extremity(rigging, chain);
+    Extremity antenna = measure_extremity(rigging, chain, q_identity());
     add_extremity(rigging, chain, &antenna, lifting_axis(&antenna), chain->count - 1, false);
 }
 
 void sn_lift_if_low(Rigging *rigging, const JointChain *chain, Quat posed, float shrink, int count) {
-    Extremity extremity = measure_extremity(rigging, chain);
+    Extremity extremity = measure_extremity(rigging, chain, posed);
     /* A clip may let it hang. */
     Vec3 hanging = v3_add_scaled(extremity.root, AXIS_UP,
                                  -v3_distance(extremity.root, extremity.probes[SN_EXTREMITY_PROBES - 1]));
     bool low = rigging->authored && sn_may_touch_ground(rigging->physique, hanging);
     for (int probe = 0; probe < SN_EXTREMITY_PROBES; probe++) {
-        turn_probe(&extremity, probe, posed);
         extremity.probes[probe] = v3_lerp(extremity.probes[probe], extremity.root, shrink);
         low |= sn_may_touch_ground(rigging->physique, extremity.probes[probe]);
     }

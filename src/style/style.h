@@ -100,6 +100,7 @@ typedef struct StyleBody {
 typedef struct StyleSway {
     float hip_freedom;   /* of a form's turn and list: a pelvis that swings a long body turns less */
     float counter_turn;  /* of the chest against the pelvis, in the pelvis's turns, where it has no legs */
+    float undulation;    /* of that turn alone: a sprawled body winds from side to side */
     float suppleness;    /* of a form's flex */
     float upright;       /* 1 for a trunk that stands over the hips, and so can lean and slump */
     float spine_bend;    /* into a turn: 1 is as far as a long body's */

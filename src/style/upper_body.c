@@ -2,6 +2,8 @@
 
 #define NECK_RISE 1.15f     /* radians */
 #define LEAST_OVERHANG 0.3f /* leg lengths */
+#define SHORTEST_WAVE 2.0f
+#define WAVES 1.5f /* along its length */
 #define WINGLESS_HEAD_FREEDOM 0.2f
 
 static bool carries_leg(const Rigging *rigging, int joint, int row) {
@@ -50,6 +52,46 @@ static void rig_spine(Rigging *rigging, const JointChain *spine) {
         sn_drive(rigging, joint, CHANNEL_SPINE_ROLL, v3(0, 0, share), false);
         if (physique->row_count == 2 && is_own(rigging, joint) && carries_leg(rigging, joint, 0))
             add_levers(rigging, joint, share);
+    }
+}
+
+/* It carries legs of both sides, so it is part of the trunk. */
+static bool is_segment(const Rigging *rigging, int joint) {
+    const Physique *physique = rigging->physique;
+    bool sides[2] = {false, false};
+    for (const Leg *leg = physique->legs; leg < physique->legs + physique->leg_count; leg++)
+        sides[leg->side == SIDE_LEFT] |=
+            sn_in_subtree(rigging->preparation->skeleton, joint, leg->joints[0].joint);
+    return sides[0] && sides[1];
+}
+
+/* The heading that a segment has, for each of the wave's two channels. Those that carry it all keep straight.
+ */
+static Vec3 wave_at(const Rigging *rigging, int joint) {
+    const Physique *physique = rigging->physique;
+    Vec3 wave = v3_zero();
+    if (joint >= 0 &&
+        !(carries_leg(rigging, joint, 0) && carries_leg(rigging, joint, physique->row_count - 1)))
+        f_sincos(-2 * SN_PI * joint_position(rigging, joint).z /
+                     f_max(physique->wheelbase / WAVES, SHORTEST_WAVE),
+                 &wave.y, &wave.x);
+    return wave;
+}
+
+/* A wave runs back down a body of many segments. */
+static void rig_segments(Rigging *rigging) {
+    const SinewSkeleton *skeleton = rigging->preparation->skeleton;
+    if (rigging->authored || rigging->physique->row_count <= 2 ||
+        rigging->physique->wheelbase < SHORTEST_WAVE)
+        return;
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        Vec3 turn = is_segment(rigging, joint)
+                        ? v3_sub(wave_at(rigging, joint), wave_at(rigging, skeleton->parents[joint]))
+                        : v3_zero();
+        if (v3_length(turn) == 0)
+            continue;
+        sn_drive(rigging, joint, CHANNEL_WAVE_REAL, v3(0, turn.x, 0), true);
+        sn_drive(rigging, joint, CHANNEL_WAVE_IMAGINARY, v3(0, turn.y, 0), false);
     }
 }
 
@@ -106,6 +148,7 @@ bool sn_upper_body_prepare(UpperBody *upper, const Physique *physique, const Ana
     upper->level_trunk = has_level_trunk(&rigging, anatomy);
     upper->head_freedom = has(anatomy, APPENDAGE_WING) ? 1 : WINGLESS_HEAD_FREEDOM;
     rig_spine(&rigging, &anatomy->spine);
+    rig_segments(&rigging);
     if (!authored)
         raise_neck(&rigging, anatomy);
     rig_neck(&rigging, &anatomy->neck);

@@ -108,6 +108,7 @@ static void choose_gait(const Plan *plan) {
         sn_weigh_cycles(&plan->walk, plan->mix);
         sn_weigh_layers(&plan->walk, plan->input->pose, plan->mix);
     }
+    sn_choose_duties(&plan->walk, plan->state->feet);
     sn_choose_stance(&plan->walk, &plan->state->gait, plan->state->feet);
 }
 

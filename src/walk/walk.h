@@ -11,7 +11,6 @@
 #define SN_TRAIL_SHARE 0.55f
 
 #define SN_STAIR_STEEPNESS 0.35f
-#define SN_LIMP 0.4f         /* the share of its stance or swing that a leg gives up or takes on */
 #define SN_FLYING_DUTY 0.52f /* below it, every foot may be in the air */
 #define SN_LANDED 0.9999f    /* of a swing */
 #define SN_EASY_FOLD 0.58f   /* of its length: a leg that is shorter is hard folded */
@@ -64,6 +63,9 @@ float sn_running(const Gait *gait);
 
 /* form.c: blends the gait's form towards that of its pattern and its manners. */
 void sn_choose_form(const Walk *walk, const GaitForm *of_gait, GaitForm *form);
+
+/* duty.c: writes each foot's `duty`, from the pattern or the cycles. */
+void sn_choose_duties(const Walk *walk, Foot *feet);
 
 /* stance.c: writes each foot's `stance_shift`, and the gait's `lame` and `balance`. */
 void sn_choose_stance(const Walk *walk, Gait *gait, Foot *feet);
@@ -293,14 +295,7 @@ static inline float sn_time_to_lift(const Walk *walk, int leg) {
 }
 
 static inline float duty_of(const Walk *walk, int leg) {
-    float duty = walk->mix ? walk->mix->legs[leg].timing.duty : walk->state->gait.pattern.duty;
-    duty += walk->mix ? walk->state->gait.form.duty * f_min(duty, 1 - duty) : 0;
-    if (!walk->state->gait.lame)
-        return duty;
-    /* A hurt leg spares itself, and its opposite stands for longer. */
-    int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];
-    float spared = lameness_of(walk, leg) - (opposite < 0 ? 0 : lameness_of(walk, opposite));
-    return duty - SN_LIMP * spared * f_min(duty, 1 - duty);
+    return walk->state->feet[leg].duty;
 }
 
 /* Of the middle of the hips, on level ground. */
@@ -315,7 +310,8 @@ static inline float of_longest_step(const Walk *walk, float share) {
 
 /* The furthest that a leg's planted foot should pass under the body. */
 static inline float stance_of(const Walk *walk, int leg) {
-    return (walk->mix ? walk->mix->legs[leg].timing.stance : walk->state->gait.longest_step) *
+    return (walk->mix ? walk->mix->legs[leg].timing.stance
+                      : walk->state->gait.longest_step * walk->physique->step_shares[leg]) *
            f_max(walk->settings->stride, 1);
 }
 

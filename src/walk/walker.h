@@ -93,6 +93,7 @@ typedef struct Foothold {
     Quat rotation;
     uint32_t surface;
     int grounded;
+    int overhangs; /* there is nothing under its toes to push off from */
 } Foothold;
 
 /* The way from the last foothold to the next. */
@@ -163,6 +164,7 @@ typedef struct Foot {
     Footstep step;
     LegReach reach;
     float stance_shift; /* stance.c: of its neutral position, sideways */
+    float duty;         /* likewise */
 } Foot;
 
 /* clearance.c */

@@ -17,6 +17,7 @@
 /* Shares. */
 #define STAIR_ROCKING 0.25f
 #define ELBOW_BY_SWING 0.5f
+#define WAVE_BY_HIPS 3.0f
 #define TAIL_BY_HIPS 1.0f
 
 /* These make a wave later by a share of its period. */
@@ -97,7 +98,9 @@ static float rock_end(const Walk *walk, const Rhythm *rhythm, const Beat *beat, 
     const WalkerSettings *settings = walk->settings;
     float freedom = walk->style->sway.hip_freedom * SN_RADIANS, striding = f_abs(sweep_share(rhythm));
     float vault = 0.5f * form->vault * rhythm->sweep * rhythm->sweep;
-    *turn = v3(0, freedom * form->hip_turn * settings->hip_turn * sweep_share(rhythm) * beat->apart.imaginary,
+    *turn = v3(0,
+               freedom * walk->style->sway.undulation * form->hip_turn * settings->hip_turn *
+                   sweep_share(rhythm) * beat->apart.imaginary,
                freedom * form->hip_list * settings->weight_shift * times(beat->apart, tenth_early).real *
                    f_lerp(0.5f, 1, striding));
     float rise = vault * (beat->each.real - 1) -
@@ -198,5 +201,8 @@ void sn_add_rhythm(const Walk *walk, float *channels) {
     channels[CHANNEL_TAIL_RAISE] +=
         form->tail_bounce * striding *
         (times(back.each, quarter_late).real + times(back.together, quarter_late).real);
+    float winding = WAVE_BY_HIPS * form->hip_turn * walk->settings->hip_turn * sweep;
+    channels[CHANNEL_WAVE_REAL] = winding * back.apart.real;
+    channels[CHANNEL_WAVE_IMAGINARY] = winding * back.apart.imaginary;
     channels[CHANNEL_TAIL_LEVEL] -= now->turn.x;
 }

@@ -59,9 +59,11 @@ static HeelRise heel_rise(const Walk *walk, int leg, float seconds) {
     float toe_off = toe_off_of(walk);
     float start = gait->form.heel_off * level, share = f_max(behind / toe_off - start, 0) / (1 - start);
     float full = push_off(walk, leg) * f_lerp(STAIR_PUSH_OFF, 1, level) * f_saturate(speed / FULL_ROLL_SPEED);
-    return (HeelRise){full * f_min(toe_off / FULL_TOE_OFF, 1) *
+    /* On stairs it still tips over the nosing, or the body would have to squat. */
+    bool overhangs = step_of(walk, leg)->foothold.overhangs;
+    return (HeelRise){(overhangs ? 0 : full) * f_min(toe_off / FULL_TOE_OFF, 1) *
                           smooth_min(share * share, MOST_PUSH_OFF, PUSH_OFF_ROUNDING),
-                      full * f_smoothstep(behind / FULL_TOE_OFF)};
+                      full * (overhangs ? sn_on_stairs(gait) : 1) * f_smoothstep(behind / FULL_TOE_OFF)};
 }
 
 /* The pitch at which the leg will be just short of straight, by the law of cosines seen from the side. */

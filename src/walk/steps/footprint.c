@@ -11,6 +11,7 @@
 #define NO_GROUND (-1.0f)
 /* its length; one that is up to twice as long is allowed that much more unevenness */
 #define USUAL_SOLE 0.3f
+#define BIG_SOLE 0.45f
 #define LEAST_MARGIN 0.005f
 #define FLAT_OF_SOLE 0.02f /* the height up to which its points are part of that */
 #define GRID_SPACING 0.18f
@@ -22,7 +23,8 @@
 #define CENTRE_OVER_AIR 0.7f
 #define SLIDE_COST 4.0f    /* for each leg length squared */
 #define SIDEWAYS_BIAS 1.2f /* it slides sideways only across a step this many times that ahead */
-#define ROUND_UP 0.95f     /* samples that the sole all but reaches count as under it */
+#define COS_SAME_FACE 0.9995f
+#define ROUND_UP 0.95f /* samples that the sole all but reaches count as under it */
 
 /* A sole's box, with its margin, laid on the surface. */
 typedef struct Footprint {
@@ -144,6 +146,35 @@ static void slide_to_support(const Walk *walk, Footprint *print, const Fit *fit,
     print->centre = v3_add_scaled(print->centre, print->axes[axis], shift);
 }
 
+/* A big sole may be as long as a block, so that no slide ahead frees it. It moves away from one that is
+ * beside it. */
+static Footprint shun_side(const Walk *walk, Footprint print, const Fit *fit, float margin) {
+    Probe probes[] = {probe_at(&print, print.low[0], 0), probe_at(&print, print.high[0], 0)};
+    RayHit hits[SN_COUNT(probes)];
+    sn_probe_all(&walk->mover, probes, hits, SN_COUNT(probes));
+    int by_middle = 0, by_corners = 0;
+    for (int side = 0; side < 2; side++) {
+        float level = fit->heights[0] + fit->face_slopes[0] * corner_of(&print, 1 + side, 0) + UNEVEN;
+        bool blocked = false;
+        for (int corner = 1 + side; corner < FIT_POINTS; corner += 2)
+            blocked |= fit->heights[corner] - fit->face_slopes[1] * corner_of(&print, corner, 1) > level;
+        by_middle += (1 - 2 * side) * (height_of(&print, &hits[side]) > level);
+        by_corners += (1 - 2 * side) * blocked;
+    }
+    print.centre =
+        v3_add_scaled(print.centre, print.axes[0], 2 * margin * (float)(by_middle ? by_middle : by_corners));
+    return print;
+}
+
+/* Takes the footprint to where `moved` is, if that is another place and has ground. */
+static void move_print(const Walk *walk, const Footprint *moved, Footprint *print, Fit *fit) {
+    Fit there = v3_distance(moved->centre, print->centre) > 0 ? fit_ground(walk, moved, NULL) : *fit;
+    if (there.hits[0].found) {
+        *print = *moved;
+        *fit = there;
+    }
+}
+
 /* A flat sole lies along the plane through its corners, or where there is none, along the faces under it. */
 static void tilt_sole(Foothold *foothold, const Footprint *print, const Fit *fit, float most_tilt) {
     Vec3 slopes = v3(fit->slopes[0], fit->slopes[1], 0);
@@ -174,11 +205,13 @@ static int points_of(const Sole *sole, bool rough, Vec3 *points) {
     return count;
 }
 
-/* Raises a foothold until no part of the sole is in the ground. */
-static void rest_sole(const Walk *walk, const Sole *sole, bool rough, Foothold *foothold) {
+/* Raises a foothold until no part of the sole is in the ground. Gives what it was raised on to, if anything.
+ */
+static RayHit rest_sole(const Walk *walk, const Sole *sole, bool rough, Foothold *foothold) {
     Vec3 points[SN_SOLE_POINTS + GRID * GRID];
     int total = points_of(sole, rough, points);
     float lift = 0;
+    RayHit bearing = {0};
     for (int first = 0; first < total; first += SN_MAX_PROBES) {
         Probe probes[SN_MAX_PROBES];
         RayHit hits[SN_MAX_PROBES];
@@ -193,10 +226,16 @@ static void rest_sole(const Walk *walk, const Sole *sole, bool rough, Foothold *
             if (hits[i].found && depth > lift) {
                 lift = depth;
                 foothold->surface = hits[i].surface;
+                bearing = hits[i];
             }
         }
     }
     foothold->point = v3_add_scaled(foothold->point, foothold->up, lift);
+    return bearing;
+}
+
+static bool is_below(const Foothold *foothold, const RayHit *hit) {
+    return !hit->found || v3_dot(v3_sub(foothold->point, hit->point), foothold->normal) > 0.5f * UNEVEN;
 }
 
 Foothold sn_settle_sole(const Walk *walk, int leg, const Trace *trace, Vec3 forward, bool keep_level) {
@@ -213,20 +252,34 @@ Foothold sn_settle_sole(const Walk *walk, int leg, const Trace *trace, Vec3 forw
     Fit fit = fit_ground(walk, &print, &trace->end);
     if (fit.unevenness > 1 && settings->edge_probe > 0) {
         Footprint slid = print;
-        slide_to_support(walk, &slid, &fit, settings->edge_probe * f_min(geometry->length, 1), keep_level);
-        Fit better = fit_ground(walk, &slid, NULL);
-        if (better.hits[0].found) {
-            print = slid;
-            fit = better;
-        }
+        slide_to_support(walk, &slid, &fit,
+                         settings->edge_probe *
+                             f_min(f_max(geometry->length, print.high[1] - print.low[1]), 1),
+                         keep_level);
+        move_print(walk, &slid, &print, &fit);
+    }
+    if (sole->high.z - sole->low.z > BIG_SOLE && settings->edge_probe > 0) {
+        Footprint aside = shun_side(walk, print, &fit, margin);
+        move_print(walk, &aside, &print, &fit);
     }
     Foothold foothold = {fit.hits[0].point, fit.hits[0].normal, print.up, .surface = fit.hits[0].surface,
                          .grounded = true};
-    bool flat = geometry->flat || !geometry->sprawled;
+    bool flat = geometry->flat || !geometry->sprawled, rough = fit.unevenness > ROUGH;
+    float most_tilt = f_min(settings->foot_tilt, 89) * SN_RADIANS;
     if (flat)
-        tilt_sole(&foothold, &print, &fit, f_min(settings->foot_tilt, 89) * SN_RADIANS);
+        tilt_sole(&foothold, &print, &fit, most_tilt);
     foothold.rotation = sn_facing(foothold.normal, q_rotate(q_arc(print.up, foothold.normal), forward));
-    if (flat)
-        rest_sole(walk, sole, fit.unevenness > ROUGH, &foothold);
+    RayHit bearing = flat ? rest_sole(walk, sole, rough, &foothold) : (RayHit){0};
+    /* A sole that would rock on an edge lies along the face that has that edge. */
+    if (rough && bearing.found && v3_dot(bearing.normal, foothold.normal) < COS_SAME_FACE &&
+        v3_dot(bearing.normal, print.up) > f_cos(most_tilt)) {
+        foothold.normal = bearing.normal;
+        foothold.rotation = sn_facing(foothold.normal, q_rotate(q_arc(print.up, foothold.normal), forward));
+        foothold.point = v3_add_scaled(foothold.point, print.up,
+                                       v3_dot(v3_sub(bearing.point, foothold.point), bearing.normal) /
+                                           v3_dot(print.up, bearing.normal));
+        rest_sole(walk, sole, true, &foothold);
+    }
+    foothold.overhangs = rough && is_below(&foothold, &fit.hits[3]) && is_below(&foothold, &fit.hits[4]);
     return foothold;
 }

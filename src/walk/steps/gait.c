@@ -227,7 +227,7 @@ static float follow_cycles(const Walk *walk, float pace, Gait *gait) {
     stride = f_min(stride, pace / f_max(f_min(own, WALKING_FREQUENCY * f_sqrt(pace)), LEAST_PACE));
     gait->pattern.duty = 0;
     for (int leg = 0; leg < walk->physique->leg_count; leg++)
-        gait->pattern.duty += duty_of(walk, leg) / (float)walk->physique->leg_count;
+        gait->pattern.duty += f_max(duty_of(walk, leg), LEAST_PACE) / (float)walk->physique->leg_count;
     gait->longest_step = f_max(walk->physique->step_length, mix->stride * gait->pattern.duty);
     return stride / (1 + SLOPE_SHORTENING * slope);
 }
