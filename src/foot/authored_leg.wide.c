@@ -35,6 +35,7 @@ static void read_pose(Tick *tick, const Leg *leg, const AuthoredLeg *job, const 
         bool needs_plane = i == leg->knee || i == leg->wrist;
         Wide lacking = needs_plane ? wf_max(CLEAR_BEND - wv3_dot(bend, hinge), wf_splat(0)) : wf_splat(0);
         pose->hinges[i] = wv3_unit_or(wv3_add_scaled(bend, hinge, lacking), hinge);
+        pose->agreements[i] = wv3_dot(pose->hinges[i], hinge);
     }
     WVec3 line = wv3_sub(from, hip);
     pose->length = wv3_length(line);

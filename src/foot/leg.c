@@ -8,6 +8,8 @@
 #define INVENTED_ARCH 1.8f
 #define INVENTED_ZIGZAG 0.12f
 #define CLOSED_BEND 2.8f
+#define CLOSED_KNEE 2.9f
+#define SPRAWLED_KNEE_RANGE 1.5f /* past its natural bend */
 #define STRAIGHT_WRIST 0.25f
 #define LEAST_KNEE_BEND 0.16f
 #define SHORT_KNEE_BEND 0.008f /* over the square of the knee's lever, up to the next */
@@ -266,6 +268,8 @@ bool sn_leg_prepare(Leg *leg, const SinewSkeleton *skeleton, const AnatomyLeg *a
     if (is_zigzag(leg))
         leg->joints[1].most_bend = leg->joints[2].most_bend = CLOSED_BEND;
     choose_knee(leg);
+    leg->most_knee_bend =
+        f_min(leg->joints[leg->knee].bend + (sprawled ? SPRAWLED_KNEE_RANGE : SN_PI), CLOSED_KNEE);
     measure_reach(leg, 1);
     leg->length = leg->reach;
     measure_authored(leg, &outline);

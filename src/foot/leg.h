@@ -28,9 +28,10 @@ typedef struct Leg {
     int row;
     int count;
     LegJoint joints[SN_MAX_LEG_JOINTS];
-    int knee;        /* the index of the joint that sets the length exactly */
-    int wrist;       /* of one that is straight under load and folds in the air, or 0 */
-    float wrist_arm; /* it shortens the leg by this times half its angle squared */
+    int knee;             /* the index of the joint that sets the length exactly */
+    float most_knee_bend; /* radians */
+    int wrist;            /* of one that is straight under load and folds in the air, or 0 */
+    float wrist_arm;      /* it shortens the leg by this times half its angle squared */
     int foot, toe;
     bool flat; /* the leg ends at the ankle and the foot is turned; otherwise it ends at the sole's centre */
     bool detached;

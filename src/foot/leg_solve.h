@@ -21,18 +21,21 @@
 #define KNEE_SOFTNESS 0.1f /* in that cosine */
 #define SWING_FOLD_SOFTNESS \
     0.5f /* a foot in the air need not be exact, so its leg eases into a fold this much sooner */
+#define MOST_TWIST 0.45f    /* the sine of half of the furthest that it then turns */
 #define FOLD_SOFTNESS 0.45f /* radians, over which a lesser joint eases into its tightest */
 #define LEAST_OUTWARD 0.35f /* of a sprawled leg's direction, for its swing */
-#define LEAST_ALONG 0.2f    /* the cosine of the widest that such a leg turns from its line */
+#define LEAST_ALONG \
+    0.2f /* the cosine of the widest that it turns from its line; another goes to a right angle */
 
 /* What the solve starts from. */
 typedef struct LegPose {
     int count;
     bool authored;
     WVec3 bones[SN_MAX_LEG_JOINTS], hinges[SN_MAX_LEG_JOINTS];
-    WVec3 aim, outward;             /* the unit line from hip to end, and its unit part that is level */
-    Wide length;                    /* of that line, when authored */
-    Wide reach, shortest, tightest; /* as a Leg has them */
+    Wide agreements[SN_MAX_LEG_JOINTS]; /* when authored: the cosine from each hinge to that at rest */
+    WVec3 aim, outward;                 /* the unit line from hip to end, and its unit part that is level */
+    Wide length;                        /* of that line, when authored */
+    Wide reach, shortest, tightest;     /* as a Leg has them */
 } LegPose;
 
 typedef struct LegSolution {
@@ -114,10 +117,12 @@ static inline void fold_from_pose(const Leg *leg, const LegPose *pose, Wide dist
         if (i == leg->knee)
             continue;
         Wide was = wf_max(wv3_angle_about(pose->bones[i - 1], pose->bones[i], pose->hinges[i]), wf_splat(0));
-        Wide bend = fold * was;
+        /* One that the pose bends the wrong way is bent no further. */
+        Wide bend = was * wf_min(fold, 1.0f + (fold - 1.0f) *
+                                                  wf_clamp(pose->agreements[i], wf_splat(0), wf_splat(1)));
         if (i == leg->wrist)
             bend = wf_sqrt(bend * bend + taken * (2 / leg->wrist_arm));
-        bend = wf_min(bend, wf_max(was, wf_splat(SN_MOST_BEND)));
+        bend = wf_min(bend, wf_max(was, wf_splat(leg->sprawled ? leg->joints[i].most_bend : SN_MOST_BEND)));
         wf_sincos((bend - was) * 0.5f, &solution->sines[i], &solution->cosines[i]);
     }
 }
@@ -158,6 +163,27 @@ static inline void bend_knee(int knee, WVec3 hinge, WVec3 upper, WVec3 lower, Wi
     solution->sines[knee] = wf_select(sound, half_sin / length, wf_splat(0));
 }
 
+/* The lines that meet at a knee are not its own bones, which would cross before those did. */
+static inline void stop_knee(const Leg *leg, const LegPose *pose, LegSolution *solution) {
+    int knee = leg->knee;
+    Wide bend = pose->authored ? wv3_angle_about(pose->bones[knee - 1], pose->bones[knee], pose->hinges[knee])
+                               : wf_splat(leg->joints[knee].rest_bend);
+    Wide sine, cosine;
+    wf_sincos(0.5f * wf_max(leg->most_knee_bend - bend, wf_splat(0)), &sine, &cosine);
+    WideMask past = solution->sines[knee] > sine;
+    solution->sines[knee] = wf_select(past, sine, solution->sines[knee]);
+    solution->cosines[knee] = wf_select(past, cosine, solution->cosines[knee]);
+}
+
+/* The turn of an upright leg about its own length, as its foothold's is, within a hip's range. */
+static inline WQuat upright_swing(const Leg *leg, WQuat sole) {
+    WVec3 up = wv3_splat(leg->up);
+    Wide sine = wv3_dot(((WVec3){sole.x, sole.y, sole.z}), up) * wf_sign(sole.w), cosine = wf_abs(sole.w);
+    Wide size = wf_max(wf_sqrt(sine * sine + cosine * cosine), wf_splat(SN_TINY));
+    Wide along = wf_clamp(LEG_FOLLOWS_SOLE * sine / size, wf_splat(-MOST_TWIST), wf_splat(MOST_TWIST));
+    return wq_make(wv3_scale(up, along), wf_sqrt(1.0f - along * along));
+}
+
 /* A sprawled leg swings about the up axis, so that its knee stays above it. The swing fades as the foot comes
  * under the hip, where it would have no direction. */
 static inline WQuat sprawled_swing(const Leg *leg, WVec3 outward, WVec3 direction) {
@@ -189,11 +215,13 @@ SN_INLINE void solve_leg(const Leg *leg, const LegPose *pose, WVec3 goal, Wide c
     /* A goal that passes close by the hip would whip the leg round, so it is pushed out along the pose's
      * line. */
     Wide length = wv3_length(goal), crowding = wf_max(1.0f - length * (1.0f / pose->shortest), wf_splat(0));
-    /* So is one on the far side of a sprawled leg's hip, where the knee would turn inside out. */
-    Wide behind =
-        !leg->sprawled ? wf_splat(0) : wf_max(LEAST_ALONG * length - wv3_dot(goal, aim), wf_splat(0));
-    WVec3 direction =
-        wv3_unit_or(wv3_add_scaled(goal, aim, 2.0f * pose->shortest * crowding * crowding + behind), aim);
+    /* So is one beyond the hip's range, where the knee would turn inside out. A pose may be there already. */
+    WVec3 rest_aim = wv3_splat(leg->aim);
+    Wide widest = wf_min(wf_splat(leg->sprawled ? LEAST_ALONG : 0), wv3_dot(aim, rest_aim));
+    Wide behind = wf_max(widest * length - wv3_dot(goal, rest_aim), wf_splat(0));
+    WVec3 direction = wv3_unit_or(wv3_add_scaled(wv3_add_scaled(goal, rest_aim, behind), aim,
+                                                 2.0f * pose->shortest * crowding * crowding),
+                                  aim);
     WQuat below_hip = wq_identity();
     if (pose->count > 1) {
         /* Worked at about unit length, since its squares are squared. */
@@ -207,13 +235,13 @@ SN_INLINE void solve_leg(const Leg *leg, const LegPose *pose, WVec3 goal, Wide c
         WVec3 lower = leg_span(pose, solution, leg->knee, pose->count, &below);
         bend_knee(leg->knee, hinge, wv3_scale(wq_unrotate(above, upper), unit), wv3_scale(lower, unit),
                   distance * unit, pose->authored && pose->count > 2, solution);
+        if (pose->count > 2)
+            stop_knee(leg, pose, solution);
         WQuat at_knee = wq_mul(above, hinge_turn(solution, leg->knee, hinge));
         span = wv3_add(upper, wq_rotate(at_knee, lower));
         below_hip = wq_mul(at_knee, below);
     }
-    WQuat swing = leg->sprawled ? sprawled_swing(leg, pose->outward, direction)
-                                : wq_nlerp(wq_identity(), wq_twist(sole, wv3_splat(leg->up)),
-                                           wf_splat(LEG_FOLLOWS_SOLE));
+    WQuat swing = leg->sprawled ? sprawled_swing(leg, pose->outward, direction) : upright_swing(leg, sole);
     WQuat to_line = wq_arc(wv3_unit_or(span, aim), aim);
     solution->hip_turn = wq_mul(wq_arc(wq_rotate(swing, aim), direction), wq_mul(swing, to_line));
     if (leg->sprawled)

@@ -136,6 +136,8 @@ typedef struct ReachSlack {
 /* These are for a body at `position`. The first and the last write each foot's `reach`. */
 void sn_plan_descents(const Walk *walk, Vec3 position, Foot *feet);
 ReachSlack sn_reach_slack(const Walk *walk, Vec3 position);
+/* From where it is, and never above that: any lower, it would crush a planted leg. */
+float sn_crushing_depth(const Walk *walk);
 void sn_measure_stretch(const Walk *walk, Vec3 position, Foot *feet);
 
 /* forecast.c. Heights are from where the body is now, once the ramp has carried it on. */

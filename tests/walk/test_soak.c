@@ -5,19 +5,21 @@
 #include "math/random.h"
 #include "pose/skeleton.h"
 #include "support/trial.h"
+#include "walk/walker.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define USUAL_RUNS 400
-#define RUNS_PER_FLIP 40 /* the limit that docs/walker.md states */
+#define RUNS_PER_WRUNG 40 /* the limit that docs/walker.md states */
 #define SECONDS 12
 #define MOST_VERTICES 4096
 #define MOST_CLIPS 128
 /* Leg lengths. */
 #define TOUCHING 0.05f /* of a foot's skin, from the ground */
 #define BENT 0.03f     /* a joint that is this far off its line at rest has a side */
-#define FLIPPED 0.15f  /* and has flipped when it is this far off on the other */
+#define FLIPPED 0.05f  /* and has flipped when it is this far off on the other */
+#define WRUNG 0.15f
 #define LEVEL_LEG 0.6f /* in the levels' metres */
 
 static const char *const models[] = {"creatures/m2m_horse.glb",
@@ -32,7 +34,7 @@ static const char *const levels[] = {"levels/zdm2.glb", "levels/truck_town/town_
 enum { STAIRS, SPIRAL, BEAMS, HOLES, FIRST_LEVEL, GROUNDS = FIRST_LEVEL + SN_COUNT(levels) };
 
 typedef struct Faults {
-    int through, hovering, flipped;
+    int through, hovering, flipped, wrung;
 } Faults;
 
 typedef struct Solid {
@@ -156,6 +158,33 @@ static float wrong_side(const Scene *scene, const Matrix *rest, const SinewFoot 
     return worst;
 }
 
+/* The same about each joint's hinge, which turns with the line of the whole leg. Unlike the line between a
+ * joint's neighbours, that is sure however tightly the joint folds. */
+static float wrong_bend(const Scene *scene, const Matrix *rest, const SinewFoot *foot, const Leg *geometry,
+                        float leg) {
+    const Matrix *now = scene->matrices;
+    int girdle = sinew_skeleton_parent(scene->skeleton, foot->hip);
+    Matrix from_rest = m_inverse(&rest[girdle]), turn = m_mul(&now[girdle], &from_rest);
+    Vec3 was[SN_MAX_LEG_JOINTS + 1], is[SN_MAX_LEG_JOINTS + 1];
+    for (int i = 0; i < geometry->count; i++) {
+        was[i] = m_point(&turn, rest[geometry->joints[i].joint].origin);
+        is[i] = now[geometry->joints[i].joint].origin;
+    }
+    was[geometry->count] = m_point(&turn, m_point(&rest[geometry->end_holder], geometry->held_end));
+    is[geometry->count] = m_point(&now[geometry->end_holder], geometry->held_end);
+    Quat swing =
+        q_arc(v3_unit(v3_sub(was[geometry->count], was[0])), v3_unit(v3_sub(is[geometry->count], is[0])));
+    float worst = 0;
+    for (int i = 1; i < geometry->count; i++) {
+        float span = v3_distance(was[i - 1], was[i]) + v3_distance(was[i], was[i + 1]);
+        Vec3 hinge = v3_cross(v3_sub(was[i], was[i - 1]), v3_sub(was[i + 1], was[i]));
+        Vec3 bend = v3_cross(v3_sub(is[i], is[i - 1]), v3_sub(is[i + 1], is[i]));
+        if (v3_length(hinge) > BENT * leg * span)
+            worst = f_max(worst, -v3_dot(bend, q_rotate(swing, v3_unit(hinge))) / span);
+    }
+    return worst;
+}
+
 static bool touches(const Scene *scene, const Stage *stage, const Matrix *rest, int foot, float within) {
     const SinewGround *ground = sinew_mesh_ground(stage->mesh);
     SinewPlacement root = sinew_character_root(scene->character);
@@ -184,7 +213,9 @@ static void judge_feet(const Scene *scene, const Stage *stage, const Matrix *res
         assert_true(sinew_walker_foot(scene->character, 0, index, &foot, NULL));
         *touching = *touching ||
                     (foot.planted && touches(scene, stage, rest, foot.joint, TOUCHING * body->leg_length));
-        faults->flipped |= wrong_side(scene, rest, &foot, leg) > FLIPPED * leg;
+        const Walker *walker = scene->rig->processors[0].setup;
+        faults->flipped |= wrong_bend(scene, rest, &foot, &walker->physique.legs[index], leg) > FLIPPED * leg;
+        faults->wrung |= wrong_side(scene, rest, &foot, leg) > WRUNG * leg;
     }
 }
 
@@ -269,7 +300,7 @@ static Faults run_seed(Scene *scene, const Stage *stages, int kind, int seed) {
     return faults;
 }
 
-TEST(no_body_hovers_or_goes_through_a_surface_and_few_knees_flip) {
+TEST(no_body_hovers_or_goes_through_a_surface_and_no_knee_flips) {
     const char *wanted = getenv("SINEW_SOAK");
     int runs = wanted ? atoi(wanted) : USUAL_RUNS, rigs = 2 * SN_COUNT(models);
     Arena arena = sn_arena(NULL);
@@ -293,7 +324,7 @@ TEST(no_body_hovers_or_goes_through_a_surface_and_few_knees_flip) {
                               index % 2 ? " in style" : "", kind, faults.through ? " through" : "",
                               faults.hovering ? " hovers" : "", faults.flipped ? " flips" : "");
             total = (Faults){total.through + faults.through, total.hovering + faults.hovering,
-                             total.flipped + faults.flipped};
+                             total.flipped + faults.flipped, total.wrung + faults.wrung};
         }
         scene_destroy(&scene);
         sinew_skeleton_destroy(skeleton);
@@ -302,11 +333,12 @@ TEST(no_body_hovers_or_goes_through_a_surface_and_few_knees_flip) {
     for (int i = 0; i < SN_COUNT(levels); i++)
         sinew_mesh_destroy(stages[i].mesh);
     sn_arena_release(arena);
-    print_message("%d runs: %d through, %d hovering, %d flipped\n", runs, total.through, total.hovering,
-                  total.flipped);
+    print_message("%d runs: %d through, %d hovering, %d flipped, %d wrung\n", runs, total.through,
+                  total.hovering, total.flipped, total.wrung);
     assert_int_equal(total.through, 0);
     assert_int_equal(total.hovering, 0);
-    assert_true(total.flipped <= runs / RUNS_PER_FLIP);
+    assert_int_equal(total.flipped, 0);
+    assert_true(total.wrung <= runs / RUNS_PER_WRUNG);
 }
 
-TEST_MAIN(cmocka_unit_test(no_body_hovers_or_goes_through_a_surface_and_few_knees_flip))
+TEST_MAIN(cmocka_unit_test(no_body_hovers_or_goes_through_a_surface_and_no_knee_flips))

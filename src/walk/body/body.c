@@ -253,8 +253,8 @@ static void steer_height(const Walk *walk, const BodyGoal *goal, Body *body) {
         WALKING_DIP, RUNNING_DIP,
         f_clamp(v3_length(v3_add(v3_add(walk->base->shove, walk->base->pushed), walk->base->stagger.rate)),
                 sn_running(&walk->state->gait), 1));
-    Forecast forecast = sn_forecast(
-        walk, &(BodyCourse){v3_add_scaled(level, up, was), rate, goal->ramp_rate, aim - was - dip});
+    Forecast forecast = sn_forecast(walk, &(BodyCourse){v3_add_scaled(level, up, was), rate, goal->ramp_rate,
+                                                        f_max(aim - was - dip, sn_crushing_depth(walk))});
     float belly = walk->state->clearance.least_height + v3_dot(walk->base->position, up) - aim;
     float lacking = f_max(f_max(belly, see_saw(walk, forecast.ends, aim - was, &body->see_saw)), 0);
     Easing by = walk_easing(walk, walk->settings->body_lag);

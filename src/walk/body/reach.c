@@ -84,6 +84,15 @@ static float lacking_for_fold(const Walk *walk, int leg, float margin) {
            geometry->length;
 }
 
+float sn_crushing_depth(const Walk *walk) {
+    float depth = -INFINITY;
+    for (int leg = 0; leg < walk->physique->leg_count; leg++) {
+        if (is_planted(step_of(walk, leg)) && step_of(walk, leg)->foothold.grounded)
+            depth = f_max(depth, lacking_for_fold(walk, leg, EASY_FOLD_MARGIN));
+    }
+    return f_min(depth, 0);
+}
+
 /* The body stops short of driving a leg's opposite into the ground, and lets the lower foot hang instead. */
 static float least_slack(const Walk *walk, int leg) {
     int opposite = walk->walker->neighbours[leg][SN_OPPOSITE];

@@ -20,6 +20,7 @@
 #define STILL_TRIGGER 0.12f
 #define MOVING_TRIGGER 0.42f
 #define MOVING_PACE 0.2f
+#define OUT_OF_REACH 1.1f /* of a leg: at rest, such a foot looks for another place, or else hangs */
 #define COS_SAME_HEADING 0.999f
 /* Seconds. */
 #define SHORTEST_STANCE 0.08f
@@ -40,6 +41,7 @@
 #define SWING_SHORTENING_RATE 15.0f /* a second */
 #define FASTEST_FOOT 1.3f           /* times a swinging foot's usual speed */
 #define FASTEST_AUTHORED_FOOT 2.2f
+#define FASTEST_STAIR_FOOT 1.8f
 #define LONGEST_DUTY 0.9f   /* for finding that speed */
 #define BEAT_TOLERANCE 1.5f /* ticks */
 
@@ -91,6 +93,17 @@ static void join_beat(const Walk *walk, int leg, float phase, Footstep *step) {
     step->swing.progress = (f_max(phase, 0) - frequency * walk->mover.delta_time) / share;
 }
 
+/* A foot that is sent much further than usual lands late, rather than lashing out. */
+static void allow_time(const Walk *walk, int leg, float distance, float haste, Swing *swing) {
+    const Gait *gait = &walk->state->gait;
+    float fastest = haste * f_max(gait->pace, 1) / (1 - f_min(duty_of(walk, leg), LONGEST_DUTY));
+    float duration = distance / (fastest * (1 - swing->progress));
+    if (duration <= swing->duration)
+        return;
+    swing->duration = f_min(duration, LONGEST_REPLANNED_SWING * swing->duration);
+    swing->clocked = swing->on_beat = false;
+}
+
 /* False when there is nowhere to go and no need to. */
 static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
     const Gait *gait = &walk->state->gait;
@@ -126,19 +139,15 @@ static bool lift(const Walk *walk, int leg, StepNeed need, Footstep *step) {
         join_beat(walk, leg, phase, step);
     head_for(walk, &target, &foothold, step);
     sn_shape_swing(walk, leg, &step->foothold, &step->swing);
+    /* Over stairs it goes out and then down, or up and then out. */
+    Vec3 chord = v3_sub(foothold.point, step->swing.from.point);
+    float rise = f_abs(v3_dot(chord, walk->base->up));
+    if (by_gait && step->swing.wait_start + step->swing.wait_end > 0)
+        allow_time(walk, leg,
+                   sn_on_stairs(gait) *
+                       (rise + level_distance(walk->base, foothold.point, step->swing.from.point)),
+                   FASTEST_STAIR_FOOT, &step->swing);
     return true;
-}
-
-/* A foot that is sent much further late in its swing lands late, rather than lashing out. */
-static void allow_time(const Walk *walk, int leg, float distance, Swing *swing) {
-    const Gait *gait = &walk->state->gait;
-    float fastest = (walk->mix ? FASTEST_AUTHORED_FOOT : FASTEST_FOOT) * f_max(gait->pace, 1) /
-                    (1 - f_min(duty_of(walk, leg), LONGEST_DUTY));
-    float duration = distance / (fastest * (1 - swing->progress));
-    if (duration <= swing->duration)
-        return;
-    swing->duration = f_min(duration, LONGEST_REPLANNED_SWING * swing->duration);
-    swing->clocked = swing->on_beat = false;
 }
 
 /* A swing follows a change of target, and its detour makes up the difference so that the foot does not jump.
@@ -178,7 +187,8 @@ static void replan(const Walk *walk, int leg, Footstep *step) {
     swing->detour = v3_sub(was.point, now.point);
     swing->detour_progress = swing->progress;
     if (swing->clocked)
-        allow_time(walk, leg, v3_distance(was.point, step->foothold.point), swing);
+        allow_time(walk, leg, v3_distance(was.point, step->foothold.point),
+                   walk->mix ? FASTEST_AUTHORED_FOOT : FASTEST_FOOT, swing);
 }
 
 static bool is_idle_due(const Walk *walk, const Footstep *step) {
@@ -235,6 +245,8 @@ static StepNeed need_of(const Walk *walk, int leg, Footstep *step, float *error)
     bool strained =
         stretch > most || (behind && *error > of_longest_step(walk, 0.5f) +
                                                   style->most_trail * walk->physique->legs[leg].length);
+    if (stretch > f_max(most, OUT_OF_REACH) && step->stance_time > HANGING_RETRY && walk->state->clock.parked)
+        return NEED_URGENT;
     if (step->stance_time < SHORTEST_STANCE && !(strained && behind) && !step->due)
         return NEED_NONE;
     if (*error > SETTLED_DISTANCE && behind && (strained || stretch < settings->trigger_squash))
