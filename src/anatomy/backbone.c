@@ -41,9 +41,31 @@ static bool is_serpentine(const Study *study, const JointChain *chain) {
     return high - low < MOST_RISE * length && thickest < THICKEST * length;
 }
 
+/* A root that only holds the body is no part of it: its one bone does not lead on into the next. */
+static int first_vertebra(const Study *study, int top) {
+    for (const Part *parts = study->parts; top >= 0 && parts[top].vertices == 0; top = parts[top].child) {
+        int child = parts[top].child, next = child < 0 ? -1 : parts[child].longest;
+        if (next < 0 || parts[child].sibling >= 0 ||
+            (other_end(study, child) < 0 && v3_dot(v3_unit(v3_sub(parts[child].at, parts[top].at)),
+                                                   v3_unit(v3_sub(parts[next].at, parts[child].at))) > 0.5f))
+            break;
+    }
+    return top;
+}
+
+/* Halves that hang from the middle pass for a left and a right, and then it seems to face sideways. */
+static void face_along(Study *study, const Part *first, const Part *last) {
+    Vec3 along = v3_unit(sn_level(study, v3_sub(first->at, last->at)));
+    if (v3_length(study->skeleton->forward) > 0 || f_abs(v3_dot(along, study->anatomy->forward)) > 0.1f)
+        return;
+    bool backwards = (last->words & WORD_HEAD) || (first->words & WORD_TAIL) ||
+                     (!(first->words & WORD_HEAD) && last->vertices > first->vertices);
+    study->anatomy->forward = v3_unit_or(backwards ? v3_negate(along) : along, study->anatomy->forward);
+}
+
 void sn_find_backbone(Study *study) {
     Anatomy *anatomy = study->anatomy;
-    int top = anatomy->carrier_count > 0 ? anatomy->carriers[0] : -1;
+    int top = anatomy->carrier_count > 0 ? first_vertebra(study, anatomy->carriers[0]) : -1;
     if (anatomy->leg_count > 0 || top < 0 || study->parts[top].longest < 0)
         return;
     int other = other_end(study, top), before = count_down(study, other), joints[SN_MAX_BACKBONE];
@@ -56,6 +78,7 @@ void sn_find_backbone(Study *study) {
         joints[i] = joint;
     if (!is_serpentine(study, &chain))
         return;
+    face_along(study, &study->parts[joints[0]], &study->parts[joints[chain.count - 1]]);
     bool tail_first = sn_ahead(study, study->parts[joints[0]].at) <
                       sn_ahead(study, study->parts[joints[chain.count - 1]].at);
     anatomy->backbone = sn_keep_chain(study, joints, chain.count);

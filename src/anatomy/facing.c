@@ -133,7 +133,7 @@ void sn_find_facing(Study *study, const LegShape *shapes, int count) {
                       4 * ends_vote(study) + 1.2f * v3_dot(forward, usual_forward(study)) +
                       /* Sides are often named as the artist sees them, so they count for little. */
                       1.5f * names_vote(study, WORD_LEFT, WORD_RIGHT, left_of(study, forward)) +
-                      3.5f * face_vote(study) + 2 * names_vote(study, WORD_FRONT, WORD_BACK, forward) +
+                      3.5f * face_vote(study) + 3 * names_vote(study, WORD_FRONT, WORD_BACK, forward) +
                       3 * names_vote(study, WORD_HEAD, WORD_TAIL, forward);
         /* Subtracting from zero leaves no negative zeros to be printed. */
         anatomy->forward = votes < 0 ? v3_sub(v3_zero(), forward) : v3_add(v3_zero(), forward);

@@ -158,7 +158,9 @@ static inline void bend_knee(int knee, WVec3 hinge, WVec3 upper, WVec3 lower, Wi
     Wide half_cos = squared + cos_wanted * cos_now + sin_wanted * sin_now;
     Wide half_sin = sin_wanted * cos_now - cos_wanted * sin_now;
     Wide length = wf_sqrt(half_cos * half_cos + half_sin * half_sin);
-    WideMask sound = length > 1e-6f * squared;
+    /* From the wrong side it turns forward, even by more than half a turn. */
+    length = wf_select(sin_now < 0.0f, length * wf_sign(half_sin), length);
+    WideMask sound = wf_abs(length) > 1e-6f * squared;
     solution->cosines[knee] = wf_select(sound, half_cos / length, wf_splat(1));
     solution->sines[knee] = wf_select(sound, half_sin / length, wf_splat(0));
 }
@@ -170,7 +172,7 @@ static inline void stop_knee(const Leg *leg, const LegPose *pose, LegSolution *s
                                : wf_splat(leg->joints[knee].rest_bend);
     Wide sine, cosine;
     wf_sincos(0.5f * wf_max(leg->most_knee_bend - bend, wf_splat(0)), &sine, &cosine);
-    WideMask past = solution->sines[knee] > sine;
+    WideMask past = wf_select(solution->sines[knee] > 0.0f, solution->cosines[knee], wf_splat(1)) < cosine;
     solution->sines[knee] = wf_select(past, sine, solution->sines[knee]);
     solution->cosines[knee] = wf_select(past, cosine, solution->cosines[knee]);
 }

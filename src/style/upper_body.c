@@ -3,7 +3,8 @@
 #define NECK_RISE 1.15f     /* radians */
 #define LEAST_OVERHANG 0.3f /* leg lengths */
 #define SHORTEST_WAVE 2.0f
-#define WAVES 1.5f /* along its length */
+#define ROWS_IN_WAVE 4 /* at the least */
+#define WAVES 1.5f     /* along its length */
 #define WINGLESS_HEAD_FREEDOM 0.2f
 
 static bool carries_leg(const Rigging *rigging, int joint, int row) {
@@ -69,12 +70,13 @@ static bool is_segment(const Rigging *rigging, int joint) {
  */
 static Vec3 wave_at(const Rigging *rigging, int joint) {
     const Physique *physique = rigging->physique;
+    float length =
+        f_max(physique->wheelbase * f_max(1 / WAVES, ROWS_IN_WAVE / (float)(physique->row_count - 1)),
+              SHORTEST_WAVE);
     Vec3 wave = v3_zero();
     if (joint >= 0 &&
         !(carries_leg(rigging, joint, 0) && carries_leg(rigging, joint, physique->row_count - 1)))
-        f_sincos(-2 * SN_PI * joint_position(rigging, joint).z /
-                     f_max(physique->wheelbase / WAVES, SHORTEST_WAVE),
-                 &wave.y, &wave.x);
+        f_sincos(-2 * SN_PI * joint_position(rigging, joint).z / length, &wave.y, &wave.x);
     return wave;
 }
 

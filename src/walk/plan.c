@@ -129,7 +129,7 @@ static void move_feet(const Plan *plan) {
 static void move_body(const Plan *plan) {
     const Walk *walk = &plan->walk;
     WalkerState *state = plan->state;
-    Vec3 was = state->body.position.value;
+    Vec3 was = hips_of(state);
     sn_keep_rhythm(walk, &state->rhythm);
     Sway sway = sn_sway(walk, &state->gesture);
     BodyGoal goal = sn_turn_body(walk, &sway, &state->body);
@@ -353,8 +353,7 @@ void sn_walk_plan(SinewCharacter *character, const Processor *processor, const S
     state->direction.outlook.known = false;
     placement_store(&state->mover.root_was, *root);
     const Rocking *rocking = &state->rhythm.now;
-    state->posture.position =
-        v3_add(state->body.position.value, q_rotate(state->body.rotation, rocking->offset));
+    state->posture.position = hips_of(state);
     state->posture.rotation = q_mul(state->body.rotation, q_from_turn(rocking->turn));
     state->posture.flex = rocking->flex;
     state->posture.to_model_rotation = q_mul(q_inverse(root->rotation), anchor->rotation);

@@ -322,6 +322,11 @@ static inline Vec3 leg_end(const FootPose *pose) {
     return v3_add(v3_add(pose->goal.point, pose->roll.offset), pose->goal.to_end);
 }
 
+/* Their middle, with the body's rocking. */
+static inline Vec3 hips_of(const WalkerState *state) {
+    return v3_add(state->body.position.value, q_rotate(state->body.rotation, state->rhythm.now.offset));
+}
+
 /* 1 on the level, and 0 on stairs, where a gait keeps none of its flourish. */
 static inline float levelness(const Walk *walk) {
     return 1 - f_saturate(walk->state->gait.steepness / SN_STAIR_STEEPNESS);

@@ -265,6 +265,26 @@ TEST(any_number_of_legs_may_stand_in_a_ring) {
     }
 }
 
+/* It faces -Z, and nothing in its shape says so. */
+static Vec3 facing_of_robot(const char *marker) {
+    const char *names[] = {"body",    "leg_a.L", "leg_b.L", "foot.L", "leg_a.R",
+                           "leg_b.R", "foot.R",  "top",     marker};
+    finish(NULL), start(NULL);
+    CHAIN(-1, {0, 100, 0});
+    CHAIN(0, {20, 95, 0}, {22, 50, 0}, {20, 0, 0});
+    CHAIN(0, {-20, 95, 0}, {-22, 50, 0}, {-20, 0, 0});
+    CHAIN(0, {0, 190, 0}, {0, 195, -22});
+    SinewSkeletonDef def = {sizeof def, body.count, body.parents, body.rest, names};
+    skeleton = sinew_skeleton_create(&def, NULL);
+    return find_anatomy(skeleton, &arena).forward;
+}
+
+TEST(a_face_outweighs_sides_that_are_named_the_wrong_way_round) {
+    assert_above(facing_of_robot("aerial").z, 0.99);
+    assert_below(facing_of_robot("eyes").z, -0.99);
+    assert_below(facing_of_robot("front").z, -0.99);
+}
+
 TEST(a_very_long_snake_has_no_legs) {
     for (int joint = -1; body.count < MOST_JOINTS;)
         joint = CHAIN(joint, {f_sin(0.01f * (float)body.count), 1, -0.1f * (float)body.count});
@@ -350,5 +370,6 @@ TEST_MAIN(CASE(a_person_in_an_a_pose_is_tagged), CASE(arms_hair_and_a_skirt_that
           CASE(a_ghost_does_not_stand_on_its_arms), CASE(a_stride_is_no_obstacle),
           CASE(a_centaur_has_four_legs_and_two_arms), CASE(wings_and_a_tail_on_the_ground_are_no_legs),
           CASE(a_centipede_has_its_rows_in_order), CASE(any_number_of_legs_may_stand_in_a_ring),
+          CASE(a_face_outweighs_sides_that_are_named_the_wrong_way_round),
           CASE(a_very_long_snake_has_no_legs), CASE(a_listed_leg_that_cannot_be_is_named),
           CASE(every_failed_allocation_is_reported), CASE(any_tree_gives_well_formed_legs))

@@ -1,5 +1,6 @@
 """The shared inputs that a walker once failed on."""
 
+import re
 import sys
 import unittest
 
@@ -8,6 +9,7 @@ from foot_ik.carried import SHARED
 
 if SHARED.is_dir():
     import gltf
+    import grounds
     import numpy as np
     import trials
 
@@ -32,6 +34,22 @@ class Inputs(Command):
         self.assertLess(travel.max(), 9)
         self.assertGreater(travel[-1], 7)
         self.assertLess(abs(np.diff(travel)).max(), 0.2)
+
+    def test_hind_knees_that_rest_above_the_hips_do_not_slide(self):
+        summary = self.sinew("walk", INPUTS / "crouched-hind-legs/beast.gltf", "-o", "out.glb").stdout
+        self.assertLess(float(re.search(r"slide ([\d.]+)", summary)[1]), 0.03)
+
+    def test_a_snake_slithers_over_hills_on_its_belly(self):
+        triangles, route = grounds.make("hills", 1, 1)
+        gltf.save_triangles(self.folder / "hills.glb", triangles)
+        path = " ".join(",".join(map(str, point)) for point in route)
+        self.sinew("walk", SHARED / "assets/creatures/m2m_snake.glb", "--ground", "hills.glb", "--path", path, "-o", "out.glb")
+        model = gltf.Model(self.folder / "out.glb")
+        skin, ground = gltf.Surface(model), grounds.Ground(triangles)
+        poses = [skin.pose(frame)[::5] for frame in trials.frames(model)[::-60]]
+        for points in poses:
+            self.assertLess(abs(ground.distance(points, 0.3).min()), 0.02)
+        self.assertLess(np.linalg.norm(poses[0] - route[-1], axis=1).min(), 0.3)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@
 #include <stdlib.h>
 
 #define USUAL_RUNS 400
-#define RUNS_PER_WRUNG 40 /* the limit that docs/walker.md states */
 #define SECONDS 12
 #define MOST_VERTICES 4096
 #define MOST_CLIPS 128
@@ -160,10 +159,9 @@ static float wrong_side(const Scene *scene, const Matrix *rest, const SinewFoot 
 
 /* The same about each joint's hinge, which turns with the line of the whole leg. Unlike the line between a
  * joint's neighbours, that is sure however tightly the joint folds. */
-static float wrong_bend(const Scene *scene, const Matrix *rest, const SinewFoot *foot, const Leg *geometry,
-                        float leg) {
-    const Matrix *now = scene->matrices;
-    int girdle = sinew_skeleton_parent(scene->skeleton, foot->hip);
+static float wrong_bend(const SinewSkeleton *skeleton, const Matrix *now, const Leg *geometry, float leg) {
+    const Matrix *rest = skeleton->rest_model;
+    int girdle = sinew_skeleton_parent(skeleton, geometry->joints[0].joint);
     Matrix from_rest = m_inverse(&rest[girdle]), turn = m_mul(&now[girdle], &from_rest);
     Vec3 was[SN_MAX_LEG_JOINTS + 1], is[SN_MAX_LEG_JOINTS + 1];
     for (int i = 0; i < geometry->count; i++) {
@@ -214,7 +212,8 @@ static void judge_feet(const Scene *scene, const Stage *stage, const Matrix *res
         *touching = *touching ||
                     (foot.planted && touches(scene, stage, rest, foot.joint, TOUCHING * body->leg_length));
         const Walker *walker = scene->rig->processors[0].setup;
-        faults->flipped |= wrong_bend(scene, rest, &foot, &walker->physique.legs[index], leg) > FLIPPED * leg;
+        faults->flipped |=
+            wrong_bend(scene->skeleton, scene->matrices, &walker->physique.legs[index], leg) > FLIPPED * leg;
         faults->wrung |= wrong_side(scene, rest, &foot, leg) > WRUNG * leg;
     }
 }
@@ -319,10 +318,11 @@ TEST(no_body_hovers_or_goes_through_a_surface_and_no_knee_flips) {
         for (int seed = index; seed < runs; seed += rigs) {
             int kind = (seed / rigs + index / 2 + 3 * index) % GROUNDS;
             Faults faults = run_seed(&scene, stages, kind, seed);
-            if (faults.through || faults.hovering || faults.flipped)
+            if (faults.through || faults.hovering || faults.flipped || faults.wrung)
                 print_message("seed %d, %s%s, ground %d:%s%s%s\n", seed, models[index / 2],
                               index % 2 ? " in style" : "", kind, faults.through ? " through" : "",
-                              faults.hovering ? " hovers" : "", faults.flipped ? " flips" : "");
+                              faults.hovering ? " hovers" : "",
+                              faults.flipped || faults.wrung ? " flips" : "");
             total = (Faults){total.through + faults.through, total.hovering + faults.hovering,
                              total.flipped + faults.flipped, total.wrung + faults.wrung};
         }
@@ -338,7 +338,7 @@ TEST(no_body_hovers_or_goes_through_a_surface_and_no_knee_flips) {
     assert_int_equal(total.through, 0);
     assert_int_equal(total.hovering, 0);
     assert_int_equal(total.flipped, 0);
-    assert_true(total.wrung <= runs / RUNS_PER_WRUNG);
+    assert_int_equal(total.wrung, 0);
 }
 
 TEST_MAIN(cmocka_unit_test(no_body_hovers_or_goes_through_a_surface_and_no_knee_flips))

@@ -21,7 +21,11 @@ SAMPLES = {
         "m2m_horse slope 1.5",
         "quaternius_wolf house 1",
         "m2m_dragon house 3",
+        "ant track 4",
+        "kaykit_knight rubble 1.5",
     ),
+    "people": ("m2m_human_male walk 1.5", "mannequiny run 3.8"),
+    "animals": ("m2m_horse Trot 2.4", "AnimalArmature|Gallop 5.7", "TRex_Walk 1.2"),
     "chases": ("m2m_spider zdm2 9", "quaternius_wolf zdm2 6"),
     "jumps": ("brink m2m_horse 10", "m2m_human_male gap", "quaternius_wolf cliff"),
 }

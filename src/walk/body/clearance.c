@@ -134,7 +134,7 @@ void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body) {
     if (walk->mover.starting || !mover->base.steering || !wary)
         return;
     for (int pass = 0; pass < SLIDES; pass++) {
-        Vec3 move = v3_sub(body->position.value, was);
+        Vec3 move = v3_sub(hips_of(walk->state), was);
         RayHit hit = sn_probe(&walk->mover, (Probe){was, v3_unit(move),
                                                     v3_length(move) + SN_CLEARANCE * (v3_length(move) > 0)});
         if (!hit.found)
@@ -148,7 +148,7 @@ void sn_keep_body_out(const Walk *walk, Vec3 was, Body *body) {
         body->position.rate = v3_add_scaled(body->position.rate, hit.normal,
                                             f_max(-v3_dot(body->position.rate, hit.normal), 0));
     }
-    body->position.value = was;
+    body->position.value = v3_add(body->position.value, v3_sub(was, hips_of(walk->state)));
 }
 
 void sn_check_clearance(const Walk *walk, Clearance *clearance) {
