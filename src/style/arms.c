@@ -7,6 +7,7 @@
 /* Radians. */
 #define LEAST_ARM_SPLAY 0.14f
 #define FULL_ELBOW 1.5f
+#define CARRYING_BEND 0.45f /* which keeps a long blade off the ground */
 #define FINGER_CURL 0.35f
 #define WING_LEAN 0.7f
 #define MOST_ARM_SPLAY 0.7f
@@ -124,7 +125,8 @@ void sn_rig_arm(Rigging *rigging, const JointChain *arm) {
     float held = held_out && ahead < 0.5f * length ? f_min(held_up, 1) : 0;
     sn_drive(rigging, arm->joints[1], side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS,
              v3_scale(bend, (1 - held / FULL_ELBOW) / f_max(2 * ahead, 1)), true);
-    sn_drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN, v3_scale(bend, held), false);
+    sn_drive(rigging, arm->joints[1], CHANNEL_ARMS_DOWN,
+             v3_scale(bend, held + CARRYING_BEND * (1 - 1 / f_max(2 * ahead, 1))), false);
     if (arm->count > 2 && held_out)
         relax_fingers(rigging, arm->joints[2], along, side > 0 ? CHANNEL_ELBOW_PLUS : CHANNEL_ELBOW_MINUS);
 }

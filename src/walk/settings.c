@@ -215,7 +215,7 @@ static const Setting rows[] = {
     {OWN(sway_rate), VECTOR(0.17f, 0.31f, 0.23f, "Hz"), .meaning = "Their frequencies."},
 
     {OWN(bob), AUTO(0, 1, NULL), .main = true,
-     .meaning = "1 vaults over straight legs; 0 crouches and glides."},
+     .meaning = "1 rises and falls as its gait does; 0 crouches and glides."},
     {OWN(weight_shift), SCALE, .meaning = "Multiplies the sway and tilt of the hips over the standing leg."},
     {OWN(hip_turn), SCALE,
      .meaning = "Multiplies the turn of the hips with the legs, and of the chest against them."},

@@ -235,7 +235,7 @@ static RayHit rest_sole(const Walk *walk, const Sole *sole, bool rough, Foothold
 }
 
 static bool is_below(const Foothold *foothold, const RayHit *hit) {
-    return !hit->found || v3_dot(v3_sub(foothold->point, hit->point), foothold->normal) > 0.5f * UNEVEN;
+    return !hit->found || v3_dot(v3_sub(foothold->point, hit->point), foothold->normal) > 2 * UNEVEN;
 }
 
 Foothold sn_settle_sole(const Walk *walk, int leg, const Trace *trace, Vec3 forward, bool keep_level) {
