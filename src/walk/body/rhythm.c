@@ -15,6 +15,7 @@
 #define LIMP_LIST 0.12f
 #define LIMP_NOD 0.16f
 /* Shares. */
+#define SILENT 1e-4f
 #define STAIR_ROCKING 0.25f
 #define ELBOW_BY_SWING 0.5f
 #define WAVE_BY_HIPS 3.0f
@@ -58,11 +59,19 @@ static float strides_in(const Walk *walk, int leg) {
     return duty * (f_saturate(step->stance_time / f_max(stance, SN_TINY)) - 0.5f);
 }
 
+/* A cycle has its own rhythm, and only a manner or a limp adds to that. */
+static bool is_plain_cycle(const Walk *walk) {
+    bool plain = walk->mix && !walk->state->gait.lame;
+    for (int manner = 0; manner < MANNER_COUNT; manner++)
+        plain &= walk->settings->manners[manner] == 0;
+    return plain;
+}
+
 static Rhythm hear_legs(const Walk *walk) {
     const Physique *physique = walk->physique;
     const Gait *gait = &walk->state->gait;
     Rhythm heard = {0};
-    if (walk->state->clock.parked || walk->state->mover.flight.active)
+    if (walk->state->clock.parked || walk->state->mover.flight.active || is_plain_cycle(walk))
         return heard;
     heard.stepping = f_smoothstep(gait->pace / FULL_STEP_PACE);
     heard.sweep = f_clamp(v3_dot(walk->base->velocity, gait->heading) * gait->pattern.duty / gait->frequency,
@@ -147,6 +156,10 @@ static Rocking rocking_at(const Walk *walk, const Rhythm *rhythm, Phasor clock) 
 
 void sn_keep_rhythm(const Walk *walk, Rhythm *rhythm) {
     Rhythm heard = hear_legs(walk);
+    if (heard.stepping == 0 && rhythm->stepping < SILENT) {
+        *rhythm = heard;
+        return;
+    }
     float blend = walk->mover.starting ? 1 : closing_share(&walk->mover, RHYTHM_LAG);
     for (int end = 0; end < 2; end++) {
         follow(&rhythm->ends[end].together, heard.ends[end].together, blend);
@@ -164,6 +177,8 @@ void sn_keep_rhythm(const Walk *walk, Rhythm *rhythm) {
 Vec3 sn_rocked_hip(const Walk *walk, int leg, Vec3 hip, float seconds) {
     const Rhythm *rhythm = &walk->state->rhythm;
     const Vec3 *levers = walk->walker->upper.levers;
+    if (rhythm->stepping == 0)
+        return hip;
     Rocking rocking =
         seconds > 0 ? rocking_at(walk, rhythm,
                                  times(rhythm->clock, phasor_at(seconds * sn_clock_rate(&walk->state->gait))))

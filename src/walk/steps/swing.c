@@ -49,6 +49,7 @@
 #define ROUGH_STEEPNESS 0.15f
 #define AUTHORED_MARGIN 0.9f /* of its lift, so that level ground is no obstacle */
 #define PLAIN_BUMP 0.12f     /* a foot that must rise this much more takes the plain path, which can wait */
+#define LOWERED_LIFT 0.3f    /* leg lengths of crouch that would take all of its own lift */
 #define STAIR_LIFT 0.4f      /* the share of its own lift that it then keeps */
 
 /* The ground under a swing: heights above its start, by distance along it. */
@@ -91,7 +92,10 @@ static Path authored_path(const Walk *walk, int leg, const Swing *swing, float p
     float scale = sn_is_word(setting) ? 1
                                       : setting * walk->mix->moving.value /
                                             f_max(walk->mix->legs[leg].timing.lift, SKIM_HEIGHT);
-    float more = f_max(walk->state->gait.form.lift, 0) * arch(swing, progress);
+    /* A crouch leaves less room to lift a foot in. */
+    const GaitForm *form = &walk->state->gait.form;
+    float more = f_max(form->lift - form->crouch, 0) * arch(swing, progress);
+    scale *= f_max(1 + (f_min(form->lift, 0) - form->crouch) / LOWERED_LIFT, STAIR_LIFT);
     return (Path){f_lerp(plain.travel, row.travel, swing->authored), 0,
                   (row.lift * scale + more) * f_lerp(STAIR_LIFT, 1, swing->authored)};
 }
