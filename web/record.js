@@ -9,10 +9,10 @@ const RATE = 20,
   MOST_BYTES = 2e6;
 /** Each scene, with the seconds to skip and to keep. */
 const SHOTS = [
-  ["walk", 7.2, 3],
-  ["wall", 3.4, 2],
+  ["walk", 7.2, 2.2],
+  ["jump", 1.5, 2],
+  ["wall", 3.4, 1.4],
   ["wind", 2, 1.2],
-  ["crowd", 2, 0.6],
 ];
 
 const folder = temporaryFolder(),

@@ -66,6 +66,7 @@ static const Style biped = {
                .change_count = 1,
                .changes = {{GAIT_RUN, 1.9f, 0.6f}},
                .shortest_swing = 0.38f,
+               .step_loss = 0.3f,
                .step_length = 0.8f,
                .sidestep_cost = SN_SIDESTEP_COST,
                .turn_as_sidestep = 1,

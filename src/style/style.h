@@ -48,9 +48,11 @@ typedef struct StyleTiming {
     float shortest_swing; /* seconds: rather than swing quicker, a leg spends less of its stride on the ground
                            */
     float step_reach;     /* of the physique's longest step: a foot that rolls far takes a longer one */
-    float trail;          /* added to each form's, for its own feet */
-    float step_length;    /* at a speed of 1; it grows with the root of the speed */
-    float sidestep_cost;  /* how many times more a sideways speed asks of a leg than a forward one */
+    float step_loss; /* the share of a step that it gives up going sideways or back, when its feet do not roll
+                      */
+    float trail;     /* added to each form's, for its own feet */
+    float step_length;      /* at a speed of 1; it grows with the root of the speed */
+    float sidestep_cost;    /* how many times more a sideways speed asks of a leg than a forward one */
     float turn_as_sidestep; /* 1 when a turn moves the feet sideways, and 0 when it moves them all ways */
     float most_hurry;       /* how much faster the clock may run for a foot that landed short */
     /* A trailing foot may lift early by this share of a stride, while that leaves a walk this duty. */

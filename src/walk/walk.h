@@ -332,8 +332,13 @@ static inline float levelness(const Walk *walk) {
     return 1 - f_saturate(walk->state->gait.steepness / SN_STAIR_STEEPNESS);
 }
 
+/* 1 while it goes the way that it faces, and 0 sideways or back. */
+static inline float forwardness(const Walk *walk) {
+    return f_saturate(v3_dot(walk->base->course, walk->base->forward));
+}
+
 static inline float trail_of(const Walk *walk) {
-    return (walk->state->gait.form.trail + walk->style->timing.trail) * levelness(walk);
+    return (walk->state->gait.form.trail + walk->style->timing.trail) * levelness(walk) * forwardness(walk);
 }
 
 /* The share of a foot's way forward and back that the top of its leg goes too. */

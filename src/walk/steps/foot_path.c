@@ -2,6 +2,7 @@
 #include "walk/walk.h"
 
 #define MOST_TOE_BEND 0.8f /* radians */
+#define FOLD_LEAD 0.25f    /* radians, for each leg length a second */
 #define TOE_RELEASE 0.4f   /* the share of a swing in which the toes straighten */
 #define GRIP_RELEASE 3.0f  /* the roll's drift fades this many times over in a swing */
 /* Leg lengths. */
@@ -110,7 +111,11 @@ static void pitch_foot(const Walk *walk, int leg, float grip, FootPose *pose) {
     const Footstep *step = step_of(walk, leg);
     FootGoal *goal = &pose->goal;
     float rate = pose->pitch.value > 0 ? walk->legs[leg].trail_rate : walk->legs[leg].lead_rate;
-    float pitch = ease(&pose->pitch, wanted_pitch(walk, leg, 2 / rate), walk_easing(walk, 2 / rate));
+    /* A foot that lifts flat folds gradually, or its ankle would jerk the knee. */
+    float most = f_max(pose->pitch.value, 0) + FOLD_LEAD * f_max(walk->state->gait.pace, 1),
+          wanted = wanted_pitch(walk, leg, 2 / rate);
+    float pitch =
+        ease(&pose->pitch, is_planted(step) ? wanted : f_min(wanted, most), walk_easing(walk, 2 / rate));
     float bending = is_planted(step) ? 1 : 1 - f_smoothstep(step->swing.progress / TOE_RELEASE);
     goal->toe_bend = f_clamp(pitch, 0, MOST_TOE_BEND) * sn_toe_share(geometry) * bending;
     goal->rotation = q_mul(goal->rotation, q_about(AXIS_SIDE, pitch - goal->toe_bend));

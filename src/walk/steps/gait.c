@@ -155,7 +155,8 @@ static float natural_stride(const Walk *walk, float pace, Gait *gait) {
         1 + f_clamp(SHORTENING_BY_FOLD / walk->physique->fold, LEAST_SHORTENING, MOST_SHORTENING) *
                 f_max(gait->steepness - GENTLE, 0);
     gait->longest_step = longest_step(walk);
-    return f_min(natural, gait->longest_step) /
+    return f_min(natural, gait->longest_step) *
+           (1 - walk->style->timing.step_loss * (1 - forwardness(walk))) /
            ((walk->style->timing.fits_stride ? shortening : 1) * gait->pattern.duty);
 }
 
