@@ -95,7 +95,7 @@ static void slice_hull(Physique *physique, const Vec3 *points, int count) {
         front = f_max(front, points[i].z);
     }
     physique->half_length = f_max(front, -back);
-    int slices = i_min(3 + (int)((front - back) / HULL_SPACING), SN_MAX_HULL_POINTS);
+    int slices = 3 + (int)f_min((front - back) / HULL_SPACING, SN_MAX_HULL_POINTS - 3);
     for (int slice = 0; slice < slices; slice++) {
         float middle = f_lerp(back, front, (float)slice / (float)(slices - 1));
         float lean = slice == 0 ? HULL_END_BIAS : slice == slices - 1 ? -HULL_END_BIAS : 0, best = INFINITY;

@@ -43,7 +43,8 @@ class Inputs(Command):
         triangles, route = grounds.make("hills", 1, 1)
         gltf.save_triangles(self.folder / "hills.glb", triangles)
         path = " ".join(",".join(map(str, point)) for point in route)
-        self.sinew("walk", SHARED / "assets/creatures/m2m_snake.glb", "--ground", "hills.glb", "--path", path, "-o", "out.glb")
+        snake = SHARED / "assets/creatures/m2m_snake.glb"
+        self.sinew("walk", snake, "--ground", "hills.glb", "--path", path, "-o", "out.glb")
         model = gltf.Model(self.folder / "out.glb")
         skin, ground = gltf.Surface(model), grounds.Ground(triangles)
         poses = [skin.pose(frame)[::5] for frame in trials.frames(model)[::-60]]
