@@ -49,7 +49,8 @@ void sn_review_directions(Scene *scene, double time) {
             warn_at(scene, due->source,
                     "the walker is not fully on at %g s, so leg \"%s\" may miss this footfall", due->time,
                     leg_of(due));
-        scene->footfalls.legs[leg].next += due != NULL;
+        if (due)
+            scene->footfalls.legs[leg].next++;
     }
 }
 
