@@ -118,8 +118,9 @@ def mesh(names: list[str], limbs: list[Limb]) -> object:
 
 
 def write(path: Path, bones: list[Bone], limbs: list[Limb], gaits: list[str]) -> None:
-    for held in (mannequin.data, mannequin.views, mannequin.accessors):
-        held.clear()
+    mannequin.data.clear()
+    mannequin.views.clear()
+    mannequin.accessors.clear()
     names, places = [name for name, _, _ in bones], {"": (0.0, 0.0, 0.0)} | {name: at for name, _, at in bones}
     nodes: list[dict[str, object]] = [
         {"name": name, "translation": [a - b for a, b in zip(at, places[parent], strict=True)]}
