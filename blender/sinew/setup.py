@@ -48,7 +48,7 @@ def check(armature: Any) -> list[str]:
 
 
 def found_legs(figure: Figure) -> list[Json]:
-    return [leg for walker in figure.proposal("walker") for leg in walker["legs"]]
+    return [leg for walker in figure.proposal("walker") for leg in walker.get("legs", [])]
 
 
 def _runs(tree: list[int], selected: list[int]) -> list[list[int]]:
@@ -117,13 +117,14 @@ def add_walker(armature: Any, selection: list[str] | None) -> Any:
     figure = _standing_figure(armature)
     legs = found_legs(figure) if selection is None else selected_legs(figure, selection)
     taken = {leg.tip for other in settings.of_type(armature, "walker") for leg in other.walker.parts}
-    if not legs:
+    slithers = selection is None and not legs and figure.proposal("walker")
+    if not legs and not slithers:
         raise SinewError(
             f'Found no legs on "{armature.name}"; select them in Pose Mode and use Walk with Selected Legs'
         )
     if shared := [leg["tip"] for leg in legs if leg["tip"] in taken]:
         raise SinewError(f'"{shared[0]}" already belongs to a walker; select other legs, or remove that walker')
-    walker = document.add_processor(armature, "Walk", {"type": "walker", "legs": legs})
+    walker = document.add_processor(armature, "Walk", {"type": "walker"} | ({"legs": legs} if legs else {}))
     if figure.bones.rigged:
         controls.find(armature, figure, walker.walker)
     return walker

@@ -4,6 +4,7 @@
 #define FEWEST_JOINTS 6
 /* Shares of its length. */
 #define THICKEST 0.12f /* from a joint to its skin, beyond the length of its bone */
+#define MOST_BONE 1.5f /* in all: a body with more has limbs, though they were not found to be legs */
 #define MOST_RISE 0.35f
 #define SHORTEST_END 0.15f /* a shorter branch the other way is a head, and is carried whole */
 
@@ -28,7 +29,7 @@ static int other_end(const Study *study, int top) {
     return other;
 }
 
-static bool is_serpentine(const Study *study, const JointChain *chain) {
+static bool is_serpentine(const Study *study, const JointChain *chain, int top) {
     float length = 0, low = INFINITY, high = -INFINITY, thickest = 0;
     for (int i = 0; i < chain->count; i++) {
         const Part *part = &study->parts[chain->joints[i]];
@@ -38,7 +39,8 @@ static bool is_serpentine(const Study *study, const JointChain *chain) {
         high = f_max(high, sn_height(study, part->at));
         thickest = f_max(thickest, part->extent - bone);
     }
-    return high - low < MOST_RISE * length && thickest < THICKEST * length;
+    return high - low < MOST_RISE * length && thickest < THICKEST * length &&
+           study->parts[top].total < MOST_BONE * length;
 }
 
 /* A root that only holds the body is no part of it: its one bone does not lead on into the next. */
@@ -76,7 +78,7 @@ void sn_find_backbone(Study *study) {
         joints[i] = joint;
     for (int i = before, joint = top; i < chain.count; i++, joint = study->parts[joint].longest)
         joints[i] = joint;
-    if (!is_serpentine(study, &chain))
+    if (!is_serpentine(study, &chain, top))
         return;
     face_along(study, &study->parts[joints[0]], &study->parts[joints[chain.count - 1]]);
     bool tail_first = sn_ahead(study, study->parts[joints[0]].at) <

@@ -189,6 +189,13 @@ class Walking(scenes.Case):
         with self.assertRaisesRegex(RuntimeError, "already belongs"):
             bpy.ops.sinew.walk(selected=True)
 
+    def test_a_snake_slithers_to_its_goal(self):
+        names = ["head", *(f"tail{i}" for i in range(12))]
+        bones = [(n, names[i - 1] if i else "", (0, 0.3 * i, 0), (0, 0.3 * i + 0.3, 0)) for i, n in enumerate(names)]
+        snake = scenes.armature("Snake", bones)
+        scenes.walk(snake, scenes.hills(), scenes.add("Goal", location=(1, -4, 0)))
+        self.assert_close(at(250, snake, ["head"])[:, :2], [(1, -4)], 0.3)
+
     def test_a_mirror_modifier_counts_as_skin(self):
         dog, mesh = scenes.dog(), bpy.data.meshes.new("Skin")
         left = [bone for bone in dog.data.bones if not bone.name.endswith(".R")]

@@ -112,7 +112,22 @@ TEST(a_chain_that_stands_up_is_no_snake) {
     sinew_skeleton_destroy(skeleton);
 }
 
-TEST_MAIN(cmocka_unit_test(its_tail_goes_where_its_head_went_however_its_joints_hang),
+TEST(a_chain_with_limbs_is_no_snake) {
+    TestJoint joints[12] = {{"a", -1}};
+    for (int i = 1; i < SN_COUNT(joints); i++)
+        joints[i] = (TestJoint){"b", i == 8 || i == 10 ? 3 : i - 1,
+                                i < 8 ? v3(0, 0, -1) : v3(i < 10 ? 1.5f : -1.5f, 0.5f, 0)};
+    SinewError error;
+    SinewSkeleton *skeleton = test_skeleton(joints, SN_COUNT(joints));
+    SinewBuilder *builder = test_builder(walker_text("").text, &error);
+    assert_null(sinew_rig_create(builder, skeleton, &error));
+    assert_contains(error.message, "found no legs");
+    sinew_builder_destroy(builder);
+    sinew_skeleton_destroy(skeleton);
+}
+
+TEST_MAIN(cmocka_unit_test(a_chain_with_limbs_is_no_snake),
+          cmocka_unit_test(its_tail_goes_where_its_head_went_however_its_joints_hang),
           cmocka_unit_test(it_lies_over_steps_and_stops_at_a_cliff),
           cmocka_unit_test(it_jumps_is_hit_and_follows_a_host),
           cmocka_unit_test(a_chain_that_stands_up_is_no_snake))
